@@ -1,0 +1,3 @@
+"""The match runner behind `henka match`."""
+
+__all__: list[str] = []
