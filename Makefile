@@ -1,0 +1,48 @@
+PYTHON ?= python3
+BIN := .venv/bin
+CORE := $(wildcard engine/core/*.py engine/core/*.pyx engine/core/*.pxi engine/core/*.h) setup.py
+
+.PHONY: match build setup test test-slow lint sanitize clean
+
+match: build  ## Watch Henka play itself at Bario Shogi and MORE10
+	$(BIN)/henka match --variant bario --games 2 --each tc=3+0.03
+	$(BIN)/henka match --variant more10 --games 4 --each tc=1+0.02
+
+build: .venv/built  ## Create .venv and compile the core
+
+setup: build .venv/dev-tools  ## The same, with the tools for tests and benchmarks
+
+test: lint
+	$(BIN)/pytest
+
+test-slow: setup  ## The deepest perft counts
+	$(BIN)/pytest -m slow
+
+lint: setup build/view/henka
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p henka
+	$(BIN)/mypy engine.py
+
+clean:
+	rm -rf .venv build dist *.egg-info engine/core/*.so
+
+.venv/build-tools:
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check "setuptools>=70.1" "Cython>=3.2,<3.3"
+	touch $@
+
+.venv/built: .venv/build-tools pyproject.toml $(CORE)
+	@echo "Compiling the core..."
+	$(BIN)/pip install --quiet --disable-pip-version-check --no-build-isolation --editable .
+	touch $@
+
+.venv/dev-tools: .venv/build-tools pyproject.toml
+	$(BIN)/python -c 'import tomllib; extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; print(*extras["dev"], *extras["cluster"], sep="\n")' > .venv/dev-requirements.txt
+	$(BIN)/pip install --quiet --disable-pip-version-check --requirement .venv/dev-requirements.txt
+	touch $@
+
+# mypy does not read package-dir, so it sees the installed layout through links.
+build/view/henka:
+	mkdir -p $@
+	ln -s ../../../engine ../../../protocol ../../../adapters $@/

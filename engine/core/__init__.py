@@ -1,0 +1,29 @@
+"""The compiled core, in the fastest build that this CPU runs. Private: it may change in any release.
+
+The .py files here are Cython sources in pure Python mode; unit.pxi joins them. Only constants.py is ever imported.
+"""
+
+import os
+
+__all__ = ["BUILD", "Game", "Signals", "TranspositionTable", "Worker"]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .game import Game
+    from .signals import Signals
+    from .transposition import TranspositionTable
+    from .worker import Worker
+
+    BUILD: str
+else:
+    from . import _plain as _build
+
+    if _build.supports_avx2() and os.environ.get("HENKA_BUILD") != "plain":
+        from . import _avx2 as _build
+
+    _build.prepare_tables()
+    BUILD = _build.__name__.rpartition("_")[2]
+    Game = _build.Game
+    Signals = _build.Signals
+    TranspositionTable = _build.TranspositionTable
+    Worker = _build.Worker

@@ -1,0 +1,247 @@
+"""The geometry of the 9x9 board. Tables have an empty row for NO_SQUARE, so a missing king needs no special case."""
+
+import cython
+
+if not cython.compiled:
+    from .constants import (
+        BISHOP,
+        BLANK,
+        DRAGON,
+        GOLD,
+        HORSE,
+        KING,
+        KNIGHT,
+        LANCE,
+        PAWN,
+        PIECES,
+        ROOK,
+        SILVER,
+        SQUARES,
+        TOKIN,
+    )
+    from .encoding import piece_of
+    from .intrinsics import Bitboard, lowest_square, memset, reverse_bytes
+
+SQUARE_BITS = cython.declare(Bitboard[SQUARES + 1])
+WHOLE_BOARD = cython.declare(Bitboard)
+RANKS = cython.declare(Bitboard[9])
+ZONES = cython.declare(Bitboard[2])
+# Where a piece may stand without being dead.
+LIVING_SQUARES = cython.declare(Bitboard[PIECES])
+# Where a piece could move on an empty board.
+EMPTY_BOARD_REACH = cython.declare(Bitboard[SQUARES + 1][PIECES])
+
+# Directions are numbered 3 * (file step + 1) + (rank step + 1); number 4 stands for squares that share no line.
+RAYS = cython.declare(Bitboard[9][SQUARES + 1])
+DIRECTIONS = cython.declare(cython.uchar[SQUARES][SQUARES + 1])
+BETWEEN = cython.declare(Bitboard[SQUARES][SQUARES + 1])
+
+# The lines through a square, itself left out. `mirror` is its bit with the bytes reversed.
+Lines = cython.struct(file=Bitboard, rank=Bitboard, diagonal=Bitboard, antidiagonal=Bitboard, mirror=Bitboard)
+LINES = cython.declare(Lines[SQUARES])
+FILE_SHIFTS = cython.declare(cython.uchar[SQUARES])
+# By rank and by the occupancy of a file's seven inner squares: the ranks that a rook reaches, on every file.
+FILE_SLIDES = cython.declare(Bitboard[128][9])
+
+# Where a slider must stand to have a line to some neighbour of a square.
+ROOK_APPROACHES = cython.declare(Bitboard[SQUARES + 1])
+BISHOP_APPROACHES = cython.declare(Bitboard[SQUARES + 1])
+LANCE_APPROACHES = cython.declare(Bitboard[SQUARES + 1][2])
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def has_several(squares: Bitboard) -> cython.bint:
+    return squares & (squares - 1) != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def slide_along(line: Bitboard, square: cython.int, occupied: Bitboard) -> Bitboard:
+    """Hyperbola quintessence. Ranks and diagonals have at most one square a byte, so a byte swap reverses them."""
+    blockers: Bitboard = occupied & line
+    backward: Bitboard = reverse_bytes(reverse_bytes(blockers) - LINES[square].mirror)
+    return ((blockers - SQUARE_BITS[square]) ^ backward) & line
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def slide_on_files(square: cython.int, occupied: Bitboard) -> Bitboard:
+    shift: cython.int = FILE_SHIFTS[square]
+    return FILE_SLIDES[square + 1 - shift][cython.cast(cython.int, occupied >> shift) & 127]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def lance_attacks(side: cython.int, square: cython.int, occupied: Bitboard) -> Bitboard:
+    return slide_on_files(square, occupied) & EMPTY_BOARD_REACH[piece_of(side, LANCE)][square]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def rook_attacks(square: cython.int, occupied: Bitboard) -> Bitboard:
+    return slide_on_files(square, occupied) & LINES[square].file | slide_along(LINES[square].rank, square, occupied)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def bishop_attacks(square: cython.int, occupied: Bitboard) -> Bitboard:
+    diagonal: Bitboard = slide_along(LINES[square].diagonal, square, occupied)
+    return diagonal | slide_along(LINES[square].antidiagonal, square, occupied)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def attacks_as(kind: cython.int, side: cython.int, square: cython.int, occupied: Bitboard) -> Bitboard:
+    """Return the attacks of an unpromoted kind or a king."""
+    if kind == LANCE:
+        return lance_attacks(side, square, occupied)
+    if kind == BISHOP:
+        return bishop_attacks(square, occupied)
+    if kind == ROOK:
+        return rook_attacks(square, occupied)
+    return EMPTY_BOARD_REACH[piece_of(side, kind)][square]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def advance(side: cython.int, squares: Bitboard) -> Bitboard:
+    """Shift squares one rank forward. Those on the last rank fall off."""
+    return (squares & ~RANKS[0]) >> 1 if side == 0 else (squares & ~RANKS[8]) << 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def sideways(squares: Bitboard) -> Bitboard:
+    return (squares << 9 | squares >> 9) & WHOLE_BOARD
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def files_without(pawns: Bitboard) -> Bitboard:
+    """Return the files that hold none of `pawns`, which has at most one a file: a pawn borrows its file's top bit."""
+    tops: Bitboard = (RANKS[8] - pawns) & RANKS[8]
+    return tops | (tops - (tops >> 8))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def trace_rays(square: cython.int) -> cython.void:
+    direction: cython.int
+    for direction in range(9):
+        file: cython.int = square // 9 + direction // 3 - 1
+        rank: cython.int = square % 9 + direction % 3 - 1
+        while direction != 4 and 0 <= file < 9 and 0 <= rank < 9:
+            DIRECTIONS[square][9 * file + rank] = direction
+            BETWEEN[square][9 * file + rank] = RAYS[square][direction]
+            RAYS[square][direction] |= SQUARE_BITS[9 * file + rank]
+            file += direction // 3 - 1
+            rank += direction % 3 - 1
+    LINES[square].file = RAYS[square][3] | RAYS[square][5]
+    LINES[square].rank = RAYS[square][1] | RAYS[square][7]
+    LINES[square].diagonal = RAYS[square][0] | RAYS[square][8]
+    LINES[square].antidiagonal = RAYS[square][2] | RAYS[square][6]
+    LINES[square].mirror = reverse_bytes(SQUARE_BITS[square])
+    FILE_SHIFTS[square] = square - square % 9 + 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def trace_pieces(side: cython.int, square: cython.int) -> cython.void:
+    here: Bitboard = SQUARE_BITS[square]
+    ahead: Bitboard = advance(side, here)
+    behind: Bitboard = advance(side ^ 1, here)
+    reach = cython.declare(Bitboard[16])
+    reach[0] = 0
+    reach[BLANK] = 0
+    reach[PAWN] = ahead
+    reach[LANCE] = RAYS[square][3 + 2 * side]
+    reach[KNIGHT] = sideways(advance(side, ahead))
+    reach[SILVER] = ahead | sideways(ahead | behind)
+    reach[GOLD] = ahead | behind | sideways(ahead | here)
+    reach[KING] = reach[SILVER] | reach[GOLD]
+    reach[BISHOP] = LINES[square].diagonal | LINES[square].antidiagonal
+    reach[ROOK] = LINES[square].file | LINES[square].rank
+    reach[HORSE] = reach[BISHOP] | reach[KING]
+    reach[DRAGON] = reach[ROOK] | reach[KING]
+    kind: cython.int
+    for kind in range(TOKIN, HORSE):
+        reach[kind] = reach[GOLD]
+    for kind in range(16):
+        EMPTY_BOARD_REACH[piece_of(side, kind)][square] = reach[kind]
+        if reach[kind] or kind == BLANK:
+            LIVING_SQUARES[piece_of(side, kind)] |= here
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def trace_file_slides(rank: cython.int, inner: cython.int) -> cython.void:
+    step: cython.int
+    for step in range(-1, 2, 2):
+        other: cython.int = rank + step
+        while 0 <= other < 9:
+            FILE_SLIDES[rank][inner] |= RANKS[other]
+            if (inner << 1) >> other & 1:
+                break
+            other += step
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def trace_approaches(square: cython.int) -> cython.void:
+    neighbours: Bitboard = EMPTY_BOARD_REACH[KING][square]
+    while neighbours:
+        neighbour: cython.int = lowest_square(neighbours)
+        neighbours &= neighbours - 1
+        ROOK_APPROACHES[square] |= EMPTY_BOARD_REACH[ROOK][neighbour]
+        BISHOP_APPROACHES[square] |= EMPTY_BOARD_REACH[BISHOP][neighbour]
+        LANCE_APPROACHES[0][square] |= EMPTY_BOARD_REACH[piece_of(1, LANCE)][neighbour]
+        LANCE_APPROACHES[1][square] |= EMPTY_BOARD_REACH[piece_of(0, LANCE)][neighbour]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def prepare_bitboards() -> cython.void:
+    global WHOLE_BOARD
+    square: cython.int
+    index: cython.int
+    for square in range(SQUARES):
+        SQUARE_BITS[square] = cython.cast(Bitboard, 1) << square
+        WHOLE_BOARD |= SQUARE_BITS[square]
+        RANKS[square % 9] |= SQUARE_BITS[square]
+    ZONES[0] = RANKS[0] | RANKS[1] | RANKS[2]
+    ZONES[1] = RANKS[6] | RANKS[7] | RANKS[8]
+    memset(DIRECTIONS, 4, cython.sizeof(DIRECTIONS))
+    for square in range(SQUARES):
+        trace_rays(square)
+        trace_pieces(0, square)
+        trace_pieces(1, square)
+    for square in range(SQUARES):
+        trace_approaches(square)
+    for index in range(9 * 128):
+        trace_file_slides(index // 128, index % 128)

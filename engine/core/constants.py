@@ -1,0 +1,103 @@
+"""Numbers that the compiled core and plain Python share. The build folds them into the core as literals."""
+
+SHOGI = 0
+BARIO = 1
+MORE10 = 2
+
+# A shogi square is 9 * file + rank, counted from USI's 1a. The first player moves toward rank 0.
+SQUARES = 81
+NO_SQUARE = 81
+
+# A piece is its kind, plus SECOND_SIDE for the second player. Kinds 1 to 8 can be held in hand.
+PAWN = 1
+LANCE = 2
+KNIGHT = 3
+SILVER = 4
+BISHOP = 5
+ROOK = 6
+GOLD = 7
+BLANK = 8
+PROMOTED = 8
+TOKIN = 9
+HORSE = 13
+DRAGON = 14
+KING = 15
+KIND_MASK = 15
+SIDE_SHIFT = 4
+SECOND_SIDE = 16
+PIECES = 32
+
+# A MORE10 square is 2 * rank + file, counted from a1.
+MORE10_SQUARES = 10
+UNO = 1
+DOS = 2
+TRES = 3
+MORE10_KING = 4
+
+# A move is four bytes: destination, origin (NO_SQUARE for a drop), the piece that lands, and flags.
+NO_MOVE = 0
+ORIGIN_SHIFT = 8
+PIECE_SHIFT = 16
+PROMOTES = 1 << 24
+DEFINES = 1 << 25
+
+# At most 32 moves end on one square. Only the nearest piece in each direction can arrive, a blank in the most ways:
+# 4 from behind (R, L, G, S), 3 from each rear diagonal and 2 from each of the other five directions. Two knights
+# add 2 each, and there are 8 kinds to drop. The generator's vector stores write up to 8 slots past the end.
+MAX_MOVES = 32 * SQUARES + 8
+MAX_GAME_PLIES = 20_000
+MAX_PLY = 128
+MAX_DEPTH = 120
+MAX_PERFT_DEPTH = 32
+MAX_HASH_MEGABYTES = 262_144
+
+# The state of a game, for the side to move.
+ONGOING = 0
+WON = 1
+LOST = 2
+DRAWN = 3
+
+MATE = 32_000
+PROVEN = MATE - 1_000
+INFINITE = MATE + 1
+NO_SCORE = MATE + 2
+# A win that rests on the path that the search took is no proof, so it scores below every mate.
+LIKELY_WIN = 28_000
+MAX_EVALUATION = 25_000
+
+# What the mating-problem solver knows of a position.
+UNSOLVED = 0
+MATED = 1
+ESCAPED = 2
+ESCAPED_BY_CYCLE = 3
+MAX_MATE_PLIES = 2_000
+
+# Below, what only the core uses.
+
+# Sets of pieces that move alike. Sets PAWN to BLANK are numbered as their kinds.
+KING_STEPPERS = 0
+KINGS_AND_TOKINS = 9
+UNREAD_SET = 10
+PIECE_SETS = 11
+
+ALL_MOVES = 0
+CAPTURES = 1
+QUIET_MOVES = 2
+
+UPPER_BOUND = 1
+LOWER_BOUND = 2
+EXACT = 3
+
+TRAIL_BUCKETS = 4096
+
+# The stages of move ordering, in order.
+HASH_MOVE = 0
+LIST_CAPTURES = 1
+GOOD_CAPTURES = 2
+FIRST_KILLER = 3
+SECOND_KILLER = 4
+LIST_QUIET_MOVES = 5
+OTHER_QUIET_MOVES = 6
+BAD_CAPTURES = 7
+
+HISTORY_LIMIT = 8192

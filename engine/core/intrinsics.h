@@ -1,0 +1,63 @@
+/* What Python cannot spell. Only GCC and Clang builtins are used, so that one text serves x86-64 and Arm. */
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+typedef unsigned __int128 Bitboard;
+typedef uint64_t Key;
+typedef uint32_t Move;
+
+#define KERNEL static inline __attribute__((always_inline, unused))
+
+KERNEL int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+KERNEL int count_bits(uint64_t bits) { return __builtin_popcountll(bits); }
+KERNEL int count_squares(Bitboard set) { return count_bits(set) + count_bits(set >> 64); }
+
+KERNEL int lowest_square(Bitboard set) {
+    uint64_t low = set, high = set >> 64;
+    return lowest_bit(low ? low : high) + (low ? 0 : 64);
+}
+
+KERNEL Bitboard reverse_bytes(Bitboard set) {
+    return (Bitboard)__builtin_bswap64(set) << 64 | __builtin_bswap64(set >> 64);
+}
+
+/* Writes first + step * b for each set bit b of a byte, given that byte's bit numbers. Always stores eight slots. */
+KERNEL void store_eight(Move *out, const Move *bit_numbers, Move first, Move step) {
+    typedef Move Lanes __attribute__((vector_size(32), aligned(4), may_alias));
+    *(Lanes *)out = *(const Lanes *)bit_numbers * step + first;
+}
+
+/* For the flags and counters that threads share. */
+KERNEL int64_t load_shared(const int64_t *cell) { return __atomic_load_n(cell, __ATOMIC_RELAXED); }
+KERNEL void store_shared(int64_t *cell, int64_t value) { __atomic_store_n(cell, value, __ATOMIC_RELAXED); }
+
+KERNEL void prefetch(const void *address) { __builtin_prefetch(address); }
+
+KERNEL int64_t microseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+/* Zeroed, page-aligned memory, or NULL. Huge pages spare a hash table most of its TLB misses. */
+KERNEL void *map_pages(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+#ifdef MADV_HUGEPAGE
+    madvise(pages, size, MADV_HUGEPAGE);
+#endif
+    return pages;
+}
+
+KERNEL void unmap_pages(void *pages, size_t size) { munmap(pages, size); }
+
+KERNEL int cpu_runs_avx2_build(void) {
+#ifdef __x86_64__
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("fma");
+#else
+    return 0;
+#endif
+}

@@ -1,0 +1,24 @@
+from libc.math cimport log
+from libc.stdint cimport int64_t
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy, memset
+
+cdef extern from "intrinsics.h" nogil:
+    # Cython needs to know only that a Bitboard is an unsigned integer; the header gives it 128 bits.
+    ctypedef unsigned long long Bitboard
+    ctypedef unsigned long long Key
+    ctypedef unsigned int Move
+
+    int lowest_bit(Key bits)
+    int count_bits(Key bits)
+    int count_squares(Bitboard squares)
+    int lowest_square(Bitboard squares)
+    Bitboard reverse_bytes(Bitboard squares)
+    void store_eight(Move *out, const Move *bit_numbers, Move first, Move step)
+    int64_t load_shared(const int64_t *cell)
+    void store_shared(int64_t *cell, int64_t value)
+    void prefetch(const void *address)
+    int64_t microseconds()
+    void *map_pages(size_t size)
+    void unmap_pages(void *pages, size_t size)
+    bint cpu_runs_avx2_build()

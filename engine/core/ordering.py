@@ -1,0 +1,220 @@
+"""Hands out a position's moves best first, and generates each group only when its turn comes."""
+
+import cython
+
+if not cython.compiled:
+    from .constants import (
+        CAPTURES,
+        FIRST_KILLER,
+        GOOD_CAPTURES,
+        HASH_MOVE,
+        HISTORY_LIMIT,
+        LIST_CAPTURES,
+        LIST_QUIET_MOVES,
+        MAX_MOVES,
+        NO_MOVE,
+        NO_SQUARE,
+        OTHER_QUIET_MOVES,
+        PIECES,
+        PROMOTES,
+        QUIET_MOVES,
+        SECOND_KILLER,
+        SIDE_SHIFT,
+        SQUARES,
+    )
+    from .encoding import destination_of, landing_piece, origin_of
+    from .intrinsics import Move
+    from .position import (
+        Position,
+        captures_enemy,
+        exchange_reaches,
+        generate,
+        is_forcing,
+        is_pointless,
+        is_still_legal,
+        material_gain,
+        material_risked,
+    )
+
+# How often quiet moves have refuted: by piece, drop or not, and destination; and by side, origin and destination.
+History = cython.struct(by_piece=cython.short[SQUARES][2][PIECES], by_path=cython.short[SQUARES][SQUARES + 1][2])
+
+# A rank is a move's score times 4096 plus 4095 less its index, so the largest rank also says where its move is.
+Picker = cython.struct(
+    stage=cython.int,
+    hash_move=Move,
+    killers=Move[2],
+    captures=cython.int,
+    count=cython.int,
+    skips_quiet_moves=cython.bint,
+    moves=Move[MAX_MOVES],
+    ranks=cython.sint[MAX_MOVES],
+)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def history_score(history: cython.pointer[History], move: Move) -> cython.int:
+    piece: cython.int = landing_piece(move)
+    by_piece: cython.int = history.by_piece[piece][origin_of(move) == NO_SQUARE][destination_of(move)]
+    return by_piece + history.by_path[piece >> SIDE_SHIFT][origin_of(move)][destination_of(move)]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def nudge(cell: cython.pointer[cython.short], bonus: cython.int) -> cython.void:
+    """Add a bonus that shrinks as the cell nears its limit."""
+    cell[0] += bonus - cell[0] * abs(bonus) // HISTORY_LIMIT
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def update_history(history: cython.pointer[History], move: Move, bonus: cython.int) -> cython.void:
+    piece: cython.int = landing_piece(move)
+    nudge(cython.address(history.by_piece[piece][origin_of(move) == NO_SQUARE][destination_of(move)]), bonus)
+    nudge(cython.address(history.by_path[piece >> SIDE_SHIFT][origin_of(move)][destination_of(move)]), bonus)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def start_picking(picker: cython.pointer[Picker], hash_move: Move, skips_quiet_moves: cython.bint) -> cython.void:
+    picker.stage = HASH_MOVE
+    picker.hash_move = hash_move
+    picker.skips_quiet_moves = skips_quiet_moves
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def rank_of(score: cython.int, index: cython.int) -> cython.int:
+    """Scores stay within 100,000 of zero. A rank of 0 or less is out of the running."""
+    return (score + 100_000) * 4096 + 4095 - index
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def take_best(picker: cython.pointer[Picker], first: cython.int, end: cython.int) -> cython.int:
+    """Return the index of the best move in a range and put it out of the running, or return -1."""
+    ranks: cython.pointer[cython.sint] = picker.ranks
+    best: cython.int = 0
+    index: cython.int
+    for index in range(first, end):
+        best = max(best, ranks[index])
+    if not best:
+        return -1
+    index = 4095 - (best & 4095)
+    ranks[index] = 0
+    return index
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def list_captures(picker: cython.pointer[Picker], position: cython.pointer[Position]) -> cython.void:
+    picker.captures = generate(position, picker.moves, CAPTURES)
+    index: cython.int
+    for index in range(picker.captures):
+        move: Move = picker.moves[index]
+        picker.ranks[index] = rank_of(8 * material_gain(position, move) - material_risked(position, move), index)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def list_quiet_moves(
+    picker: cython.pointer[Picker], position: cython.pointer[Position], history: cython.pointer[History]
+) -> cython.void:
+    picker.count = picker.captures + generate(position, picker.moves + picker.captures, QUIET_MOVES)
+    index: cython.int
+    for index in range(picker.captures, picker.count):
+        move: Move = picker.moves[index]
+        score: cython.int = history_score(history, move) + (4000 if move & PROMOTES else 0)
+        picker.ranks[index] = rank_of(score + (6000 if is_forcing(position, move) else 0), index)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def next_good_capture(picker: cython.pointer[Picker], position: cython.pointer[Position]) -> Move:
+    while True:
+        index: cython.int = take_best(picker, 0, picker.captures)
+        if index < 0:
+            return NO_MOVE
+        move: Move = picker.moves[index]
+        if move != picker.hash_move:
+            if exchange_reaches(position, move, -60) and not is_pointless(position, move):
+                return move
+            picker.ranks[index] = -rank_of(material_gain(position, move), index)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def next_listed(
+    picker: cython.pointer[Picker], first: cython.int, end: cython.int, tried: Move, also_tried: Move
+) -> Move:
+    while True:
+        index: cython.int = take_best(picker, first, end)
+        if index < 0:
+            return NO_MOVE
+        move: Move = picker.moves[index]
+        if move != picker.hash_move and move != tried and move != also_tried:
+            return move
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def next_move(
+    picker: cython.pointer[Picker], position: cython.pointer[Position], history: cython.pointer[History]
+) -> Move:
+    """Return each legal move once, then NO_MOVE. The killers differ, and do not change while picking."""
+    move: Move
+    if picker.stage == HASH_MOVE:
+        picker.stage += 1
+        if picker.hash_move and is_still_legal(position, picker.hash_move):
+            return picker.hash_move
+    if picker.stage == LIST_CAPTURES:
+        picker.stage += 1
+        list_captures(picker, position)
+    if picker.stage == GOOD_CAPTURES:
+        move = next_good_capture(picker, position)
+        if move:
+            return move
+        picker.stage += 1
+    while picker.stage <= SECOND_KILLER:
+        move = picker.killers[picker.stage - FIRST_KILLER]
+        picker.stage += 1
+        if picker.skips_quiet_moves or not move or move == picker.hash_move:
+            continue
+        if not captures_enemy(position, move) and is_still_legal(position, move):
+            return move
+    if picker.stage == LIST_QUIET_MOVES:
+        picker.stage += 1
+        if not picker.skips_quiet_moves:
+            list_quiet_moves(picker, position, history)
+    if picker.stage == OTHER_QUIET_MOVES:
+        if not picker.skips_quiet_moves:
+            move = next_listed(picker, picker.captures, picker.count, picker.killers[0], picker.killers[1])
+            if move:
+                return move
+        picker.stage += 1
+        index: cython.int
+        for index in range(picker.captures):
+            picker.ranks[index] = -picker.ranks[index]
+    return next_listed(picker, 0, picker.captures, NO_MOVE, NO_MOVE)

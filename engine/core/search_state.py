@@ -1,0 +1,175 @@
+"""What one search thread keeps, how it steps through the tree, and when a line is over."""
+
+import cython
+
+if not cython.compiled:
+    from .constants import (
+        ALL_MOVES,
+        LIKELY_WIN,
+        LOST,
+        LOWER_BOUND,
+        MATE,
+        MAX_MOVES,
+        MAX_PLY,
+        MORE10,
+        NO_SCORE,
+        ONGOING,
+        PROVEN,
+        UPPER_BOUND,
+        WON,
+    )
+    from .encoding import scramble
+    from .intrinsics import Key, Move, int64_t, memcpy, prefetch, store_shared
+    from .ordering import History, Picker
+    from .position import Position, evaluate, generate, key_of, material_verdict, may_declare, play
+    from .signals import Alarm, is_ringing
+    from .trail import Trail, extend_trail, final_occurrence, judge_cycle, last_step, repetition_verdict, shorten_trail
+    from .transposition import Recollection, Table, cluster_for
+
+Frame = cython.struct(
+    position=Position,
+    evaluation=cython.int,
+    move=Move,  # the one being searched from here
+    line_length=cython.int,
+    line=Move[MAX_PLY + 1],
+    picker=Picker,
+)
+
+SearchState = cython.struct(
+    frames=Frame[MAX_PLY + 3],
+    history=History,
+    trail=Trail,
+    table=cython.pointer[Table],
+    alarm=cython.pointer[Alarm],
+    nodes=int64_t,
+    node_limit=int64_t,
+    aborted=cython.bint,
+    selective_depth=cython.int,
+    root_depth=cython.int,
+    root_score=cython.int,
+    root_move=Move,  # the one to try first
+    root_move_count=cython.int,
+    root_moves=Move[MAX_MOVES],
+    root_index=cython.int,  # on the trail
+    last_null_index=cython.int,  # no repetition reaches back across a null move
+    plies_left=cython.int,  # until the game is drawn by length
+    may_declare=cython.bint,
+    salt=Key,  # see rules_salt
+)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def rules_salt(state: cython.pointer[SearchState]) -> Key:
+    """Hash what a stored mate depends on besides its position, so that one proven under other terms is not found."""
+    salt: Key = scramble(state.may_declare)
+    critical: cython.int = final_occurrence(state.frames[0].position.game) - 1
+    index: cython.int
+    for index in range(state.trail.length):
+        if state.trail.steps[index].occurrences == critical:
+            salt += scramble(state.trail.steps[index].key)
+    return salt
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def table_key(state: cython.pointer[SearchState]) -> Key:
+    return last_step(cython.address(state.trail)).key ^ state.salt
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def enter(state: cython.pointer[SearchState], ply: cython.int, move: Move) -> cython.void:
+    """Make a move from the position at `ply`. This is the one place that counts a node."""
+    after: cython.pointer[Position] = cython.address(state.frames[ply + 1].position)
+    state.frames[ply].move = move
+    play(after, cython.address(state.frames[ply].position), move)
+    prefetch(cluster_for(state.table, key_of(after) ^ state.salt))
+    extend_trail(cython.address(state.trail), after)
+    store_shared(cython.address(state.nodes), state.nodes + 1)
+    if state.nodes >= state.node_limit or (state.nodes & 255 == 0 and is_ringing(state.alarm)):
+        state.aborted = True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def leave(state: cython.pointer[SearchState]) -> cython.void:
+    shorten_trail(cython.address(state.trail))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def extend_line(state: cython.pointer[SearchState], ply: cython.int, move: Move) -> cython.void:
+    frame: cython.pointer[Frame] = state.frames + ply
+    frame.line[0] = move
+    memcpy(frame.line + 1, frame[1].line, frame[1].line_length * cython.sizeof(Move))
+    frame.line_length = frame[1].line_length + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def verdict_score(verdict: cython.int, win: cython.int) -> cython.int:
+    return win if verdict == WON else -win if verdict == LOST else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def repetition_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.int:
+    """Score a position that has stood before, or return NO_SCORE if play goes on."""
+    trail: cython.pointer[Trail] = cython.address(state.trail)
+    game: cython.int = state.frames[ply].position.game
+    verdict: cython.int = ONGOING if state.last_null_index else repetition_verdict(trail, game)
+    if verdict != ONGOING:
+        # Only an ending that the game's own history settles, whatever the path, is a proof.
+        proven: cython.bint = ply == 1 or (game == MORE10 and last_step(trail).previous <= state.root_index)
+        return verdict_score(verdict, (MATE if proven else LIKELY_WIN) - ply)
+    if game == MORE10:
+        # Who first repeats need not be who first repeats twice.
+        return NO_SCORE
+    return verdict_score(judge_cycle(trail, game, 2), LIKELY_WIN - ply)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def final_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.int:
+    """Return the score of a line that ends at `ply` without a look at its moves, or NO_SCORE."""
+    frame: cython.pointer[Frame] = state.frames + ply
+    position: cython.pointer[Position] = cython.address(frame.position)
+    if material_verdict(position) == LOST:
+        return ply - MATE
+    if last_step(cython.address(state.trail)).previous >= state.last_null_index:
+        score: cython.int = repetition_score(state, ply)
+        if score != NO_SCORE:
+            return score
+    if ply >= state.plies_left:
+        return 0 if generate(position, frame.picker.moves, ALL_MOVES) else ply - MATE
+    if state.may_declare and may_declare(position):
+        return MATE - ply - 1
+    return evaluate(position) if ply >= MAX_PLY else NO_SCORE
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def settles(
+    state: cython.pointer[SearchState], known: cython.pointer[Recollection], depth: cython.int, beta: cython.int
+) -> cython.bint:
+    """Tell whether a table entry answers a search with the null window just below `beta`."""
+    if known.depth < depth or not known.bound & (LOWER_BOUND if known.score >= beta else UPPER_BOUND):
+        return False
+    return abs(known.score) < PROVEN or MATE - abs(known.score) <= state.plies_left

@@ -1,0 +1,199 @@
+"""Whether one shogi or Bario move is legal, without playing it."""
+
+import cython
+
+if not cython.compiled:
+    from .bitboard import (
+        BETWEEN,
+        DIRECTIONS,
+        EMPTY_BOARD_REACH,
+        LIVING_SQUARES,
+        RAYS,
+        SQUARE_BITS,
+        WHOLE_BOARD,
+        attacks_as,
+        files_without,
+        has_several,
+    )
+    from .constants import (
+        ALL_MOVES,
+        BLANK,
+        DEFINES,
+        KIND_MASK,
+        KING,
+        LANCE,
+        MAX_MOVES,
+        NO_SQUARE,
+        PAWN,
+        PROMOTED,
+        PROMOTES,
+        SECOND_SIDE,
+        SIDE_SHIFT,
+    )
+    from .encoding import Tally, count_of, destination_of, landing_piece, move_stem, one_of, origin_of, piece_of
+    from .intrinsics import Bitboard, Move, lowest_square
+    from .shogi_moves import generate_shogi
+    from .shogi_position import (
+        BASE_KINDS,
+        ShogiPosition,
+        attackers_of,
+        blanks_of,
+        doubles_of,
+        occupied_squares,
+        play_shogi,
+        step_attackers,
+    )
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def lone_blank(position: cython.pointer[ShogiPosition], side: cython.int) -> Bitboard:
+    """Return the last blank of a side, or nothing if it has more."""
+    blanks: Bitboard = blanks_of(position, side)
+    return 0 if has_several(blanks) else blanks
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def removes_last_blank(position: cython.pointer[ShogiPosition], move: Move) -> cython.bint:
+    if not position.sets[BLANK]:
+        return False
+    touched: Bitboard = SQUARE_BITS[origin_of(move)] | SQUARE_BITS[destination_of(move)]
+    return touched & (lone_blank(position, 0) | lone_blank(position, 1)) != 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def attacked_after_reset(
+    position: cython.pointer[ShogiPosition], square: cython.int, occupied: Bitboard, captured: Bitboard
+) -> cython.bint:
+    """Tell whether the side not to move, less `captured`, attacks a square once its doubles are blanks again."""
+    side: cython.int = position.side
+    enemies: Bitboard = position.sides[side ^ 1] & ~captured
+    doubles: Bitboard = doubles_of(position, side ^ 1) & enemies
+    blanks: Bitboard = doubles | position.sets[BLANK] & enemies
+    if step_attackers(position, side ^ 1, square) & enemies & ~blanks:
+        return True
+    pile: Tally = position.piles[side ^ 1]
+    while doubles:
+        pile += one_of(BASE_KINDS[position.board[lowest_square(doubles)]])
+        doubles &= doubles - 1
+    kind: cython.int
+    for kind in range(LANCE, BLANK):
+        if count_of(pile, kind) and attacks_as(kind, side, square, occupied) & blanks:
+            return True
+    return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def survives_reset(position: cython.pointer[ShogiPosition], move: Move) -> cython.bint:
+    """Tell whether the mover's king is safe after a board move and the reset that it causes."""
+    destination: cython.int = destination_of(move)
+    king: cython.int = destination if landing_piece(move) & KIND_MASK == KING else position.kings[position.side]
+    occupied: Bitboard = occupied_squares(position) & ~SQUARE_BITS[origin_of(move)] | SQUARE_BITS[destination]
+    return king == NO_SQUARE or not attacked_after_reset(position, king, occupied, SQUARE_BITS[destination])
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def check_answers(position: cython.pointer[ShogiPosition]) -> Bitboard:
+    """Return where a piece other than the king may land, given the checks on the board."""
+    if not position.checkers:
+        return WHOLE_BOARD
+    if has_several(position.checkers):
+        return 0
+    return position.checkers | BETWEEN[position.kings[position.side]][lowest_square(position.checkers)]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def pin_line(position: cython.pointer[ShogiPosition], square: cython.int) -> Bitboard:
+    king: cython.int = position.kings[position.side]
+    return RAYS[king][DIRECTIONS[king][square]]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def pawn_drop_mates(position: cython.pointer[ShogiPosition], square: cython.int) -> cython.bint:
+    """Tell whether a pawn dropped in front of the enemy king gives mate."""
+    side: cython.int = position.side
+    if not attackers_of(position, side, square, occupied_squares(position)):
+        return False
+    after = cython.declare(ShogiPosition)
+    replies = cython.declare(Move[MAX_MOVES])
+    play_shogi(cython.address(after), position, move_stem(NO_SQUARE, piece_of(side, PAWN)) | square)
+    return generate_shogi(cython.address(after), replies, ALL_MOVES) == 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def pawn_drop_squares(position: cython.pointer[ShogiPosition], side: cython.int, vacant: Bitboard) -> Bitboard:
+    squares: Bitboard = vacant & LIVING_SQUARES[piece_of(side, PAWN)]
+    squares &= files_without(position.sets[PAWN] & position.sides[side])
+    checking: Bitboard = squares & EMPTY_BOARD_REACH[piece_of(side ^ 1, PAWN)][position.kings[side ^ 1]]
+    if checking and pawn_drop_mates(position, lowest_square(checking)):
+        squares ^= checking
+    return squares
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def is_still_legal_shogi(position: cython.pointer[ShogiPosition], move: Move) -> cython.bint:
+    """Tell whether a move that was legal in some position of this game is legal in this one."""
+    side: cython.int = position.side
+    origin: cython.int = origin_of(move)
+    destination: cython.int = destination_of(move)
+    piece: cython.int = landing_piece(move)
+    kind: cython.int = piece & KIND_MASK
+    target: Bitboard = SQUARE_BITS[destination]
+    occupied: Bitboard = occupied_squares(position)
+    if piece >> SIDE_SHIFT != side or target & position.sides[side]:
+        return False
+    if origin == NO_SQUARE:
+        target &= check_answers(position) & ~occupied
+        if not count_of(position.hands[side], kind):
+            return False
+        return (pawn_drop_squares(position, side, target) if kind == PAWN else target) != 0
+
+    mover: cython.int = piece - PROMOTED if move & PROMOTES else piece
+    if move & DEFINES:
+        mover = piece_of(side, BLANK)
+        if not count_of(position.piles[side], kind):
+            return False
+    if position.board[origin] != mover or BETWEEN[origin][destination] & occupied:
+        return False
+    if removes_last_blank(position, move):
+        return survives_reset(position, move)
+    if kind == KING:
+        return not attackers_of(position, side ^ 1, destination, occupied ^ SQUARE_BITS[origin])
+    if position.pinned & SQUARE_BITS[origin]:
+        target &= pin_line(position, origin)
+    return target & check_answers(position) != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def checks_directly(position: cython.pointer[ShogiPosition], move: Move) -> cython.bint:
+    """Tell whether the piece that lands attacks the enemy king. Discoveries and resets are not seen."""
+    king: cython.int = position.kings[position.side ^ 1]
+    destination: cython.int = destination_of(move)
+    if not EMPTY_BOARD_REACH[landing_piece(move) ^ SECOND_SIDE][king] & SQUARE_BITS[destination]:
+        return False
+    return not BETWEEN[king][destination] & occupied_squares(position) & ~SQUARE_BITS[origin_of(move)]

@@ -1,0 +1,125 @@
+"""One search thread as Python sees it. Python deepens the search; each depth runs here without the GIL."""
+
+import cython
+
+if not cython.compiled:
+    from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY
+    from .game import Game, resized
+    from .intrinsics import Move, calloc, free, int64_t, load_shared, memcpy
+    from .loading import require
+    from .ordering import next_move, start_picking
+    from .position import generate
+    from .search import search
+    from .search_state import Frame, SearchState, rules_salt, table_key
+    from .signals import Signals, is_ringing
+    from .trail import Footprint
+    from .transposition import Recollection, TranspositionTable, recall
+
+
+@cython.final
+@cython.cclass
+class Worker:
+    """Only `nodes` may be called while another thread is inside `search`."""
+
+    state = cython.declare(cython.pointer[SearchState])
+    # Held so that what `state` points to stays alive.
+    table = cython.declare(TranspositionTable)
+    signals = cython.declare(Signals)
+
+    def __cinit__(self) -> None:
+        self.state = cython.cast(cython.pointer[SearchState], calloc(1, cython.sizeof(SearchState)))
+        if self.state == cython.NULL:
+            raise MemoryError
+        self.state.trail.steps = cython.cast(
+            cython.pointer[Footprint], resized(cython.NULL, (MAX_GAME_PLIES + MAX_PLY + 3) * cython.sizeof(Footprint))
+        )
+
+    def __dealloc__(self) -> None:
+        if self.state != cython.NULL:
+            free(self.state.trail.steps)
+        free(self.state)
+
+    def load(
+        self,
+        game: Game,
+        table: TranspositionTable,
+        signals: Signals,
+        node_limit: int64_t,
+        plies_left: cython.int,
+        declares: cython.bint,
+    ) -> None:
+        """Prepare to search a game's last position. A table serves one kind of game; so does a worker."""
+        state: cython.pointer[SearchState] = self.state
+        kind: cython.int = game.current().game
+        require(self.table is None or state.frames[0].position.game == kind, "this worker serves another game")
+        require(table.claim(kind), "this table serves another game")
+        self.table = table
+        self.signals = signals
+        state.table = cython.address(table.table)
+        state.alarm = cython.address(signals.alarm)
+        state.frames[0].position = game.current()[0]
+        state.trail.length = game.trail.length
+        memcpy(state.trail.steps, game.trail.steps, game.trail.length * cython.sizeof(Footprint))
+        memcpy(state.trail.buckets, game.trail.buckets, cython.sizeof(state.trail.buckets))
+        state.root_index = game.trail.length - 1
+        state.nodes = 0
+        state.node_limit = node_limit
+        state.aborted = False
+        state.plies_left = plies_left
+        state.may_declare = declares
+        state.salt = rules_salt(state)
+
+    def search(
+        self, depth: cython.int, alpha: cython.int, beta: cython.int, moves: list[int]
+    ) -> tuple[int, list[int], bool]:
+        """Search `moves`, the first one first. Return the score, the best line and whether the search finished.
+
+        The line is empty if no move beat `alpha`. An unfinished search returns the best that it had found.
+        """
+        state: cython.pointer[SearchState] = self.state
+        require(self.table is not None, "no position is loaded")
+        require(1 <= depth <= MAX_DEPTH and -INFINITE <= alpha < beta - 1 < INFINITE, "bad depth or window")
+        require(0 < len(moves) < MAX_MOVES, "bad root moves")
+        index: cython.int
+        for index in range(len(moves)):
+            state.root_moves[index] = moves[index]
+        state.root_move_count = len(moves)
+        state.root_move = self.checked_root_move(moves[0])
+        state.root_depth = depth
+        state.selective_depth = 0
+        with cython.nogil:
+            state.aborted = state.aborted or is_ringing(state.alarm)
+            score: cython.int = search(state, 0, depth, alpha, beta)
+        line = [state.frames[0].line[index] for index in range(state.frames[0].line_length)]
+        return state.root_score if state.aborted else score, line, not state.aborted
+
+    @cython.cfunc
+    def checked_root_move(self, move: Move) -> Move:
+        root: cython.pointer[Frame] = self.state.frames
+        index: cython.int
+        for index in range(generate(cython.address(root.position), root.picker.moves, ALL_MOVES)):
+            if root.picker.moves[index] == move:
+                return move
+        raise ValueError("illegal root move")
+
+    def ordered_moves(self) -> list[int]:
+        """Return the legal moves of the loaded position, the most promising first."""
+        require(self.table is not None, "no position is loaded")
+        root: cython.pointer[Frame] = self.state.frames
+        known = cython.declare(Recollection)
+        recall(self.state.table, table_key(self.state), 0, cython.address(known))
+        start_picking(cython.address(root.picker), known.move, False)
+        moves: list[int] = []
+        while True:
+            move: Move = next_move(
+                cython.address(root.picker), cython.address(root.position), cython.address(self.state.history)
+            )
+            if not move:
+                return moves
+            moves.append(move)
+
+    def nodes(self) -> int:
+        return load_shared(cython.address(self.state.nodes))
+
+    def selective_depth(self) -> int:
+        return self.state.selective_depth

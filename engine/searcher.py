@@ -1,0 +1,176 @@
+"""The search, callable without any protocol."""
+
+import threading
+from collections.abc import Callable
+
+from .analysis import Analysis, Limits, Score, score_from_core
+from .board import Board
+from .control import SearchControl
+from .core import Signals, TranspositionTable, Worker
+from .core.constants import MAX_PLY, WON
+from .deepening import Line, assist, deepen
+from .memory import largest_table_megabytes
+from .timing import DEFAULT_OVERHEAD, Budget, budget_for_clock, budget_for_move
+
+__all__ = ["Searcher", "search"]
+
+DEFAULT_HASH_MEGABYTES = 32
+MAX_THREADS = 256
+_NO_NODE_LIMIT = 2**62
+
+
+class Searcher:
+    """Keeps a hash table and move statistics from one search to the next. It runs one search at a time.
+
+    Attributes, which may change between searches:
+        threads: how many threads search. With one, a depth or node limit always gives the same answer.
+        multipv: how many best moves get a line of their own.
+        move_overhead: milliseconds kept back from the clock for the answer to arrive.
+        max_plies: the game is drawn at this length; 0 for no limit.
+        declarations: whether either side may win by declaration.
+    """
+
+    def __init__(self, hash_megabytes: int = DEFAULT_HASH_MEGABYTES) -> None:
+        self.threads = 1
+        self.multipv = 1
+        self.move_overhead: float = DEFAULT_OVERHEAD
+        self.max_plies = 0
+        self.declarations = True
+        self._busy = threading.Lock()
+        self._workers: list[Worker] = []
+        self._variant: str | None = None
+        self.resize(hash_megabytes)
+
+    def resize(self, hash_megabytes: int) -> None:
+        """Replace the hash table. Raise ValueError, and keep the old one, if memory does not allow the size."""
+        if hash_megabytes < 1:
+            raise ValueError("a hash table needs at least 1 MB")
+        too_large = ValueError(f"a hash table of {hash_megabytes} MB is larger than memory allows")
+        if hash_megabytes > DEFAULT_HASH_MEGABYTES and hash_megabytes > largest_table_megabytes():
+            raise too_large
+        try:
+            self._table = TranspositionTable(hash_megabytes)
+        except MemoryError:
+            raise too_large from None
+        self._hash_megabytes = hash_megabytes
+        self._workers = []
+        self._variant = None
+
+    def clear(self) -> None:
+        """Forget every earlier search."""
+        if self._variant is not None:
+            # Fresh pages are zero already, so this takes no longer for a large table.
+            self._table = TranspositionTable(self._hash_megabytes)
+            self._workers = []
+            self._variant = None
+
+    def search(
+        self,
+        board: Board,
+        limits: Limits,
+        *,
+        report: Callable[[Analysis], None] | None = None,
+        control: SearchControl | None = None,
+    ) -> Analysis:
+        """Return the best line. `report` gets each line of each finished depth, and last of all the one returned.
+
+        A position with legal moves always gets a move, unless the side to move declares.
+        """
+        if not self._busy.acquire(blocking=False):
+            raise RuntimeError("this Searcher is already searching")
+        try:
+            return self._search(board, limits, report or (lambda _: None), control or SearchControl())
+        finally:
+            self._busy.release()
+
+    def _search(
+        self, board: Board, limits: Limits, report: Callable[[Analysis], None], control: SearchControl
+    ) -> Analysis:
+        if verdict := self._verdict_without_search(board, limits):
+            report(verdict)
+            return verdict
+        allowed = {board.parse_move(str(move))._code for move in limits.moves}
+        control._set_budget(self._budget(limits))
+        assistants_signals = Signals()
+        main, *assistants = workers = self._loaded_workers(board, limits, control._signals, assistants_signals)
+        moves = [code for code in main.ordered_moves() if code in allowed or not allowed]
+
+        def describe(line: Line, rank: int) -> Analysis:
+            return Analysis(
+                score=score_from_core(line.value),
+                pv=tuple(board._moves(line.codes)),
+                depth=line.depth,
+                seldepth=max(main.selective_depth(), len(line.codes)),
+                nodes=sum(worker.nodes() for worker in workers),
+                time=control._elapsed(),
+                hashfull=self._table.permille_full(),
+                multipv=rank,
+                is_lower_bound=line.is_lower_bound,
+            )
+
+        reported_nodes = -1
+
+        def report_lines(lines: list[Line]) -> None:
+            nonlocal reported_nodes
+            reported_nodes = main.nodes()
+            for rank, line in enumerate(lines, 1):
+                report(describe(line, rank))
+
+        threads = [
+            threading.Thread(target=assist, args=(worker, moves, 1 + index % 2), daemon=True)
+            for index, worker in enumerate(assistants, 1)
+        ]
+        try:
+            for thread in threads:
+                thread.start()
+            lines = deepen(main, moves, limits, max(1, self.multipv), control, report_lines)
+        finally:
+            assistants_signals.stop()
+            for thread in threads:
+                if thread.is_alive():
+                    thread.join()
+        lines = lines or [Line(board._game.evaluate(), moves[:1], depth=1)]
+        if reported_nodes != main.nodes():
+            report_lines(lines)
+        return describe(lines[0], 1)
+
+    def _verdict_without_search(self, board: Board, limits: Limits) -> Analysis | None:
+        if not board._game.has_moves():
+            return Analysis(Score(mate=1 if board._game.material_verdict() == WON else 0))
+        if self.declarations and board.can_declare() and not limits.moves:
+            return Analysis(Score(mate=1), depth=1, seldepth=1, declares=True)
+        return None
+
+    def _budget(self, limits: Limits) -> Budget | None:
+        budgets = []
+        if limits.movetime is not None:
+            budgets.append(budget_for_move(limits.movetime, self.move_overhead))
+        if limits.clock is not None:
+            budgets.append(budget_for_clock(limits.clock, self.move_overhead))
+        return min(budgets, key=lambda budget: budget.limit, default=None)
+
+    def _loaded_workers(self, board: Board, limits: Limits, main: Signals, assistants: Signals) -> list[Worker]:
+        if self._variant != board.variant:
+            self.clear()
+        self._variant = board.variant
+        count = max(1, min(self.threads, MAX_THREADS))
+        self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]
+        self._table.begin_search()
+        nodes = _NO_NODE_LIMIT if limits.nodes is None else max(1, min(limits.nodes // count, _NO_NODE_LIMIT))
+        # A game that is already past its limit is being played on, so the limit no longer counts.
+        plies_left = self.max_plies - board.ply()
+        plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
+        for index, worker in enumerate(self._workers):
+            worker.load(board._game, self._table, assistants if index else main, nodes, plies_left, self.declarations)
+        return self._workers
+
+
+def search(
+    board: Board, *, depth: int | None = None, nodes: int | None = None, movetime: float | None = None
+) -> Analysis:
+    """Search a position once, to a depth, for a number of nodes, or for `movetime` milliseconds."""
+    if depth is None and nodes is None and movetime is None:
+        raise ValueError("a search needs a depth, nodes or movetime")
+    searcher = Searcher()
+    searcher.move_overhead = 0
+    return searcher.search(board, Limits(depth=depth, nodes=nodes, movetime=movetime))

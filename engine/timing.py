@@ -1,0 +1,48 @@
+"""The time manager: how long to think about one move. All times are milliseconds."""
+
+from typing import NamedTuple
+
+__all__ = ["Clock"]
+
+DEFAULT_OVERHEAD = 20
+_HORIZON = 32
+_SHORTEST = 1.0
+
+
+class Clock(NamedTuple):
+    """The mover's clock. The increment is earned after the move; byoyomi follows the main time."""
+
+    remaining: float = 0
+    increment: float = 0
+    byoyomi: float = 0
+    moves_to_go: int = 0
+
+
+class Budget(NamedTuple):
+    """A search starts no new depth after about `target`, and stops wherever it is at `limit`."""
+
+    target: float
+    limit: float
+
+
+def budget_for_move(movetime: float, overhead: float) -> Budget:
+    """Use nearly all of a fixed time. The overhead never takes more than half of it."""
+    limit = max(_SHORTEST, movetime - overhead, movetime / 2)
+    return Budget(float("inf"), limit)
+
+
+def budget_for_clock(clock: Clock, overhead: float) -> Budget:
+    remaining, increment, byoyomi = (max(0.0, time) for time in clock[:3])
+    moves = min(clock.moves_to_go, _HORIZON) if clock.moves_to_go > 0 else _HORIZON
+    if byoyomi:
+        # Byoyomi comes back every move, so the main time needs no reserve and all of both may go.
+        guaranteed = budget_for_move(byoyomi, overhead).limit
+        share = remaining / min(moves, _HORIZON * 3 // 4) + increment
+        limit = guaranteed + min(remaining, 3 * share)
+        return Budget(float("inf") if share < guaranteed / 4 else guaranteed + share, limit)
+    # One late move loses the game, so keep back enough for several delays.
+    spendable = max(0.0, remaining - overhead * min(moves + 1, 6))
+    ceiling = spendable * (0.85 if moves == 1 else 0.6 if moves <= 3 else 0.35)
+    target = min(spendable / moves + 0.75 * increment, ceiling * 0.6)
+    limit = max(_SHORTEST, min(4 * target, ceiling))
+    return Budget(target, limit)
