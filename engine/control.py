@@ -29,6 +29,12 @@ class SearchControl:
                 self._clock_started = time.monotonic()
                 self._arm()
 
+    def _restart_clock(self) -> None:
+        with self._lock:
+            self._created = time.monotonic()
+            if self._clock_started is not None:
+                self._clock_started = self._created
+
     def _set_budget(self, budget: Budget | None) -> None:
         with self._lock:
             self._budget = budget

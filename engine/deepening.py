@@ -86,7 +86,7 @@ def deepen(
         found, finished = search_one_depth(worker, depth, moves, count, lines)
         if not finished:
             # The old best move went first, so any other that leads now has beaten it at the new depth.
-            if found and (not lines or (found[0].codes[0] != lines[0].codes[0] and found[0].value > -PROVEN)):
+            if found and found[0].value > -PROVEN and (not lines or found[0].codes[0] != lines[0].codes[0]):
                 return found[:1]
             break
         if lines:

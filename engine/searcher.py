@@ -1,7 +1,8 @@
 """The search, callable without any protocol."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from .analysis import Analysis, Limits, Score, score_from_core
 from .board import Board
@@ -57,12 +58,27 @@ class Searcher:
         self._variant = None
 
     def clear(self) -> None:
-        """Forget every earlier search."""
-        if self._variant is not None:
-            # Fresh pages are zero already, so this takes no longer for a large table.
-            self._table = TranspositionTable(self._hash_megabytes)
-            self._workers = []
+        """Forget every earlier search. On a new table, this claims its memory now rather than on the clock."""
+        with self._exclusively():
+            self._clear()
+
+    def _clear(self) -> None:
+        if self._variant is not None or not self._workers:
+            self._table.clear()
+            self._workers = [Worker()]
             self._variant = None
+
+    def _is_unused(self) -> bool:
+        return self._variant is None
+
+    @contextmanager
+    def _exclusively(self) -> Iterator[None]:
+        if not self._busy.acquire(blocking=False):
+            raise RuntimeError("this Searcher is searching")
+        try:
+            yield
+        finally:
+            self._busy.release()
 
     def search(
         self,
@@ -76,12 +92,8 @@ class Searcher:
 
         A position with legal moves always gets a move, unless the side to move declares.
         """
-        if not self._busy.acquire(blocking=False):
-            raise RuntimeError("this Searcher is already searching")
-        try:
+        with self._exclusively():
             return self._search(board, limits, report or (lambda _: None), control or SearchControl())
-        finally:
-            self._busy.release()
 
     def _search(
         self, board: Board, limits: Limits, report: Callable[[Analysis], None], control: SearchControl
@@ -150,8 +162,8 @@ class Searcher:
         return min(budgets, key=lambda budget: budget.limit, default=None)
 
     def _loaded_workers(self, board: Board, limits: Limits, main: Signals, assistants: Signals) -> list[Worker]:
-        if self._variant != board.variant:
-            self.clear()
+        if self._variant not in (None, board.variant):
+            self._clear()
         self._variant = board.variant
         count = max(1, min(self.threads, MAX_THREADS))
         self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]

@@ -23,10 +23,11 @@ def load_game(rules: Rules, setup: Setup) -> Game:
     else:
         _check_shogi(rules, setup)
     try:
-        return Game(rules.number, setup.board, setup.side, setup.hands, setup.piles)
+        game: Game = Game(rules.number, setup.board, setup.side, setup.hands, setup.piles)
     except ValueError as fault:
         # Only the core can tell that the side not to move is in check.
         raise InvalidPositionError(str(fault)) from None
+    return game
 
 
 def _player(side: Side) -> str:

@@ -5,11 +5,12 @@ The .py files here are Cython sources in pure Python mode; unit.pxi joins them. 
 
 import os
 
-__all__ = ["BUILD", "Game", "Signals", "TranspositionTable", "Worker"]
+__all__ = ["BUILD", "Game", "MateProver", "Signals", "TranspositionTable", "Worker"]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .game import Game
+    from .proof_search import MateProver
     from .signals import Signals
     from .transposition import TranspositionTable
     from .worker import Worker
@@ -24,6 +25,7 @@ else:
     _build.prepare_tables()
     BUILD = _build.__name__.rpartition("_")[2]
     Game = _build.Game
+    MateProver = _build.MateProver
     Signals = _build.Signals
     TranspositionTable = _build.TranspositionTable
     Worker = _build.Worker

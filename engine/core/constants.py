@@ -101,3 +101,7 @@ OTHER_QUIET_MOVES = 6
 BAD_CAPTURES = 7
 
 HISTORY_LIMIT = 8192
+
+# Proof numbers saturate below this, which stands for "impossible".
+NO_PROOF = 1 << 28
+MAX_PROOF_BRANCHES = 1 << 18

@@ -41,14 +41,17 @@ KERNEL int64_t microseconds(void) {
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-/* Zeroed, page-aligned memory, or NULL. Huge pages spare a hash table most of its TLB misses. */
+/* Zeroed, page-aligned memory, or NULL. */
 KERNEL void *map_pages(size_t size) {
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    if (pages == MAP_FAILED) return NULL;
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+/* Huge pages spare a hash table most of its TLB misses, but the first touch of each can take milliseconds. */
+KERNEL void prefer_huge_pages(void *pages, size_t size) {
 #ifdef MADV_HUGEPAGE
     madvise(pages, size, MADV_HUGEPAGE);
 #endif
-    return pages;
 }
 
 KERNEL void unmap_pages(void *pages, size_t size) { munmap(pages, size); }

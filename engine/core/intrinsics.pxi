@@ -20,5 +20,6 @@ cdef extern from "intrinsics.h" nogil:
     void prefetch(const void *address)
     int64_t microseconds()
     void *map_pages(size_t size)
+    void prefer_huge_pages(void *pages, size_t size)
     void unmap_pages(void *pages, size_t size)
     bint cpu_runs_avx2_build()

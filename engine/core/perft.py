@@ -4,9 +4,9 @@ import cython
 
 if not cython.compiled:
     from .constants import ALL_MOVES
-    from .intrinsics import Key, Move, load_shared
+    from .intrinsics import Key, Move
     from .position import Position, generate, play
-    from .signals import Alarm
+    from .signals import Alarm, is_ringing
 
 
 @cython.cfunc
@@ -19,7 +19,7 @@ def count_sequences(
     count: cython.int = generate(position, moves, ALL_MOVES)
     if depth == 1:
         return count
-    if load_shared(cython.address(alarm.stopped)):
+    if depth > 2 and is_ringing(alarm):
         return 0
     after = cython.declare(Position)
     total: Key = 0

@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from .constants import EXACT, INFINITE, MAX_HASH_MEGABYTES, NO_MOVE, NO_SCORE, PROVEN
-    from .intrinsics import Key, Move, map_pages, memset, unmap_pages
+    from .intrinsics import Key, Move, map_pages, memset, prefer_huge_pages, unmap_pages
     from .loading import require
 
 # `data` is move, score, depth, and age with bound. `check` is the key xor the data, so an entry that two threads
@@ -140,8 +140,11 @@ class TranspositionTable:
         return self.game == game
 
     def clear(self) -> None:
+        """Empty the table. This touches every page, so that no later search waits for one."""
         self.table.age = 0
+        self.game = -1
         with cython.nogil:
+            prefer_huge_pages(self.table.clusters, self.table.count * cython.sizeof(Cluster))
             memset(self.table.clusters, 0, self.table.count * cython.sizeof(Cluster))
 
     def begin_search(self) -> None:

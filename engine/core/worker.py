@@ -77,7 +77,7 @@ class Worker:
         The line is empty if no move beat `alpha`. An unfinished search returns the best that it had found.
         """
         state: cython.pointer[SearchState] = self.state
-        require(self.table is not None, "no position is loaded")
+        self.require_loaded()
         require(1 <= depth <= MAX_DEPTH and -INFINITE <= alpha < beta - 1 < INFINITE, "bad depth or window")
         require(0 < len(moves) < MAX_MOVES, "bad root moves")
         index: cython.int
@@ -94,6 +94,11 @@ class Worker:
         return state.root_score if state.aborted else score, line, not state.aborted
 
     @cython.cfunc
+    def require_loaded(self) -> cython.bint:
+        is_loaded: cython.bint = self.table is not None and self.table.game == self.state.frames[0].position.game
+        return require(is_loaded, "no position is loaded")
+
+    @cython.cfunc
     def checked_root_move(self, move: Move) -> Move:
         root: cython.pointer[Frame] = self.state.frames
         index: cython.int
@@ -104,7 +109,7 @@ class Worker:
 
     def ordered_moves(self) -> list[int]:
         """Return the legal moves of the loaded position, the most promising first."""
-        require(self.table is not None, "no position is loaded")
+        self.require_loaded()
         root: cython.pointer[Frame] = self.state.frames
         known = cython.declare(Recollection)
         recall(self.state.table, table_key(self.state), 0, cython.address(known))
