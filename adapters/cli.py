@@ -1,0 +1,87 @@
+"""The `henka` command. Each subcommand is imported only when it is asked for, so that the engine starts quickly."""
+
+import importlib
+import os
+import sys
+from typing import NoReturn
+
+from henka.engine import VARIANTS
+from henka.engine.version import __version__
+
+from .daemon import serve
+
+_COMMANDS = {
+    "bench": ("henka.adapters.bench", "search fixed positions; the node count is the build's signature"),
+    "match": ("henka.adapters.match.command", "referee games between engines"),
+}
+_DESCRIPTION = """\
+An engine for Bario Shogi, MORE10 and shogi. With no command it speaks USI, UCI, UGI or
+XBoard's protocol on stdin and stdout, whichever greets it first.
+
+commands (each has its own --help):
+"""
+
+
+def main() -> NoReturn:
+    _run("bario")
+
+
+def bario() -> NoReturn:
+    _run("bario", is_launcher=True)
+
+
+def more10() -> NoReturn:
+    _run("more10", is_launcher=True)
+
+
+def shogi() -> NoReturn:
+    _run("shogi", is_launcher=True)
+
+
+def _run(variant: str, *, is_launcher: bool = False) -> NoReturn:
+    arguments = sys.argv[1:]
+    # The two calls that managers make do without argparse, which takes as long to import as the engine.
+    if not arguments:
+        serve(variant)
+    if len(arguments) == 2 and arguments[0] == "--variant" and arguments[1] in VARIANTS:
+        serve(arguments[1])
+
+    from .arguments import UsageError
+
+    try:
+        status = _dispatch(arguments, variant, is_launcher)
+        sys.stdout.flush()
+    except UsageError as fault:
+        print("henka: error:", " ".join(str(fault).splitlines()), file=sys.stderr)
+        status = 2
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        os._exit(0)
+    sys.exit(status)
+
+
+def _dispatch(arguments: list[str], variant: str, is_launcher: bool) -> int:
+    from .arguments import CommandParser, UsageError
+
+    chosen = ["--variant", variant] if is_launcher else []
+    if arguments[0] == "--variant" and len(arguments) > 2 and arguments[2] in _COMMANDS:
+        chosen, arguments = arguments[:2], arguments[2:]
+    if arguments[0] in _COMMANDS:
+        if arguments[0] not in ("bench", "match", "play"):
+            chosen = []
+        status: int = importlib.import_module(_COMMANDS[arguments[0]][0]).main(chosen + arguments[1:])
+        return status
+    if not arguments[0].startswith("-"):
+        raise UsageError(f"unknown command {arguments[0]!r}: choose from {', '.join(_COMMANDS)}")
+
+    commands = "\n".join(f"  {name:7} {summary}" for name, (_, summary) in _COMMANDS.items())
+    example = "printf 'position startpos\\ngo depth 8\\n' | henka --variant shogi"
+    parser = CommandParser("henka", _DESCRIPTION + commands, example)
+    parser.add_argument("--variant", choices=VARIANTS, default=variant, help="the game (default: %(default)s)")
+    parser.add_argument("--version", action="version", version=f"Henka {__version__}")
+    serve(parser.parse_args(arguments).variant)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+"""XBoard's protocol (CECP), as a layer over the session."""
+
+__all__: list[str] = []

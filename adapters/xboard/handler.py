@@ -1,0 +1,218 @@
+"""XBoard's commands. Unlike a UCI engine, this one keeps the game, moves on its own turn and announces the result."""
+
+from collections.abc import Callable
+from functools import partial
+
+from henka.engine import VARIANTS, Analysis, IllegalMoveError, InvalidMoveError, Limits, Side
+from henka.engine.errors import quoted
+from henka.engine.version import __version__
+from henka.protocol.dialects import plies_to_moves
+from henka.protocol.handler import TOO_LONG, describe
+from henka.protocol.options import set_option
+from henka.protocol.requests import MOVE_SHAPE
+from henka.protocol.scheduler import Ticket
+from henka.protocol.session import Session
+from henka.protocol.streams import Line
+
+from . import boards
+from .controls import TimeControl
+
+_IGNORED = {
+    *("xboard", "accepted", "rejected", "random", "computer", "name", "rating", "ics", "otim", "hard", "easy", "draw"),
+    *("hint", "bk", "hover", "nps", "egtpath", "white", "black", "."),
+}
+_ABANDON_THINKING = {"force", "new", "result", "setboard", "undo", "remove"}
+_MATE_BASE = 100_000
+_FEATURES = "setboard=1 usermove=1 ping=1 playother=1 highlight=1 analyze=1 memory=1 smp=1"
+_REFUSED_FEATURES = "colors=0 draw=0 nps=0 sigint=0 sigterm=0"
+
+
+class XboardHandler:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._scheduler = session.scheduler
+        self._say = session.output.say
+        self._time = TimeControl()
+        self._engine_side: Side | None = Side.SECOND
+        self._posts = False
+        self._is_analysing = False
+        self._lifted = ""
+        # Whether the last command read leaves the engine analysing. Only the reader's thread uses it.
+        self._will_analyse = False
+        # These need no idle engine, so they leave an analysis running.
+        self._asides: dict[str, Callable[[str], None]] = {
+            "protover": self._declare_features,
+            "level": self._time.set_level,
+            "st": self._time.set_seconds_per_move,
+            "sd": self._time.set_depth,
+            "time": self._time.set_centiseconds_left,
+            "post": lambda _: setattr(self, "_posts", True),
+            "nopost": lambda _: setattr(self, "_posts", False),
+            "lift": self._lift,
+            "put": self._put,
+        }
+        # After each of these, the engine thinks if it is its turn, or resumes its analysis.
+        self._changes: dict[str, Callable[[str], None]] = {
+            "new": self._new,
+            "variant": self._variant,
+            "setboard": lambda fen: session.set_position(boards.position_from_xboard(session.variant, fen), []),
+            "usermove": self._user_move,
+            "undo": lambda _: session.take_back(1),
+            "remove": lambda _: session.take_back(2),
+            "force": lambda _: self._take_side(None),
+            "result": lambda _: self._take_side(None),
+            "go": self._go,
+            "playother": lambda _: self._take_side(session.board.turn.opponent),
+            "analyze": lambda _: self._set_analysing(True),
+            "exit": lambda _: self._set_analysing(False),
+            "memory": partial(set_option, session, "Hash"),
+            "cores": partial(set_option, session, "Threads"),
+            "option": lambda text: set_option(session, *text.partition("=")[::2]),
+            "d": lambda _: self._say(describe(session.board)),
+        }
+
+    def command_of(self, line: Line) -> tuple[str, str]:
+        command, text = [*line.text.split(maxsplit=1), "", ""][:2]
+        return ("usermove", command) if MOVE_SHAPE.fullmatch(command) else (command, text)
+
+    def read(self, line: Line) -> None:
+        command, text = self.command_of(line)
+        if line.is_too_long:
+            self._aside(command, partial(_refuse, TOO_LONG))
+            if command == "setboard":
+                self._scheduler.submit(self._session.forget_position)
+        elif command == "?":
+            if not self._will_analyse:
+                self._scheduler.latest_ticket().stop()
+        elif command == "ping":
+            # The answer follows a move that is being thought about, but does not end an analysis.
+            self._scheduler.submit(partial(self._pong, text), needs_idle=not self._will_analyse)
+        elif command in self._asides:
+            self._aside(line.text, partial(self._asides[command], text))
+        elif command in self._changes:
+            self._read_change(command, text, line.text)
+        elif command not in _IGNORED:
+            self._aside(line.text, partial(_refuse, "unknown command"))
+
+    def complain(self, cause: str) -> None:
+        self._say(f"Error ({cause}): search")
+
+    def _aside(self, line: str, action: Callable[[], None]) -> None:
+        def run() -> None:
+            self._attempt(line, action)
+
+        self._scheduler.submit(run, needs_idle=False)
+
+    def _attempt(self, line: str, action: Callable[[], None]) -> bool:
+        try:
+            action()
+        except (IllegalMoveError, InvalidMoveError):
+            self._say(f"Illegal move: {quoted(line.split()[-1])[1:-1]}")
+        except ValueError as fault:
+            self._say(f"Error ({fault}): {quoted(line)[1:-1]}")
+        else:
+            return True
+        return False
+
+    def _read_change(self, command: str, text: str, line: str) -> None:
+        if command in _ABANDON_THINKING:
+            self._scheduler.cancel_jobs()
+        if command in ("analyze", "exit", "go"):
+            self._will_analyse = command == "analyze"
+        ticket = Ticket(infinite=self._will_analyse)
+
+        def change() -> None:
+            is_done = self._attempt(line, partial(self._changes[command], text))
+            if not self._session.has_position():
+                return
+            if self._is_analysing:
+                self._scheduler.start_job(ticket, partial(self._analyse, ticket))
+            elif is_done and command in ("go", "usermove"):
+                self._take_turn(ticket)
+
+        self._scheduler.submit_job(ticket, change)
+
+    def _take_turn(self, ticket: Ticket) -> None:
+        board = self._session.board
+        if not self._announce_result() and self._engine_side == board.turn:
+            limits = self._time.limits(len(board.move_stack) // 2)
+            self._scheduler.start_job(ticket, partial(self._think, limits, ticket))
+
+    def _declare_features(self, _: str) -> None:
+        # XBoard starts with the first variant of the list.
+        variants = ",".join(sorted(VARIANTS, key=lambda variant: variant != self._session.variant))
+        self._say(f'feature myname="Henka {__version__}" variants="{variants}" {_FEATURES} {_REFUSED_FEATURES}')
+        self._say(f'feature option="MoveOverhead -spin {self._session.searcher.move_overhead} 0 60000"')
+        self._say('feature option="MultiPV -spin 1 1 1000"\nfeature option="DebugLog -file "\nfeature done=1')
+
+    def _pong(self, text: str) -> None:
+        self._session.get_ready()
+        self._say(f"pong {text}")
+
+    def _new(self, _: str) -> None:
+        self._session.set_position("startpos", [])
+        self._session.searcher.clear()
+        self._time.new_game()
+        self._engine_side = Side.SECOND
+
+    def _variant(self, name: str) -> None:
+        set_option(self._session, "Variant", name)
+        for line in boards.SETUP_LINES[self._session.variant]:
+            self._say(line)
+
+    def _take_side(self, side: Side | None) -> None:
+        self._engine_side = side
+
+    def _go(self, _: str) -> None:
+        self._is_analysing = False
+        self._engine_side = self._session.board.turn
+
+    def _set_analysing(self, is_analysing: bool) -> None:
+        self._is_analysing = is_analysing
+        self._engine_side = None
+
+    def _user_move(self, move: str) -> None:
+        if not self._session.has_position():
+            raise IllegalMoveError
+        self._session.play(move.removesuffix("="))
+
+    def _lift(self, square: str) -> None:
+        self._lifted = square
+        self._say(f"highlight {boards.highlight(self._session.board, square)}")
+
+    def _put(self, square: str) -> None:
+        if types := boards.choices(self._session.board, self._lifted, square):
+            self._say(f"choice {types}")
+
+    def _announce_result(self) -> bool:
+        outcome = self._session.board.outcome()
+        if outcome:
+            self._say(f"{outcome.result()} {{{outcome.reason}}}")
+        return outcome is not None
+
+    def _search(self, limits: Limits, ticket: Ticket) -> Analysis:
+        self._session.searcher.declarations = False
+        return self._session.searcher.search(self._session.board, limits, report=self._post, control=ticket.control)
+
+    def _think(self, limits: Limits, ticket: Ticket) -> None:
+        move = self._search(limits, ticket).move
+        if move and not ticket.is_cancelled:
+            self._session.play(move.uci())
+            self._say(f"move {move.uci()}")
+            self._announce_result()
+
+    def _analyse(self, ticket: Ticket) -> None:
+        self._search(Limits(), ticket)
+
+    def _post(self, analysis: Analysis) -> None:
+        if not (self._posts or self._is_analysing):
+            return
+        score = analysis.score.cp
+        if analysis.score.mate is not None:
+            score = plies_to_moves(analysis.score.mate) + (_MATE_BASE if analysis.score.mate > 0 else -_MATE_BASE)
+        line = " ".join(move.uci() for move in analysis.pv)
+        self._say(f"{analysis.depth} {score} {int(analysis.time / 10)} {analysis.nodes} {line}")
+
+
+def _refuse(cause: str) -> None:
+    raise ValueError(cause)

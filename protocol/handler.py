@@ -1,0 +1,122 @@
+"""The commands of the USI and UCI family. A dialect only spells."""
+
+from collections.abc import Callable
+from functools import partial
+
+from henka.engine import Board
+from henka.engine.bench import run_bench
+from henka.engine.errors import quoted
+from henka.engine.version import __version__
+
+from .dialects import Usi
+from .go import GoJob
+from .options import options_of, set_option
+from .requests import GoRequest, parse_position_command, parse_setoption
+from .scheduler import Ticket
+from .session import Session
+from .streams import LINE_LIMIT, Line
+
+HANDSHAKES = ("usi", "uci", "ugi", "xboard")
+TOO_LONG = f"the line is too long: the limit is {LINE_LIMIT // 1_000_000} MB"
+
+
+class Handler:
+    """`read` runs on the reader's thread: it steers the search at once, and queues everything else."""
+
+    def __init__(self, session: Session, dialect: Usi) -> None:
+        self.name = dialect.name
+        self._session = session
+        self._dialect = dialect
+        self._scheduler = session.scheduler
+        self._say = session.output.say
+        # Each takes the text after the command's name.
+        self._on_reading: dict[str, Callable[[str], None]] = {
+            "go": self._read_go,
+            "bench": self._read_bench,
+            "stop": lambda _: self._scheduler.latest_ticket().stop(),
+            "gameover": lambda _: self._scheduler.latest_ticket().stop(),
+            "ponderhit": lambda _: self._scheduler.latest_ticket().ponderhit(),
+            "isready": lambda _: self._scheduler.submit_ping(self._ready),
+            "debug": lambda _: None,
+            "register": lambda _: None,
+        }
+        self._in_order: dict[str, Callable[[str], None]] = {
+            "position": self._position,
+            "setoption": lambda text: set_option(session, *parse_setoption(text)),
+            "d": lambda _: self._say(describe(session.board)),
+            "eval": lambda _: self._say(f"Evaluation: {session.board._game.evaluate()} cp for the side to move"),
+            **{f"{family}newgame": lambda _: session.searcher.clear() for family in ("usi", "uci", "ugi")},
+            **{handshake: partial(self._handshake, handshake) for handshake in HANDSHAKES},
+        }
+
+    def command_of(self, line: Line) -> tuple[str, str]:
+        """Return the first known command in a line and the text after it. Words before it are skipped, as UCI asks."""
+        rest = line.text
+        for _ in range(8):
+            word, rest = [*rest.split(maxsplit=1), "", ""][:2]
+            if word in self._on_reading or word in self._in_order or word == "quit":
+                return word, rest
+        return "", ""
+
+    def read(self, line: Line) -> None:
+        command, text = self.command_of(line)
+        if line.is_too_long:
+            self._refuse(TOO_LONG)
+            if command == "position":
+                self._scheduler.submit(self._session.forget_position)
+            elif command == "go":
+                self._read_go("depth 1")
+        elif command in self._on_reading:
+            self._on_reading[command](text)
+        elif command in self._in_order:
+            self._scheduler.submit(partial(self._in_order[command], text))
+        else:
+            self._refuse(f"unknown command {quoted(line.text)}")
+
+    def complain(self, cause: str) -> None:
+        self._say(f"info string error: {cause}")
+
+    def _refuse(self, cause: str) -> None:
+        self._scheduler.submit(partial(self.complain, cause), needs_idle=False)
+
+    def _ready(self) -> None:
+        self._session.get_ready()
+        self._say("readyok")
+
+    def _handshake(self, greeting: str, _: str) -> None:
+        if greeting != self.name:
+            raise ValueError(f"this session speaks {self.name.upper()}: start another for {greeting}")
+        self._say(f"id name Henka {__version__}\nid author the Henka developers")
+        self._say("\n".join(map(self._dialect.declaration, options_of(self._session))))
+        self._say(f"{self.name}ok")
+
+    def _position(self, text: str) -> None:
+        try:
+            start, moves = parse_position_command(text.split())
+        except ValueError:
+            self._session.forget_position()
+            raise
+        self._session.set_position(start, moves)
+
+    def _read_go(self, text: str) -> None:
+        job = GoJob(self._session, self._dialect, GoRequest(text.split()), self.complain)
+        self._scheduler.submit_job(job.ticket, partial(self._scheduler.start_job, job.ticket, job.run))
+
+    def _read_bench(self, text: str) -> None:
+        ticket = Ticket(is_tool=True)
+        depth = GoRequest(text.split()).whole("depth")
+
+        def bench() -> None:
+            run_bench(self._session.variant, depth, self._say, ticket.control)
+
+        self._scheduler.submit_job(ticket, partial(self._scheduler.start_job, ticket, bench))
+
+
+def describe(board: Board) -> str:
+    lines = [str(board), "", f"Fen: {board.fen()}"]
+    if board.variant != "more10":
+        lines.append(f"Sfen: {board.sfen()}")
+    outcome = board.outcome()
+    lines.append(f"Key: {board.key:016X}")
+    lines.append(f"Result: {outcome.result()} {outcome.reason}" if outcome else "Result: none")
+    return "\n".join(lines)

@@ -1,0 +1,86 @@
+"""The engine's options, for every protocol."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from henka.engine import VARIANTS
+from henka.engine.core.constants import MAX_GAME_PLIES, MAX_HASH_MEGABYTES
+from henka.engine.errors import quoted
+from henka.engine.searcher import DEFAULT_HASH_MEGABYTES, MAX_THREADS
+from henka.engine.timing import DEFAULT_OVERHEAD
+
+from .session import Session
+
+EMPTY = "<empty>"
+
+
+class Option(NamedTuple):
+    """`name` is UCI's. `kind` is spin, check, combo, string or button. `apply` gets the value as the user wrote it."""
+
+    name: str
+    kind: str
+    default: str
+    apply: Callable[[str], None]
+    usi_name: str = ""
+    bounds: tuple[int, int] = (0, 0)
+    choices: tuple[str, ...] = ()
+
+
+def _spin(name: str, default: int, bounds: tuple[int, int], apply: Callable[[int], None], usi_name: str = "") -> Option:
+    def parse_and_apply(text: str) -> None:
+        try:
+            value = int(text)
+        except ValueError:
+            raise ValueError(f"{name} needs a whole number, not {quoted(text)}") from None
+        # For the hash, the memory at hand is the limit, and its own refusal says so.
+        if value < bounds[0] or (value > bounds[1] and name != "Hash"):
+            raise ValueError(f"{name} is from {bounds[0]} to {bounds[1]}, not {quoted(text)}")
+        apply(value)
+
+    return Option(name, "spin", str(default), parse_and_apply, usi_name, bounds)
+
+
+def _check(name: str, apply: Callable[[bool], None], usi_name: str = "") -> Option:
+    def parse_and_apply(text: str) -> None:
+        if text.lower() not in ("true", "false", "1", "0"):
+            raise ValueError(f"{name} is true or false, not {quoted(text)}")
+        apply(text.lower() in ("true", "1"))
+
+    return Option(name, "check", "false", parse_and_apply, usi_name)
+
+
+def options_of(session: Session) -> list[Option]:
+    searcher = session.searcher
+
+    def setter(owner: object, attribute: str) -> Callable[[object], None]:
+        return lambda value: setattr(owner, attribute, value)
+
+    def set_variant(text: str) -> None:
+        if text.lower() not in VARIANTS:
+            raise ValueError(f"unknown game {quoted(text)}: choose from {', '.join(VARIANTS)}")
+        session.set_variant(text.lower())
+
+    return [
+        Option("UCI_Variant", "combo", session.variant, set_variant, "USI_Variant", choices=VARIANTS),
+        _spin("Hash", DEFAULT_HASH_MEGABYTES, (1, MAX_HASH_MEGABYTES), searcher.resize, "USI_Hash"),
+        _spin("Threads", 1, (1, MAX_THREADS), setter(searcher, "threads")),
+        _spin("MultiPV", 1, (1, 1000), setter(searcher, "multipv")),
+        _check("Ponder", setter(session, "suggests_ponder_move"), "USI_Ponder"),
+        _spin("MoveOverhead", DEFAULT_OVERHEAD, (0, 60_000), setter(searcher, "move_overhead")),
+        _spin("MaxMovesToDraw", 0, (0, 5 * MAX_GAME_PLIES), setter(searcher, "max_plies")),
+        Option("Clear Hash", "button", "", lambda _: searcher.clear(), "ClearHash"),
+        Option("DebugLog", "string", EMPTY, lambda path: session.output.log_to("" if path == EMPTY else path)),
+    ]
+
+
+def _canonical(name: str) -> str:
+    squeezed = "".join(name.lower().replace("_", " ").split())
+    return squeezed[3:] if squeezed[:3] in ("usi", "uci", "ugi") else squeezed
+
+
+def set_option(session: Session, name: str, value: str) -> None:
+    for option in options_of(session):
+        if _canonical(option.name) == _canonical(name):
+            option.apply(value)
+            return
+    raise ValueError(f"unknown option {quoted(name)}")

@@ -1,0 +1,101 @@
+"""Parses the arguments of `go`, `position` and `setoption`."""
+
+import math
+import re
+
+from henka.engine import Board, Clock, Limits
+from henka.engine.errors import quoted
+
+from .dialects import Usi
+
+_CLOCK_FIELDS = {prefix + suffix for prefix in ("b", "w", "p1", "p2") for suffix in ("time", "inc")} | {"byoyomi"}
+_LIMIT_FIELDS = _CLOCK_FIELDS | {"depth", "nodes", "movetime", "mate", "perft"}
+_NUMBER_FIELDS = _LIMIT_FIELDS | {"movestogo"}
+_GO_WORDS = _NUMBER_FIELDS | {"infinite", "ponder", "searchmoves"}
+_LARGEST_NUMBER = 1e15
+MOVE_SHAPE = re.compile(r"([1-9][a-i]|[a-i][1-9]|[A-Za-z][*@])([1-9][a-i]|[a-i][1-9]).?")
+# A word with a letter that no field of a position has.
+_STRAY_WORD = re.compile(r"(?=.*[acefhijmoqvxyz])[a-z_]{3,}")
+
+
+class GoRequest:
+    """A `go` command. Even a faulty one is owed its answer, so parsing never fails: see `faults`."""
+
+    def __init__(self, words: list[str]) -> None:
+        self.numbers: dict[str, float] = {}
+        self.searchmoves: list[str] = []
+        self.faults: list[str] = []
+        self.infinite = "infinite" in words
+        self.ponder = "ponder" in words
+        self.asks_perft = "perft" in words
+        self.asks_mate = "mate" in words
+        keyword = ""
+        for word, following in zip(words, [*words[1:], ""], strict=False):
+            if word in _GO_WORDS:
+                keyword = word
+                if word in _NUMBER_FIELDS and not (word == "mate" and following in ("infinite", "")):
+                    self._read_number(word, following)
+            elif keyword == "searchmoves":
+                self.searchmoves.append(word)
+
+    def _read_number(self, field: str, text: str) -> None:
+        try:
+            value = float(text)
+        except ValueError:
+            value = math.nan
+        if math.isnan(value):
+            self.faults.append(f"go {field} needs a number, not {quoted(text)}")
+        else:
+            self.numbers[field] = max(-_LARGEST_NUMBER, min(value, _LARGEST_NUMBER))
+
+    def has_limit(self) -> bool:
+        return bool(self.faults or _LIMIT_FIELDS & self.numbers.keys())
+
+    def has_clock(self) -> bool:
+        return bool(_CLOCK_FIELDS & self.numbers.keys())
+
+    def whole(self, field: str) -> int | None:
+        return int(self.numbers[field]) if field in self.numbers else None
+
+    def limits(self, board: Board, dialect: Usi) -> Limits:
+        def movers(suffix: str) -> float:
+            names = dialect.clock_names(board.turn, suffix)
+            return next((self.numbers[name] for name in names if name in self.numbers), 0)
+
+        clock = Clock(movers("time"), movers("inc"), self.numbers.get("byoyomi", 0), self.whole("movestogo") or 0)
+        mate = self.whole("mate")
+        # With its limit unreadable, a search could run for ever.
+        is_adrift = self.faults and not _LIMIT_FIELDS & self.numbers.keys()
+        return Limits(
+            depth=1 if is_adrift else self.whole("depth"),
+            nodes=self.whole("nodes"),
+            movetime=self.numbers.get("movetime"),
+            clock=clock if self.has_clock() else None,
+            mate=None if mate is None else max(1, 2 * mate),
+        )
+
+
+def parse_position_command(words: list[str]) -> tuple[str, list[str]]:
+    """Return the first position and the moves."""
+    split = words.index("moves") if "moves" in words else len(words)
+    head, moves = words[:split], words[split + 1 :]
+    keyword = next((index for index, word in enumerate(head) if word in ("startpos", "sfen", "fen")), None)
+    if keyword is None:
+        raise ValueError("position needs startpos, sfen or fen")
+    fields = head[keyword + 1 :]
+    if head[keyword] == "startpos":
+        if stray := next(filter(MOVE_SHAPE.fullmatch, fields), None):
+            raise ValueError(f"the word moves is missing before {quoted(stray)}")
+        return "startpos", moves
+    while len(fields) > 2 and len(fields[-1]) < 100 and _STRAY_WORD.fullmatch(fields[-1]):
+        fields.pop()
+    return " ".join(fields), moves
+
+
+def parse_setoption(text: str) -> tuple[str, str]:
+    """Return the name and the value. Spaces inside a value are kept, since it may be a path."""
+    _, *named = re.split(r"(?i)(?:^|\s)name\s", text, maxsplit=1)
+    if not named:
+        raise ValueError("setoption needs a name")
+    name, *value = re.split(r"(?i)\svalue(?:\s|$)", named[0], maxsplit=1)
+    return name.strip(), value[0].strip() if value else ""
