@@ -1,0 +1,61 @@
+"""What an engine may spend on its moves, and the clock that holds it to that. Times are in seconds."""
+
+import math
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Limit:
+    base: float = 0.0
+    increment: float = 0.0
+    moves: int = 0  # the base is added again after so many moves
+    byoyomi: float = 0.0
+    per_move: float = 0.0
+    depth: int = 0
+    nodes: int = 0
+    margin: float = 0.0
+
+    @property
+    def has_clock(self) -> bool:
+        return bool(self.base or self.increment or self.byoyomi)
+
+    def __str__(self) -> str:
+        words = [f"tc={self.time_control()}"] if self.base or self.increment else []
+        others = {"byoyomi": self.byoyomi, "st": self.per_move, "depth": self.depth, "nodes": self.nodes}
+        return " ".join(words + [f"{key}={value:.15g}" for key, value in others.items() if value])
+
+    def time_control(self) -> str:
+        period = f"{self.moves}/" if self.moves else ""
+        return f"{period}{self.base:.15g}" + (f"+{self.increment:.15g}" if self.increment else "")
+
+
+class Clock:
+    """One side's time in one game."""
+
+    def __init__(self, limit: Limit) -> None:
+        self.limit = limit
+        # With no base time there would be nothing to make the first move with.
+        self.remaining = limit.base or limit.increment
+        self.moves_to_go = limit.moves
+
+    def allowance(self) -> float:
+        """Return the longest that the next move may take, grace included."""
+        limit = self.limit
+        if limit.per_move:
+            return limit.per_move + limit.margin
+        return self.remaining + limit.byoyomi + limit.margin if limit.has_clock else math.inf
+
+    def charge(self, elapsed: float) -> None:
+        """Account for a move made in time. Grace that was used stays owed, or it would be an increment."""
+        limit = self.limit
+        if not limit.has_clock:
+            return
+        self.remaining -= elapsed
+        if limit.byoyomi:
+            self.remaining = max(self.remaining, 0.0)
+        self.remaining += limit.increment
+        if limit.moves:
+            self.moves_to_go -= 1
+            if not self.moves_to_go:
+                self.moves_to_go = limit.moves
+                self.remaining += limit.base

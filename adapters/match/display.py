@@ -1,0 +1,57 @@
+"""Progress on stderr."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterable
+from typing import TextIO
+
+from .record import GameRecord
+from .referee import Referee
+from .report import game_line, status_lines
+from .settings import Settings
+from .standings import Standings
+
+
+class PlainDisplay:
+    """Plain lines, for a pipe or a file."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+
+    def say(self, line: str) -> None:
+        write_lines(sys.stderr, [line])
+
+    def game_finished(self, record: GameRecord, standings: Standings) -> None:
+        self.say(game_line(record))
+        interval = self.settings.report_interval
+        if interval and standings.games % interval == 0 and standings.games != self.settings.games:
+            write_lines(sys.stderr, status_lines(standings))
+
+    def refresh(self, standings: Standings, in_play: dict[int, Referee]) -> None:
+        """Show the games under way. Plain lines cannot."""
+
+    def close(self) -> None:
+        """Leave the screen ready for the final report."""
+
+
+def open_display(settings: Settings) -> PlainDisplay:
+    if sys.stderr and sys.stderr.isatty() and os.environ.get("TERM") != "dumb":
+        from .terminal import TerminalDisplay
+
+        return TerminalDisplay(settings)
+    return PlainDisplay(settings)
+
+
+def write_lines(stream: TextIO | None, lines: Iterable[str]) -> None:
+    """Write for whoever is reading. A match does not end because its reader has gone."""
+    if stream is None:
+        return
+    try:
+        text = "".join(f"{line}\n" for line in lines)
+        stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
+        stream.flush()
+    except OSError:
+        # What is left in the stream's buffer would fail again when Python exits.
+        with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())

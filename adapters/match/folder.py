@@ -1,0 +1,101 @@
+"""The folder of `--out`. `games.jsonl` is the truth; the summary and the PGN can always be made from it again."""
+
+import fcntl
+import json
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from henka.adapters.arguments import UsageError
+from henka.engine.version import __version__
+
+from .errors import MatchError
+from .journal import AppendedFile, Journal, replace_file, sync_folder
+from .manifest import FORMAT, MANIFEST, first_difference, read_manifest
+from .pgn import count_games
+from .reader import GAMES, LOCK, read_games
+from .record import GameRecord
+from .standings import Standings
+
+SUMMARY = "summary.json"
+PGN = "games.pgn"
+OPENINGS = "openings.jsonl"
+BUILDS = "builds"
+OWN_FILES = (MANIFEST, GAMES, SUMMARY, PGN, OPENINGS)
+# A reader holds the lock for an instant to see whether the match runs, so one refusal proves nothing.
+LOCK_TRIES = 10
+
+
+class MatchFolder:
+    """Holds the folder's lock, and its open files, until `cleanup` unwinds."""
+
+    def __init__(self, path: Path, cleanup: ExitStack) -> None:
+        self.path = path
+        self._cleanup = cleanup
+        try:
+            path.mkdir(parents=True, exist_ok=True)
+            lock = cleanup.enter_context((path / LOCK).open("ab"))
+        except OSError as error:
+            cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise UsageError(f"cannot use --out {path}: {cause}") from None
+        if not any(_try_lock(lock.fileno()) for _ in range(LOCK_TRIES)):
+            raise UsageError(f"{path} is in use by another henka match")
+        self.manifest = read_manifest(path)
+        for name in OWN_FILES:
+            if self.manifest is None and (path / name).exists():
+                raise UsageError(f"{path} holds a {name} but no {MANIFEST}; choose another --out")
+
+    def check_settings(self, settings: dict[str, Any]) -> None:
+        if self.manifest and (difference := first_difference(self.manifest["settings"], settings)):
+            raise UsageError(f"{self.path} holds a match with other settings ({difference}); choose another --out")
+
+    def create(self, settings: dict[str, Any], engines: list[dict[str, Any]], openings_by_table: bool) -> None:
+        self.manifest = {
+            "format": FORMAT,
+            "henka": __version__,
+            "created": datetime.now(UTC).isoformat(timespec="seconds"),
+            "engines": engines,
+            "openings_by_table": openings_by_table,
+            "settings": settings,
+        }
+        self._write_json(MANIFEST, self.manifest)
+        sync_folder(self.path)
+
+    def open_games(self, standings: Standings, as_pgn: Callable[[GameRecord], str]) -> None:
+        """Add the games played so far to the standings, and make ready for more."""
+        intact = 0
+        for entry, record in read_games(self.path, standings.names):
+            standings.add(record)
+            intact = entry.end
+        self._journal = self._cleanup.enter_context(Journal(self.path / GAMES, intact))
+        if count_games(self.path / PGN) != standings.games:
+            replace_file(self.path / PGN, self._all_as_pgn(standings.names, as_pgn))
+        self.pgn = self._cleanup.enter_context(AppendedFile(self.path / PGN))
+
+    def append(self, record: GameRecord) -> None:
+        self._journal.append(record.to_json())
+
+    def write_summary(self, summary: dict[str, Any]) -> None:
+        self._write_json(SUMMARY, {"format": FORMAT} | summary)
+
+    def _write_json(self, name: str, content: dict[str, Any]) -> None:
+        replace_file(self.path / name, [json.dumps(content, indent=2, allow_nan=False), "\n"])
+
+    def _all_as_pgn(self, names: list[str], as_pgn: Callable[[GameRecord], str]) -> Iterator[str]:
+        for entry, record in read_games(self.path, names):
+            try:
+                yield as_pgn(record)
+            except (ValueError, TypeError, IndexError) as error:
+                raise MatchError(f"{self.path / GAMES}, line {entry.line}: {error}") from None
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        time.sleep(0.03)
+        return False
+    return True

@@ -1,0 +1,44 @@
+"""Ctrl-C, SIGTERM and a closed terminal."""
+
+import signal
+from typing import Self
+
+
+class Interrupted(BaseException):
+    def __init__(self, number: int) -> None:
+        super().__init__(signal.Signals(number).name)
+        self.number = number
+
+
+class Interruption:
+    """Turns the first signal into `Interrupted`, and ignores the rest so that the cleanup can finish."""
+
+    def __init__(self) -> None:
+        self._number = 0
+        self._deferred = False
+
+    def __enter__(self) -> Self:
+        # A script's background job starts with SIGINT ignored, yet `kill -INT` should end it. Only `nohup` is obeyed.
+        numbers = [signal.SIGINT, signal.SIGTERM]
+        if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+            numbers.append(signal.SIGHUP)
+        self._previous = {number: signal.signal(number, self._note) for number in numbers}
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._previous.items():
+            signal.signal(number, handler)
+
+    def defer(self) -> None:
+        """From now on raise only in `check`, so that a game is never half recorded."""
+        self._deferred = True
+
+    def check(self) -> None:
+        if self._number:
+            raise Interrupted(self._number)
+
+    def _note(self, number: int, _frame: object) -> None:
+        if not self._number:
+            self._number = number
+            if not self._deferred:
+                self.check()

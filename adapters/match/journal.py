@@ -1,0 +1,122 @@
+"""Files that survive `kill -9` and a full disk: journals of JSON lines, and files replaced whole."""
+
+import codecs
+import contextlib
+import json
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from .errors import MatchError
+
+
+class Entry(NamedTuple):
+    line: int
+    start: int  # offsets in the file
+    end: int
+    content: dict[str, Any]
+
+
+def read_entries(path: Path) -> Iterator[Entry]:
+    """Yield a journal's lines. A torn last line is passed over; a damaged earlier one is an error."""
+    try:
+        file = path.open("rb")
+    except FileNotFoundError:
+        return
+    with file:
+        end = damaged = 0
+        for number, line in enumerate(file, 1):
+            start, end = end, end + len(line)
+            if not line.removeprefix(codecs.BOM_UTF8).strip():
+                continue
+            if damaged:
+                raise MatchError(f"{path}, line {damaged}: not a JSON object; restore or delete that line")
+            content = parse_entry(line)
+            if content is None:
+                damaged = number
+            else:
+                yield Entry(number, start, end, content)
+            if not line.endswith(b"\n"):
+                return  # a writer may be adding the rest of this line just now
+
+
+def parse_entry(line: bytes) -> dict[str, Any] | None:
+    try:
+        content = json.loads(line.removeprefix(codecs.BOM_UTF8).decode())
+    except (ValueError, RecursionError):
+        return None
+    return content if isinstance(content, dict) else None
+
+
+class AppendedFile:
+    """A file that grows by whole pieces of text: a piece that does not fit is taken back."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        os.close(self._descriptor)
+
+    def write(self, text: str, *, sync: bool = False) -> None:
+        content = text.encode(errors="backslashreplace")
+        written = 0
+        try:
+            while written < len(content):
+                written += os.write(self._descriptor, content[written:])
+            if sync:
+                os.fsync(self._descriptor)
+        except OSError as error:
+            with contextlib.suppress(OSError):  # a journal's reader drops what is left
+                os.ftruncate(self._descriptor, os.fstat(self._descriptor).st_size - written)
+            raise _write_failure(self.path, error) from None
+
+
+class Journal(AppendedFile):
+    def __init__(self, path: Path, intact: int) -> None:
+        """Open a journal to append to. `intact` is the end of its last entry; what follows was torn and is cut off."""
+        super().__init__(path)
+        with path.open("r+b") as file:
+            if file.seek(0, os.SEEK_END) > intact:
+                file.truncate(intact)
+            file.seek(max(intact - 1, 0))
+            if file.read(1) not in (b"", b"\n"):
+                self.write("\n")
+        sync_folder(path.parent)
+
+    def append(self, *entries: dict[str, Any]) -> None:
+        """Return once the entries are on the disk."""
+        self.write("".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries), sync=True)
+
+
+def replace_file(path: Path, pieces: Iterable[str]) -> None:
+    """Write a file so that a reader finds either all of the old one or all of the new."""
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise _write_failure(path, error) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names of new files as durable as their contents."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # some file systems cannot
+            os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _write_failure(path: Path, error: OSError) -> MatchError:
+    return MatchError(f"cannot write {path}: {error.strerror}")

@@ -1,0 +1,113 @@
+"""Random openings: distinct, undecided, and the same in every run of a match."""
+
+import random
+from collections import deque
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from henka.engine import Board, Limits, Searcher
+
+from .errors import MatchError
+from .journal import Journal, read_entries
+from .openings import Opening
+
+DEFAULT_PLIES = {"bario": 8, "shogi": 8, "more10": 4}
+# When this many tries bring no new and level position, the openings of that length are running out.
+TRIES_PER_LENGTH = 16
+# MORE10 is mostly lost within a few random moves, and only a deeper search sees it.
+LEVEL_SEARCH = {"bario": Limits(depth=4), "shogi": Limits(depth=4), "more10": Limits(nodes=50_000)}
+LEVEL_CENTIPAWNS = 200
+
+PositionTest = Callable[[Board], bool]
+
+
+def table_test(variant: str) -> PositionTest | None:
+    """Return the test for open positions, if this game has a table and it is built."""
+    return None
+
+
+class RandomOpenings:
+    """Draws openings as they are needed, and notes each in `path` before it is played."""
+
+    def __init__(self, variant: str, seed: int, plies: int, by_table: bool, path: Path | None, first: int = 1) -> None:
+        """`first` is the lowest number that will be asked for."""
+        self._variant, self._seed, self._plies, self._by_table, self._path = variant, seed, plies, by_table, path
+        self._is_open = table_test(variant) if by_table else None
+        self._seen: set[int] = set()
+        self._drawn = self._intact = 0
+        self._length = plies  # of the latest opening
+        self._upcoming: deque[str] = deque()
+        for entry in read_entries(path) if path else ():
+            self._drawn += 1
+            number, start, length = map(entry.content.get, ("opening", "start", "plies"))
+            if number != self._drawn or not isinstance(start, str) or not isinstance(length, int):
+                raise MatchError(f"{path}, line {entry.line}: expected opening {self._drawn}")
+            self._seen.add(hash(start))
+            self._intact, self._length = entry.end, length
+            if self._drawn >= first:
+                self._upcoming.append(start)
+
+    def get(self, number: int) -> Opening:
+        """Return an opening. Numbers never go down, so earlier openings are forgotten."""
+        if not self._plies:
+            return Opening(Board(self._variant).sfen())
+        self.draw_up_to(number)
+        while len(self._upcoming) > self._drawn - number + 1:
+            self._upcoming.popleft()
+        return Opening(self._upcoming[0])
+
+    def draw_up_to(self, last: int) -> None:
+        if last <= self._drawn or not self._plies:
+            return
+        if self._by_table and not self._is_open:
+            raise MatchError("this match draws its openings from the MORE10 table, which is gone; run `henka solve`")
+        drawn = [self._draw(number) for number in range(self._drawn + 1, last + 1)]
+        if self._path:
+            with Journal(self._path, self._intact) as journal:
+                journal.append(*drawn)
+            self._intact = self._path.stat().st_size
+        self._upcoming.extend(entry["start"] for entry in drawn)
+        self._drawn = last
+
+    def _draw(self, number: int) -> dict[str, Any]:
+        generator = random.Random(f"{self._seed}/{number}")
+        shortest = max(self._plies, self._length - 1)
+        for tries in count():
+            self._length = shortest + tries // TRIES_PER_LENGTH
+            board = self._wander(generator, self._length)
+            if board is None:
+                continue
+            start = _as_first_position(board)
+            if hash(start) not in self._seen and (self._is_open or _is_level(Board(self._variant, start))):
+                break
+        self._seen.add(hash(start))
+        return {"opening": number, "start": start, "plies": self._length}
+
+    def _wander(self, generator: random.Random, plies: int) -> Board | None:
+        """Play random moves that leave the game going, and with a table open. Return None at a dead end."""
+        board = Board(self._variant)
+        for _ in range(plies):
+            # Sorted, so that no change to the move generator changes the openings.
+            moves = sorted(board.legal_moves, key=lambda move: move.usi())
+            while moves:
+                board.push(moves.pop(int(generator.random() * len(moves))))
+                if not board.outcome() and (self._is_open is None or self._is_open(board)):
+                    break
+                board.pop()
+            else:
+                return None
+        return board
+
+
+def _as_first_position(board: Board) -> str:
+    """Spell the position with the move number 1, since engines disagree on where a limit on moves counts from."""
+    fields = board.sfen().split()
+    fields[-1 if board.variant == "more10" else 3] = "1"
+    return " ".join(fields)
+
+
+def _is_level(board: Board) -> bool:
+    score = Searcher(hash_megabytes=1).search(board, LEVEL_SEARCH[board.variant]).score
+    return score.mate is None and abs(score.cp or 0) <= LEVEL_CENTIPAWNS

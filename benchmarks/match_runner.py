@@ -1,0 +1,164 @@
+"""What the match runner itself costs, and what it survives. Each part exits 1 if it misses its target.
+
+usage: python benchmarks/match_runner.py referee|cshogi|memory|kills
+"""
+
+import argparse
+import json
+import random
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from henka.adapters.match.adjudication import Ending
+from henka.adapters.match.clock import Limit
+from henka.adapters.match.openings import Opening
+from henka.adapters.match.players import command_player
+from henka.adapters.match.reader import load_match
+from henka.adapters.match.referee import Referee
+from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
+from henka.adapters.match.supervisor import Supervisor
+from henka.engine import Board
+from henka.engine.core.constants import MAX_GAME_PLIES
+
+ENGINE = [sys.executable, str(Path(__file__).resolve().with_name("match_engine.py"))]
+
+
+def scripted_engine(scratch: Path, plies: int) -> str:
+    """Return a program that replays one random game of this length, with no check and no repeated position."""
+    board, generator, moves = Board("shogi"), random.Random(1), []
+    while len(moves) < plies:
+        move = generator.choice(board.legal_moves)
+        board.push(move)
+        if board.is_check() or board.repetitions() > 1 or board.outcome():
+            board.pop()
+        else:
+            moves.append(move.usi())
+    (scratch / "game.txt").write_text(" ".join(moves))
+    program = scratch / "engine"
+    program.write_text(f"#!/bin/sh\nexec {shlex.join([*ENGINE, str(scratch / 'game.txt')])}\n")
+    program.chmod(0o755)
+    return str(program)
+
+
+def match_command(engine: list[str], games: int, plies: int, out: Path, *more: str) -> list[str]:
+    return [
+        *(sys.executable, "-P", "-m", "henka.adapters.cli", "match", "--variant", "shogi"),
+        *("--engine", "name=a", "--engine", "name=b", "--each", f"cmd={shlex.join(engine)}", "byoyomi=10"),
+        *("--games", str(games), "--max-plies", str(plies), "--out", str(out), *more),
+    ]
+
+
+def referee(scratch: Path) -> bool:
+    """Take the referee's processor time, system calls included, along the longest game there can be."""
+    program, rules, stamps = scripted_engine(scratch, MAX_GAME_PLIES), Rules("shogi"), []
+
+    class TimedReferee(Referee):
+        def _play_turn(self) -> Ending | None:
+            stamps.append(time.thread_time())
+            return super()._play_turn()
+
+    with Supervisor() as supervisor:
+        engines = [EngineSettings(name, Limit(base=600, increment=1), (program,)) for name in "ab"]
+        clients = [command_player(engine).start(supervisor, rules, Timeouts()) for engine in engines]
+        record = TimedReferee(rules, Opening(Board("shogi").sfen()), clients).play(1, 1)
+    assert len(record.moves) == MAX_GAME_PLIES, record.reason
+    costs = []
+    for first, last in ((0, 250), (250, 500), (1000, 2000), (5000, 6000), (18_999, 19_999)):
+        costs.append((stamps[last] - stamps[first]) / (last - first) * 1000)
+        print(f"plies {first + 1:>6} to {last:>6}: {costs[-1]:.3f} ms a move")
+    return max(costs) < 0.3
+
+
+def cshogi(scratch: Path, games: int = 100, plies: int = 256, runs: int = 3) -> bool:
+    """Have each runner referee the same games between the same engines, one at a time, start-up included."""
+    program = scripted_engine(scratch, plies + 2)
+    peer = [sys.executable, "-m", "cshogi.cli", program, program, "--name1", "a", "--name2", "b"]
+    peer += ["--games", str(games), "--byoyomi", "10000", "--draw", str(plies)]
+    rates = {}
+    for run in range(runs):
+        out = scratch / f"out-{run}"
+        commands = {
+            "henka match --out": match_command([program], games, plies, out, "--openings", "plies=0"),
+            "cshogi.cli": peer,
+            "cshogi.cli --keep-process": [*peer, "--keep-process"],
+        }
+        for name, command in commands.items():
+            started = time.perf_counter()
+            subprocess.run(command, check=True, capture_output=True)
+            rates.setdefault(name, []).append(games * 60 / (time.perf_counter() - started))
+        assert load_match(out).standings.reasons == {"max-plies": games}
+    ours, *theirs = medians = [statistics.median(rate) for rate in rates.values()]
+    for name, median in zip(rates, medians, strict=True):
+        print(f"{name:<26} {median:6.0f} games a minute")
+    return ours > max(theirs)
+
+
+def memory(scratch: Path, plies: int = 40) -> bool:
+    """Watch the runner's resident memory through one match with random openings."""
+    sizes = {}
+    command = match_command(ENGINE, 10_002, plies, scratch)
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as match:
+        for line in match.stderr:
+            for games in (1000, 5000, 10_000):
+                if line.startswith(f"Game {games}:"):
+                    sizes[games] = psutil.Process(match.pid).memory_info().rss / 1e6
+                    print(f"after {games:>6} games: {sizes[games]:.1f} MB")
+    started = time.perf_counter()
+    loaded = load_match(scratch)
+    loaded.history()
+    print(f"loading its {len(loaded.games)} games with their history: {time.perf_counter() - started:.2f} s")
+    return sizes[10_000] < 1.05 * sizes[1000]
+
+
+def kills(scratch: Path, count: int = 20, games: int = 2000, plies: int = 100) -> bool:
+    """Kill a match again and again at random moments, and compare it with one that was left alone."""
+
+    def command(out: str) -> list[str]:
+        return match_command(ENGINE, games, plies, scratch / out, "--concurrency", "2")
+
+    def played(out: str) -> list[list[object]]:
+        lines = map(json.loads, (scratch / out / "games.jsonl").read_text().splitlines())
+        return sorted([game[key] for key in ("game", "first", "start", "moves", "result")] for game in lines)
+
+    started = time.perf_counter()
+    subprocess.run(command("calm"), check=True, capture_output=True)
+    longest = 1.5 * (time.perf_counter() - started) / count
+    generator, journal, kept, lost = random.Random(1), scratch / "killed" / "games.jsonl", b"", 0
+    for _ in range(count):
+        with subprocess.Popen(command("killed"), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as match:
+            time.sleep(generator.uniform(0, longest))
+            assert match.poll() is None, "the match ended before its kill"
+            match.kill()
+            announced = [line.split()[1][:-1] for line in match.stderr if line.startswith(b"Game ")]
+        now = journal.read_bytes().rpartition(b"\n")[0] if journal.exists() else b""
+        lost += (not now.startswith(kept)) + sum(b'{"game":%s,' % game not in now for game in announced)
+        kept = now
+    subprocess.run(command("killed"), check=True, capture_output=True)
+    time.sleep(1)
+    left = sum(ENGINE[1] in (process.info["cmdline"] or ()) for process in psutil.process_iter(["cmdline"]))
+    same = played("killed") == played("calm")
+    in_pgn = (scratch / "killed" / "games.pgn").read_text().count("[Event ")
+    print(f"{count} kills in the first {len(kept.splitlines())} of {games} games: {lost} lost, {left} engines left")
+    print(f"the same games as without kills: {same}; games in the PGN: {in_pgn}")
+    return same and not lost and not left and in_pgn == games
+
+
+def main() -> int:
+    parts = {part.__name__: part for part in (referee, cshogi, memory, kills)}
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("part", choices=parts)
+    with tempfile.TemporaryDirectory() as scratch:
+        met = parts[parser.parse_args().part](Path(scratch))
+    print("target met" if met else "target missed")
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,69 @@
+"""Running `henka match` as a user does."""
+
+import json
+import shlex
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+
+COMMAND = [sys.executable, "-P", "-m", "henka.adapters.cli", "match"]
+FAKE = Path(__file__).with_name("fake_engine.py")
+DATA = Path(__file__).parents[2] / "data"
+PATIENCE = 120
+
+
+def fake_command(**behaviour):
+    return [sys.executable, str(FAKE), *(f"{key}={value}" for key, value in behaviour.items())]
+
+
+def fake(name, *settings, **behaviour):
+    """Return the words that enter a fake engine."""
+    return ["--engine", f"name={name}", f"cmd={shlex.join(fake_command(**behaviour))}", *settings]
+
+
+def quick(out, games=2, plies=6):
+    """Return the words for a short match in which no clock can run out."""
+    return ["--each", "depth=1", "--games", str(games), "--max-plies", str(plies), "--out", str(out)]
+
+
+def run(*words, status=0, **how):
+    done = subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, timeout=PATIENCE, **how)
+    assert "Traceback" not in done.stderr, done.stderr
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def start(*words):
+    return subprocess.Popen([*COMMAND, *map(str, words)], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def games(out):
+    return sorted(map(json.loads, (out / "games.jsonl").read_text().splitlines()), key=lambda game: game["game"])
+
+
+def summary(out):
+    return json.loads((out / "summary.json").read_text())
+
+
+def line_count(path):
+    return path.read_bytes().count(b"\n") if path.exists() else 0
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+
+
+def survivors(pid_file):
+    def is_running(pid):
+        try:
+            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return False
+
+    return list(filter(is_running, map(int, pid_file.read_text().split())))
