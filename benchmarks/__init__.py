@@ -1,0 +1,1 @@
+"""Measurements, run from the checkout as `.venv/bin/python -m benchmarks.NAME`."""

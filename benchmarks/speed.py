@@ -1,0 +1,121 @@
+"""Henka beside Fairy-Stockfish, in turn and on one thread each: perft, search, launch and memory."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from statistics import geometric_mean, median
+
+from henka.engine import Board
+
+from .programs import DATA, UsiProcess, required
+
+HASH_MEGABYTES = 32
+SHOGI_LINES = {"start": 1, "middlegame 1": 2, "middlegame 2": 4}
+PERFT_DEPTHS = {"start": 5, "middlegame 1": 4, "middlegame 2": 4}
+BARIO_LINES = {"start": 1, "middlegame 1": 33, "middlegame 2": 28}
+
+
+def position_on_line(variant: str, line: int) -> str:
+    text = (DATA / f"{variant}-perft.txt").read_text().splitlines()[line - 1].split(";")[0]
+    return f"position sfen {Board(variant, text).sfen()}"
+
+
+def henka(variant: str = "shogi") -> UsiProcess:
+    engine = UsiProcess(required(f"henka-{variant}"))
+    engine.send(f"setoption name USI_Hash value {HASH_MEGABYTES}")
+    return engine
+
+
+def fairy_stockfish() -> UsiProcess:
+    engine = UsiProcess(required("fairy-stockfish"))
+    engine.send(f"setoption name UCI_Variant value shogi\nsetoption name Hash value {HASH_MEGABYTES}")
+    return engine
+
+
+def perft_speed(engine: UsiProcess, position: str, depth: int) -> tuple[int, float]:
+    engine.send(position)
+    lines, seconds = engine.timed(f"go perft {depth}", "Nodes searched")
+    nodes = int(lines[-1].split(":")[1])
+    return nodes, nodes / seconds
+
+
+def search_speed(engine: UsiProcess, position: str, milliseconds: int) -> float:
+    """Use the engine's last report, whose node count and time belong together."""
+    engine.send(f"usinewgame\n{position}")
+    lines, _ = engine.timed(f"go movetime {milliseconds}", "bestmove")
+    nodes, time = re.findall(r"nodes (\d+) .*?time (\d+)", "\n".join(lines))[-1]
+    return 1000 * int(nodes) / int(time)
+
+
+def compare(title: str, names: tuple[str, str], measure: Callable[[str], tuple[float, float]], rounds: int) -> None:
+    print(f"\n{title}\n{'':14}{names[0]:>18}{names[1]:>18}{'ratio':>8}")
+    ratios = []
+    for name in SHOGI_LINES:
+        pairs = [measure(name) for _ in range(rounds)]
+        ratios.append(median(ours / theirs for ours, theirs in pairs))
+        ours, theirs = (median(column) for column in zip(*pairs, strict=True))
+        print(f"{name:14}{ours:18,.0f}{theirs:18,.0f}{ratios[-1]:8.2f}", flush=True)
+    print(f"{'geometric mean':50}{geometric_mean(ratios):8.2f}")
+
+
+def compare_perft(rounds: int) -> None:
+    with henka() as ours, fairy_stockfish() as theirs:
+
+        def measure(name: str) -> tuple[float, float]:
+            position = position_on_line("shogi", SHOGI_LINES[name])
+            (our_nodes, our_speed), (their_nodes, their_speed) = (
+                perft_speed(engine, position, PERFT_DEPTHS[name]) for engine in (ours, theirs)
+            )
+            if our_nodes != their_nodes:
+                # Fairy-Stockfish 11 counts a pawn-drop mate as a move.
+                print(f"  ({name}: Henka counts {our_nodes}, Fairy-Stockfish {their_nodes})")
+            return our_speed, their_speed
+
+        compare("Shogi perft, leaves a second", ("Henka", "Fairy-Stockfish"), measure, rounds)
+
+
+def compare_search(rounds: int) -> None:
+    with henka() as shogi, henka("bario") as bario, fairy_stockfish() as theirs:
+
+        def on_shogi(engine: UsiProcess, name: str) -> float:
+            return search_speed(engine, position_on_line("shogi", SHOGI_LINES[name]), 1500)
+
+        def against_peer(name: str) -> tuple[float, float]:
+            return on_shogi(shogi, name), on_shogi(theirs, name)
+
+        def against_shogi(name: str) -> tuple[float, float]:
+            return search_speed(bario, position_on_line("bario", BARIO_LINES[name]), 1500), on_shogi(shogi, name)
+
+        compare("Shogi search, nodes a second", ("Henka", "Fairy-Stockfish"), against_peer, rounds)
+        compare("Bario search, nodes a second", ("Bario", "shogi"), against_shogi, rounds)
+
+
+def compare_launch(rounds: int) -> None:
+    times: dict[str, list[float]] = {"henka": [], "fairy-stockfish": []}
+    for _ in range(7 * rounds):
+        for name, launches in times.items():
+            with UsiProcess(required(name)) as engine:
+                launches.append(1000 * engine.launch_seconds)
+    print("\nLaunch to usiok, median:", ", ".join(f"{name} {median(ms):.0f} ms" for name, ms in times.items()))
+
+
+def measure_memory(_: int) -> None:
+    with henka("bario") as engine:
+        search_speed(engine, position_on_line("bario", BARIO_LINES["middlegame 2"]), 3000)
+        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{engine.process.pid}/status").read_text())[0]
+    print(f"\nPeak memory beyond the {HASH_MEGABYTES} MB hash table: {int(peak) / 1024 - HASH_MEGABYTES:.1f} MB")
+
+
+def main() -> None:
+    parts = {"perft": compare_perft, "search": compare_search, "launch": compare_launch, "memory": measure_memory}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts, action="append", help="run just this part")
+    parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many (default: 3)")
+    arguments = parser.parse_args()
+    for name in arguments.only or parts:
+        parts[name](arguments.rounds)
+
+
+if __name__ == "__main__":
+    main()
