@@ -18,9 +18,16 @@ DIRECTIVES = {
     "auto_pickle": False,
     "binding": False,
 }
-# The core relies on inlining to turn a literal side or kind into code of its own.
-INLINING = ["max-inline-insns-single=5000", "inline-unit-growth=1000", "large-function-growth=1000"]
-FLAGS = ["-O3", "-fno-wrapv", *(f"--param={limit}" for limit in INLINING)]
+# Inline all that is marked inline, which turns a literal side or kind into code of its own, and nothing else.
+INLINING = [
+    "-fno-inline-functions",
+    "-fno-ipa-cp-clone",
+    "--param=max-inline-insns-single=20000",
+    "--param=inline-unit-growth=1000",
+    "--param=large-function-growth=5000",
+    "--param=large-stack-frame-growth=100000",
+]
+FLAGS = ["-O3", "-fno-wrapv", *INLINING]
 if os.environ.get("HENKA_SANITIZE"):
     FLAGS = ["-O1", "-g", "-fno-wrapv", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 elif not os.environ.get("HENKA_DEBUG_INFO"):

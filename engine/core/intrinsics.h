@@ -29,6 +29,15 @@ KERNEL void store_eight(Move *out, const Move *bit_numbers, Move first, Move ste
     *(Lanes *)out = *(const Lanes *)bit_numbers * step + first;
 }
 
+/* For a struct of a few hundred bytes, which GCC would copy with a slow string instruction. */
+KERNEL void copy_in_chunks(void *to, const void *from, size_t size) {
+    typedef uint64_t Chunk __attribute__((vector_size(32), aligned(1), may_alias));
+    size_t chunks = size / sizeof(Chunk);
+#pragma GCC unroll 16
+    for (size_t index = 0; index < chunks; index++) ((Chunk *)to)[index] = ((const Chunk *)from)[index];
+    memcpy((Chunk *)to + chunks, (const Chunk *)from + chunks, size % sizeof(Chunk));
+}
+
 /* For the flags and counters that threads share. */
 KERNEL int64_t load_shared(const int64_t *cell) { return __atomic_load_n(cell, __ATOMIC_RELAXED); }
 KERNEL void store_shared(int64_t *cell, int64_t value) { __atomic_store_n(cell, value, __ATOMIC_RELAXED); }

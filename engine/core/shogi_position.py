@@ -45,7 +45,7 @@ if not cython.compiled:
         origin_of,
         piece_of,
     )
-    from .intrinsics import Bitboard, Key, Move, count_squares, lowest_square
+    from .intrinsics import Bitboard, Key, Move, copy_in_chunks, count_squares, lowest_square
 
 ShogiPosition = cython.struct(
     sides=Bitboard[2],
@@ -287,7 +287,7 @@ def end_shogi_turn(position: cython.pointer[ShogiPosition]) -> cython.void:
 @cython.exceptval(check=False)
 def play_shogi(after: cython.pointer[ShogiPosition], before: cython.pointer[ShogiPosition], move: Move) -> cython.void:
     """Write to `after` what a legal move makes of `before`."""
-    after[0] = before[0]
+    copy_in_chunks(after, before, cython.sizeof(ShogiPosition))
     side: cython.int = before.side
     origin: cython.int = origin_of(move)
     destination: cython.int = destination_of(move)
