@@ -5,13 +5,26 @@ The .py files here are Cython sources in pure Python mode; unit.pxi joins them. 
 
 import os
 
-__all__ = ["BUILD", "Game", "MateProver", "Signals", "TranspositionTable", "Worker"]
+__all__ = [
+    "BUILD",
+    "ClassSolver",
+    "Game",
+    "MateProver",
+    "Signals",
+    "TableReader",
+    "TableWorker",
+    "TranspositionTable",
+    "Worker",
+]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .game import Game
     from .proof_search import MateProver
     from .signals import Signals
+    from .table_probe import TableReader
+    from .table_solver import ClassSolver
+    from .table_worker import TableWorker
     from .transposition import TranspositionTable
     from .worker import Worker
 
@@ -24,8 +37,11 @@ else:
 
     _build.prepare_tables()
     BUILD = _build.__name__.rpartition("_")[2]
+    ClassSolver = _build.ClassSolver
     Game = _build.Game
     MateProver = _build.MateProver
     Signals = _build.Signals
+    TableReader = _build.TableReader
+    TableWorker = _build.TableWorker
     TranspositionTable = _build.TranspositionTable
     Worker = _build.Worker

@@ -72,7 +72,28 @@ ESCAPED = 2
 ESCAPED_BY_CYCLE = 3
 MAX_MATE_PLIES = 2_000
 
+# The MORE10 table. table_probe.py explains its entries.
+MAX_ARMY = 4
+REPETITION_RANK = 96
+OPEN_ENTRY = 255
+UNREADABLE_ENTRY = -1
+TABLE_BLOCK_BYTES = 16_384
+# A proven win of unknown length scores this, less its rank. No guess reaches DECIDED.
+REPETITION_WIN = 30_000
+DECIDED = 29_000
+
 # Below, what only the core uses.
+
+ALL_MORE10_SQUARES = (1 << MORE10_SQUARES) - 1
+ARMY_SETS = 1 + 10 + 45 + 120 + 210
+MAX_KIND_CHOICES = 4**MAX_ARMY
+# Four pieces, each with at most six destinations and four new kinds.
+MAX_MORE10_MOVES = 96
+OPEN_MERIT = 128
+# The most that one sweep transposes: four pieces against one have 126 placements, each 256 rows of one word.
+SWEEP_SCRATCH_BYTES = 126 * 256 * 8
+SAFE_MOVE_WORTH = 10
+SPOILED_WIN_WORTH = 600
 
 # Sets of pieces that move alike. Sets PAWN to BLANK are numbered as their kinds.
 KING_STEPPERS = 0

@@ -1,3 +1,4 @@
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
 from libc.math cimport log
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, realloc

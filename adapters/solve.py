@@ -1,0 +1,136 @@
+"""`henka solve`: builds the MORE10 table and answers from it."""
+
+import argparse
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from henka.adapters.arguments import CommandParser, UsageError
+from henka.engine import Board, InvalidPositionError
+from henka.engine.table import Table, TableError, Totals, Value
+
+__all__: list[str] = []
+
+_MAX_THREADS = 256
+# A build that is over sooner shows no progress.
+_QUIET_SECONDS = 0.5
+
+
+def _parser() -> CommandParser:
+    parser = CommandParser(
+        "henka solve",
+        "Build the MORE10 table, or check it and mend it.\n"
+        "Given a position, build only what it needs, and print its value and then each move's, best first.",
+        "henka solve '2/2/uD/2/1T w'",
+    )
+    parser.add_argument("fen", nargs="*", metavar="FEN", help="a position, or startpos")
+    parser.add_argument("--stats", action="store_true", help="count the table's wins, losses and open positions")
+    parser.add_argument("--repetition", action="store_true", help="also say what is proven of open positions")
+    parser.add_argument("--folder", metavar="DIR", help="where the table is kept (default: Henka's cache)")
+    parser.add_argument("--threads", type=int, metavar="N", help="threads for the build (default: one for each core)")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    arguments = _parser().parse_intermixed_args(argv)
+    if arguments.threads is not None and not 1 <= arguments.threads <= _MAX_THREADS:
+        raise UsageError(f"--threads is from 1 to {_MAX_THREADS}, not {arguments.threads}")
+    if arguments.fen and arguments.stats:
+        raise UsageError("give a position or --stats, not both")
+    if arguments.folder == "":
+        raise UsageError("--folder needs a name")
+    if arguments.repetition and not (arguments.fen or arguments.stats):
+        raise UsageError("--repetition needs a position or --stats")
+    try:
+        board = Board("more10", " ".join(arguments.fen)) if arguments.fen else None
+    except InvalidPositionError as error:
+        raise UsageError(str(error)) from None
+    try:
+        print("\n".join(_answer(board, arguments)))
+    except TableError as error:
+        print(f"henka: error: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("henka: interrupted; the same command resumes the build", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _answer(board: Board | None, arguments: argparse.Namespace) -> list[str]:
+    table = Table(None if arguments.folder is None else Path(os.path.expanduser(arguments.folder)))
+    started = time.monotonic()
+    with _progress_display() as progress:
+        built = table.build(board, progress=progress, notify=_notify, threads=arguments.threads)
+    if board is not None:
+        moves = [f"{move!s:5}  {_spelled(value, arguments.repetition)}" for move, value in table.move_values(board)]
+        return [_spelled(table.value(board), arguments.repetition), *moves]
+    if arguments.stats:
+        return _totals_lines(table.totals(), arguments.repetition)
+    work = f"built {built} of its files in {time.monotonic() - started:.1f} s" if built else "every file is sound"
+    return [f"The MORE10 table in {table.folder} is complete: {work}."]
+
+
+def _spelled(value: Value, with_repetition: bool) -> str:
+    return f"{value}, {value.by_repetition} by repetition" if with_repetition and value.by_repetition else str(value)
+
+
+def _totals_lines(totals: Totals, with_repetition: bool) -> list[str]:
+    rows = {
+        "positions": totals.wins + totals.losses + totals.open,
+        "wins": totals.wins,
+        "losses": totals.losses,
+        "  with no move": totals.without_moves,
+        "open": totals.open,
+    }
+    if with_repetition:
+        rows["  won by repetition"] = totals.wins_by_repetition
+        rows["  lost by repetition"] = totals.losses_by_repetition
+        rows["  not proven"] = totals.open - totals.wins_by_repetition - totals.losses_by_repetition
+    rows["longest win, in plies"] = totals.longest_win
+    return [f"{name:22}{count:>12,}" for name, count in rows.items()]
+
+
+def _notify(line: str) -> None:
+    print(f"henka: {line}", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _progress_display() -> Iterator[Callable[[float], None]]:
+    """Show a bar on a terminal, and elsewhere a line for each tenth."""
+    quiet_until = time.monotonic() + _QUIET_SECONDS
+    show: Callable[[float], None] | None = None
+    with contextlib.ExitStack() as cleanup:
+
+        def progress(share: float) -> None:
+            nonlocal show
+            if show is None and time.monotonic() >= quiet_until:
+                show = cleanup.enter_context(_bar()) if sys.stderr.isatty() else _line_printer()
+            if show is not None:
+                show(share)
+
+        yield progress
+
+
+@contextlib.contextmanager
+def _bar() -> Iterator[Callable[[float], None]]:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as display:
+        task = display.add_task("Solving MORE10", total=1)
+        yield lambda share: display.update(task, completed=share)
+
+
+def _line_printer() -> Callable[[float], None]:
+    shown = -1
+
+    def show(share: float) -> None:
+        nonlocal shown
+        if int(10 * share) > shown:
+            shown = int(10 * share)
+            print(f"Solving MORE10: {10 * shown}%", file=sys.stderr)
+
+    return show
