@@ -13,6 +13,10 @@ from .deepening import Line, assist, deepen
 from .memory import largest_table_megabytes
 from .timing import DEFAULT_OVERHEAD, Budget, budget_for_clock, budget_for_move
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .table.player import TablePlayer
+
 __all__ = ["Searcher", "search"]
 
 DEFAULT_HASH_MEGABYTES = 32
@@ -40,7 +44,23 @@ class Searcher:
         self._busy = threading.Lock()
         self._workers: list[Worker] = []
         self._variant: str | None = None
+        self._use_more10_table(None)
+        # Hears why the MORE10 table cannot serve.
+        self._notify: Callable[[str], None] = lambda _: None
         self.resize(hash_megabytes)
+
+    def _use_more10_table(self, folder: str | None) -> None:
+        """None is no table, and an empty name the one in the user's cache."""
+        self._more10_folder = folder
+        self._more10_player: TablePlayer | None = None
+
+    def _table_player(self, variant: str) -> "TablePlayer | None":
+        if variant != "more10" or self._more10_folder is None:
+            return None
+        from .table.player import TablePlayer
+
+        self._more10_player = self._more10_player or TablePlayer(self._more10_folder)
+        return self._more10_player
 
     def resize(self, hash_megabytes: int) -> None:
         """Replace the hash table. Raise ValueError, and keep the old one, if memory does not allow the size."""
@@ -106,6 +126,12 @@ class Searcher:
         assistants_signals = Signals()
         main, *assistants = workers = self._loaded_workers(board, limits, control._signals, assistants_signals)
         moves = [code for code in main.ordered_moves() if code in allowed or not allowed]
+        if player := self._table_player(board.variant):
+            from .table.player import Request
+
+            request = Request(board, moves, limits, max(1, self.multipv), self.max_plies, control, report)
+            if best := player.search(request, self._table, self._notify):
+                return best
 
         def describe(line: Line, rank: int) -> Analysis:
             return Analysis(

@@ -62,6 +62,7 @@ class GoJob:
 
         searcher = self._session.searcher
         searcher.declarations = dialect.declares
+        searcher._notify = lambda news: self._say(f"info string {news}")
         limits = self._request.limits(board, dialect)._replace(moves=self._searchmoves(board))
         best = searcher.search(board, limits, report=self._report, control=self.ticket.control)
         if best.declares:

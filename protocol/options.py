@@ -60,6 +60,10 @@ def options_of(session: Session) -> list[Option]:
             raise ValueError(f"unknown game {quoted(text)}: choose from {', '.join(VARIANTS)}")
         session.set_variant(text.lower())
 
+    def set_table(text: str) -> None:
+        names = {"auto": "", "off": None, "none": None, "false": None, EMPTY: None, "": None}
+        searcher._use_more10_table(names.get(text.lower(), text))
+
     return [
         Option("UCI_Variant", "combo", session.variant, set_variant, "USI_Variant", choices=VARIANTS),
         _spin("Hash", DEFAULT_HASH_MEGABYTES, (1, MAX_HASH_MEGABYTES), searcher.resize, "USI_Hash"),
@@ -68,6 +72,7 @@ def options_of(session: Session) -> list[Option]:
         _check("Ponder", setter(session, "suggests_ponder_move"), "USI_Ponder"),
         _spin("MoveOverhead", DEFAULT_OVERHEAD, (0, 60_000), setter(searcher, "move_overhead")),
         _spin("MaxMovesToDraw", 0, (0, 5 * MAX_GAME_PLIES), setter(searcher, "max_plies")),
+        Option("More10Table", "string", "auto", set_table),
         Option("Clear Hash", "button", "", lambda _: searcher.clear(), "ClearHash"),
         Option("DebugLog", "string", EMPTY, lambda path: session.output.log_to("" if path == EMPTY else path)),
     ]

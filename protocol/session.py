@@ -12,6 +12,7 @@ class Session:
         self.output = output
         self.scheduler = scheduler
         self.searcher = Searcher()
+        self.searcher._use_more10_table("")
         self.variant = variant
         self.suggests_ponder_move = False
         self._board: Board | None = Board(variant)
@@ -39,6 +40,8 @@ class Session:
         """Do now what would otherwise delay the first search."""
         if self.scheduler.is_idle() and self.searcher._is_unused():
             self.searcher.clear()
+        if self.scheduler.is_idle() and (player := self.searcher._table_player(self.variant)):
+            player.get_ready()
 
     def forget_position(self) -> None:
         self._board = None
