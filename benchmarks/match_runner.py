@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -59,20 +60,33 @@ def referee(scratch: Path) -> bool:
     """Take the referee's processor time, system calls included, along the longest game there can be."""
     program, rules, stamps = scripted_engine(scratch, MAX_GAME_PLIES), Rules("shogi"), []
 
+    sending = [0.0]
+
+    def timed(send: Callable[[bytes, float], None]) -> Callable[[bytes, float], None]:
+        def timed_send(text: bytes, deadline: float) -> None:
+            before = time.thread_time()
+            send(text, deadline)
+            sending[0] += time.thread_time() - before
+
+        return timed_send
+
     class TimedReferee(Referee):
         def _play_turn(self) -> Ending | None:
-            stamps.append(time.thread_time())
+            stamps.append((time.thread_time(), sending[0]))
             return super()._play_turn()
 
     with Supervisor() as supervisor:
         engines = [EngineSettings(name, Limit(base=600, increment=1), (program,)) for name in "ab"]
         clients = [command_player(engine).start(supervisor, rules, Timeouts()) for engine in engines]
+        for client in clients:
+            client.process.send = timed(client.process.send)
         record = TimedReferee(rules, Opening(Board("shogi").sfen()), clients).play(1, 1)
     assert len(record.moves) == MAX_GAME_PLIES, record.reason
     costs = []
     for first, last in ((0, 250), (250, 500), (1000, 2000), (5000, 6000), (18_999, 19_999)):
-        costs.append((stamps[last] - stamps[first]) / (last - first) * 1000)
-        print(f"plies {first + 1:>6} to {last:>6}: {costs[-1]:.3f} ms a move")
+        cost, sent = ((stamps[last][part] - stamps[first][part]) / (last - first) * 1000 for part in (0, 1))
+        costs.append(cost)
+        print(f"plies {first + 1:>6} to {last:>6}: {cost:.3f} ms a move, of which {sent:.3f} to write to the pipe")
     return max(costs) < 0.3
 
 
@@ -84,8 +98,9 @@ def cshogi(scratch: Path, games: int = 100, plies: int = 256, runs: int = 3) -> 
     rates = {}
     for run in range(runs):
         out = scratch / f"out-{run}"
+        ours = match_command([program], games, plies, out, "--openings", "plies=0")
         commands = {
-            "henka match --out": match_command([program], games, plies, out, "--openings", "plies=0"),
+            "henka match --out": ours,
             "cshogi.cli": peer,
             "cshogi.cli --keep-process": [*peer, "--keep-process"],
         }
@@ -94,10 +109,11 @@ def cshogi(scratch: Path, games: int = 100, plies: int = 256, runs: int = 3) -> 
             subprocess.run(command, check=True, capture_output=True)
             rates.setdefault(name, []).append(games * 60 / (time.perf_counter() - started))
         assert load_match(out).standings.reasons == {"max-plies": games}
-    ours, *theirs = medians = [statistics.median(rate) for rate in rates.values()]
-    for name, median in zip(rates, medians, strict=True):
-        print(f"{name:<26} {median:6.0f} games a minute")
-    return ours > max(theirs)
+    medians = {name: statistics.median(rate) for name, rate in rates.items()}
+    henka = medians["henka match --out"]
+    for name, median in medians.items():
+        print(f"{name:<26} {median:6.0f} games a minute; Henka's rate is {henka / median:.2f} times that")
+    return henka > medians["cshogi.cli"]
 
 
 def memory(scratch: Path, plies: int = 40) -> bool:

@@ -1,6 +1,7 @@
 """The manager's side of USI and UCI, for one engine process."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from time import monotonic
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from .text import excerpt
 
 # Without a clock, an engine that keeps talking gets this many times the silence timeout for a move.
 TALKING_FACTOR = 20
+# Scores are read once the clock has stopped, from among so many of the last lines that hold one.
+REPORTS_KEPT = 1000
 # USI engines take these without declaring them.
 _IMPLIED_USI_OPTIONS = {"hash": "USI_Hash", "ponder": "USI_Ponder"}
 _COMPLAINTS = (b"info string error", b"no such option", b"error")
@@ -89,19 +92,20 @@ class EngineClient:
         started = monotonic()
         deadline = started + min(allowance, silence * TALKING_FACTOR)
         process.send(request, min(deadline, started + silence))
-        scored = b""
+        reports: deque[bytes] = deque(maxlen=REPORTS_KEPT)
         while (line := process.read_line(min(deadline, max(started, process.heard_at) + silence))) is not None:
             words = line.split(None, 2)
             if not words:
                 continue
             if words[0] == b"info":
-                if scores_the_move(line):
-                    scored = line
+                if b"score" in line:
+                    reports.append(line)
             elif words[0] == b"bestmove":
                 seconds = process.heard_at - started
                 if seconds > allowance:
                     raise EngineFaultError("time", f"took {seconds:.3f} s and had {allowance:.3f} s")
                 move = words[1].decode(errors="replace") if len(words) > 1 else ""
+                scored = next(filter(scores_the_move, reversed(reports)), b"")
                 return Reply(move, seconds, read_score(self.protocol, scored), read_depth(scored))
             if process.heard_at > deadline:
                 break

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True)
@@ -15,12 +16,16 @@ class Limit:
     nodes: int = 0
     margin: float = 0.0
 
-    @property
+    @cached_property
+    def has_main_time(self) -> bool:
+        return bool(self.base or self.increment)
+
+    @cached_property
     def has_clock(self) -> bool:
-        return bool(self.base or self.increment or self.byoyomi)
+        return self.has_main_time or bool(self.byoyomi)
 
     def __str__(self) -> str:
-        words = [f"tc={self.time_control()}"] if self.base or self.increment else []
+        words = [f"tc={self.time_control()}"] if self.has_main_time else []
         others = {"byoyomi": self.byoyomi, "st": self.per_move, "depth": self.depth, "nodes": self.nodes}
         return " ".join(words + [f"{key}={value:.15g}" for key, value in others.items() if value])
 
@@ -48,7 +53,7 @@ class Clock:
     def charge(self, elapsed: float) -> None:
         """Account for a move made in time. Grace that was used stays owed, or it would be an increment."""
         limit = self.limit
-        if not limit.has_clock:
+        if not limit.has_main_time:
             return
         self.remaining -= elapsed
         if limit.byoyomi:

@@ -88,7 +88,7 @@ class MatchFolder:
         for entry, record in read_games(self.path, names):
             try:
                 yield as_pgn(record)
-            except (ValueError, TypeError, IndexError) as error:
+            except (ValueError, TypeError, LookupError) as error:
                 raise MatchError(f"{self.path / GAMES}, line {entry.line}: {error}") from None
 
 

@@ -1,10 +1,13 @@
 """Games as PGN. Moves are spelled as in UCI, because PGN readers take USI's `7g7f` and `P*5e` for other tokens."""
 
+import functools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from itertools import zip_longest
 from pathlib import Path
 
 from henka.engine import Board, Side
+from henka.engine.pieces import SHOGI_GEOMETRY, USI_SQUARE_NAMES
 
 from .clock import Limit
 from .record import GameRecord, format_score
@@ -21,6 +24,7 @@ TERMINATIONS = {
     "adjudication": "adjudication",
     "max-plies": "adjudication",
 }
+_UCI_SQUARES = {name: SHOGI_GEOMETRY.square_names[square] for square, name in USI_SQUARE_NAMES.items()}
 _END_OF_GAME = re.compile(rb"\s(1-0|0-1|1/2-1/2)\n\n\Z")
 
 
@@ -48,7 +52,7 @@ def format_game(record: GameRecord, limits: Mapping[str, Limit], event: str, sit
         "Reason": record.reason,
     }
     header = "".join(f'[{name} "{_quoted(value)}"]\n' for name, value in tags.items())
-    return f"{header}\n{''.join(_wrapped(_movetext(record, board)))}\n\n"
+    return f"{header}\n{_wrapped(_movetext(record, board.turn is Side.SECOND))}\n\n"
 
 
 def count_games(path: Path) -> int | None:
@@ -75,38 +79,38 @@ def _quoted(text: str) -> str:
     return printable(text).replace("\\", "\\\\").replace('"', '\\"')
 
 
-def _movetext(record: GameRecord, board: Board) -> Iterator[str]:
-    skipped = int(board.turn is Side.SECOND)
-    for ply, text in enumerate(record.moves):
-        move = board.parse_move(text)
-        board.push(move)
-        number, second = divmod(ply + skipped, 2)
-        label = f"{number + 1}. " if not second else "" if ply else "1... "
-        yield f"{label}{move.uci()}"
+def _movetext(record: GameRecord, second_begins: bool) -> list[str]:
+    tokens = []
+    notes = zip_longest(record.moves, record.scores, record.depths, record.times, record.clocks)
+    for ply, (move, score, depth, time, clock) in enumerate(notes):
+        number, is_second = divmod(ply + second_begins, 2)
+        label = f"{number + 1}. " if not is_second else "" if ply else "1... "
+        tokens.append(label + (move if record.variant == "more10" else uci_spelling(move)))
         if ply < record.opening_plies:
-            yield "{book}"
-        elif ply < len(record.times):
-            yield _comment(record, ply)
+            tokens.append("{book}")
+        elif time is not None:
+            thought = "" if score is None else f"{format_score(score)}/{depth or 0} "
+            tokens.append(f"{{{thought}{time / 1000:.3f}s{'' if clock is None else _clock_note(clock)}}}")
     ending = f"{record.reason}: {record.detail}" if record.detail else record.reason
-    yield "{" + printable(ending).replace("{", "(").replace("}", ")") + "}"
-    yield record.result
+    return [*tokens, "{" + printable(ending).replace("{", "(").replace("}", ")") + "}", record.result]
 
 
-def _comment(record: GameRecord, ply: int) -> str:
-    score, clock = record.scores[ply], record.clocks[ply]
-    comment = "" if score is None else f"{format_score(score)}/{record.depths[ply] or 0} "
-    comment += f"{(record.times[ply] or 0) / 1000:.3f}s"
-    if clock is not None:
-        comment += f" [%clk {clock // 3_600_000}:{clock // 60_000 % 60:02}:{clock % 60_000 / 1000:06.3f}]"
-    return f"{{{comment}}}"
+@functools.lru_cache(maxsize=4096)
+def uci_spelling(move: str) -> str:
+    """Respell a move of the shogi games. Replaying each game for this would cost as much as refereeing it."""
+    return f"{_UCI_SQUARES.get(move[:2]) or move[0] + '@'}{_UCI_SQUARES[move[2:4]]}{move[4:].lower()}"
 
 
-def _wrapped(tokens: Iterator[str]) -> Iterator[str]:
-    column = 0
-    for token in tokens:
-        if column:
-            fits = column + 1 + len(token) <= LINE_LENGTH
-            yield " " if fits else "\n"
-            column = column + 1 if fits else 0
-        yield token
-        column += len(token)
+def _clock_note(milliseconds: int) -> str:
+    minutes, rest = divmod(milliseconds, 60_000)
+    return f" [%clk {minutes // 60}:{minutes % 60:02}:{rest / 1000:06.3f}]"
+
+
+def _wrapped(tokens: list[str]) -> str:
+    lines = [tokens[0]]
+    for token in tokens[1:]:
+        if len(lines[-1]) + len(token) < LINE_LENGTH:
+            lines[-1] += f" {token}"
+        else:
+            lines.append(token)
+    return "\n".join(lines)

@@ -71,7 +71,7 @@ class EngineProcess:
         """Return the next line of stdout, or None at the deadline. `heard_at` tells when it came."""
         while not self._lines:
             left = deadline - monotonic()
-            heard = self._receive(min(max(left, 0), _PULSE))
+            heard = self._receive(_PULSE if left > _PULSE else max(left, 0))
             if self._lines:
                 break
             if self._output not in self._unfinished or not (heard or self.alive):
@@ -106,10 +106,6 @@ class EngineProcess:
         for stream, _ in ready:
             if stream != self._input:
                 self._read_from(stream)
-        if self._volume > LONGEST_ANSWER:
-            raise EngineFaultError("stall", f"flooded its output with over {LONGEST_ANSWER >> 20} MB")
-        if any(len(line) > LONGEST_LINE for line in self._unfinished.values()):
-            raise EngineFaultError("stall", f"flooded its output with a line of over {LONGEST_LINE >> 20} MB")
         return bool(ready)
 
     def _read_from(self, stream: int) -> None:
@@ -128,6 +124,10 @@ class EngineProcess:
             self._lines.extend(lines)
         if self.listener and lines:
             self.listener(RECEIVED if stream == self._output else STDERR, lines)
+        if self._volume > LONGEST_ANSWER:
+            raise EngineFaultError("stall", f"flooded its output with over {LONGEST_ANSWER >> 20} MB")
+        if len(self._unfinished.get(stream, b"")) > LONGEST_LINE:
+            raise EngineFaultError("stall", f"flooded its output with a line of over {LONGEST_LINE >> 20} MB")
 
     def _death(self, symptom: str) -> EngineFaultError:
         try:

@@ -36,9 +36,14 @@ class Referee:
         self._time_used = [0.0, 0.0]
         self._adjudicator = Adjudicator(rules)
         self._board = Board(rules.variant, opening.start)
+        self._first_mover = int(self._board.turn)
         self._roots = {"usi": opening.start, "uci": self._board.fen()}
         # Each protocol's `position` line grows by a move at a time; spelling it anew would slow long games.
         self._positions = {player.protocol: self._root_line(player.protocol) for player in players}
+        is_steady = not any(clock.limit.has_main_time for clock in self.clocks)
+        self._steady_go_lines = [
+            go_command(player.protocol, self.clocks, side) if is_steady else None for side, player in enumerate(players)
+        ]
         for text in opening.moves:
             self._push(self._board.parse_move(text), None)
 
@@ -83,9 +88,9 @@ class Referee:
 
     def _play_turn(self) -> Ending | None:
         board = self._board
-        mover = int(board.turn)
+        mover = (self._first_mover + len(self.moves)) % 2
         player, clock = self.players[mover], self.clocks[mover]
-        request = b"\n".join((self._positions[player.protocol], go_command(player.protocol, self.clocks, mover)))
+        request = b"\n".join((self._positions[player.protocol], self._go_line(mover)))
         asked = monotonic()
         try:
             reply = player.think(request, clock.allowance())
@@ -109,6 +114,9 @@ class Referee:
             return Ending(None, "max-plies")
         return self._adjudicator.judge(mover, reply.score, len(self.moves))
 
+    def _go_line(self, mover: int) -> bytes:
+        return self._steady_go_lines[mover] or go_command(self.players[mover].protocol, self.clocks, mover)
+
     def _push(self, move: Move, reply: Reply | None, clock: Clock | None = None) -> None:
         self._board.push(move)
         usi = move.usi()
@@ -118,7 +126,7 @@ class Referee:
         self.scores.append(reply.score if reply else None)
         self._depths.append(reply.depth if reply else None)
         self._times.append(round(reply.seconds * 1000) if reply else None)
-        self._readings.append(max(round(clock.remaining * 1000), 0) if clock and clock.limit.has_clock else None)
+        self._readings.append(max(round(clock.remaining * 1000), 0) if clock and clock.limit.has_main_time else None)
         self.moves.append(usi)
 
     def _root_line(self, protocol: str) -> bytearray:
