@@ -38,7 +38,7 @@ def budget_for_clock(clock: Clock, overhead: float) -> Budget:
         # Byoyomi comes back every move, so the main time needs no reserve and all of both may go.
         guaranteed = budget_for_move(byoyomi, overhead).limit
         share = remaining / min(moves, _HORIZON * 3 // 4) + increment
-        limit = guaranteed + min(remaining, 3 * share)
+        limit = min(guaranteed + 3 * share, budget_for_move(remaining + byoyomi, overhead).limit)
         return Budget(float("inf") if share < guaranteed / 4 else guaranteed + share, limit)
     # One late move loses the game, so keep back enough for several delays.
     spendable = max(0.0, remaining - overhead * min(moves + 1, 6))

@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.driver import Engine
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
 
@@ -13,6 +15,20 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def start_engine():
+    """Start engines that are killed when the test ends."""
+    engines = []
+
+    def start(variant="shogi", greeting=None):
+        engines.append(Engine(variant, greeting))
+        return engines[-1]
+
+    yield start
+    for engine in engines:
+        engine.kill()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -76,11 +76,20 @@ def count_of(tally: Tally, kind: cython.int) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def scramble(seed: Key) -> Key:
-    """Map a number to a well-mixed even one (SplitMix64's constants). Bit 0 of a key is the side to move."""
+    """Map a number to a well-mixed one, with SplitMix64's constants."""
     bits: Key = (seed + 1) * cython.cast(Key, 0x9E3779B97F4A7C15)
     bits = (bits ^ bits >> 30) * cython.cast(Key, 0xBF58476D1CE4E5B9)
     bits = (bits ^ bits >> 27) * cython.cast(Key, 0x94D049BB133111EB)
-    return (bits ^ bits >> 31) << 1
+    return bits ^ bits >> 31
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def turn_key() -> Key:
+    """Return what the second player's turn adds to a key."""
+    return cython.cast(Key, 0xA3C59AC2F1B7D84D)
 
 
 @cython.cfunc

@@ -22,7 +22,7 @@ if not cython.compiled:
         SQUARES,
         UNO,
     )
-    from .encoding import count_of
+    from .encoding import count_of, turn_key
     from .intrinsics import count_bits, count_squares, memset
     from .more10_position import More10Position, toggle_more10_piece
     from .position import Position, as_more10, as_shogi
@@ -58,7 +58,7 @@ def load_more10(position: cython.pointer[More10Position], board: bytes, side: cy
             toggle_more10_piece(position, square, piece)
     require(max(count_bits(position.sides[0]), count_bits(position.sides[1])) <= 4, "too many pieces")
     position.side = side
-    position.key ^= side
+    position.key ^= side * turn_key()
     return True
 
 
@@ -108,7 +108,7 @@ def load_shogi(
         require(not position.sets[BLANK] and not blanks_held and not any(piles), "shogi has no blanks or piles")
     lend_blanks(position)
     position.side = side ^ 1
-    position.board_key ^= side ^ 1
+    position.board_key ^= (side ^ 1) * turn_key()
     find_checks_and_pins(position)
     require(not position.checkers, "the side not to move is in check")
     end_shogi_turn(position)

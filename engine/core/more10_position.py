@@ -15,7 +15,7 @@ if not cython.compiled:
         SIDE_SHIFT,
         UNO,
     )
-    from .encoding import SQUARE_KEYS, destination_of, landing_piece, move_stem, origin_of, piece_of
+    from .encoding import SQUARE_KEYS, destination_of, landing_piece, move_stem, origin_of, piece_of, turn_key
     from .intrinsics import Key, Move, lowest_bit
 
 More10Position = cython.struct(
@@ -160,4 +160,4 @@ def play_more10(
         toggle_more10_piece(after, destination, before.board[destination])
     toggle_more10_piece(after, destination, landing_piece(move))
     after.side ^= 1
-    after.key ^= 1
+    after.key ^= turn_key()

@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from .constants import EXACT, INFINITE, LOWER_BOUND, MATE, MAX_EVALUATION, NO_MOVE, NO_SCORE, PROVEN, UPPER_BOUND
-    from .intrinsics import Move
+    from .intrinsics import Move, int64_t
     from .ordering import next_move, start_picking, update_history
     from .position import Position, captures_enemy, evaluate, in_check, pass_turn, tolerates_guesses
     from .quiescence import quiesce
@@ -137,6 +137,7 @@ def search_moves(
     frame[2].picker.killers[1] = NO_MOVE
     start_picking(cython.address(frame.picker), hash_move, False)
     seen: cython.int = 0
+    path_verdicts: int64_t = state.path_verdicts
     while True:
         move: Move = next_move(cython.address(frame.picker), position, cython.address(state.history))
         if not move:
@@ -167,6 +168,8 @@ def search_moves(
             failure_count += 1
     if ply:
         bound: cython.int = LOWER_BOUND if best >= beta else EXACT if best_move else UPPER_BOUND
+        if state.path_verdicts != path_verdicts:
+            bound = 0
         remember(state.table, table_key(state), ply, best_move, best, frame.evaluation, depth, bound)
     return best
 

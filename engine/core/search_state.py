@@ -54,6 +54,7 @@ SearchState = cython.struct(
     last_null_index=cython.int,  # no repetition reaches back across a null move
     plies_left=cython.int,  # until the game is drawn by length
     may_declare=cython.bint,
+    path_verdicts=int64_t,  # how many lines have ended in a way that holds only for their path
     salt=Key,  # see rules_salt
 )
 
@@ -126,19 +127,50 @@ def verdict_score(verdict: cython.int, win: cython.int) -> cython.int:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def repetition_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.int:
-    """Score a position that has stood before, or return NO_SCORE if play goes on."""
+def shogi_repetition_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.int:
+    """Score a position that has stood before as if the cycle went on. Only an ending at once is a proof."""
     trail: cython.pointer[Trail] = cython.address(state.trail)
     game: cython.int = state.frames[ply].position.game
     verdict: cython.int = ONGOING if state.last_null_index else repetition_verdict(trail, game)
-    if verdict != ONGOING:
-        # Only an ending that the game's own history settles, whatever the path, is a proof.
-        proven: cython.bint = ply == 1 or (game == MORE10 and last_step(trail).previous <= state.root_index)
-        return verdict_score(verdict, (MATE if proven else LIKELY_WIN) - ply)
-    if game == MORE10:
-        # Who first repeats need not be who first repeats twice.
+    if verdict == ONGOING:
+        return verdict_score(judge_cycle(trail, game, 2), LIKELY_WIN - ply)
+    return verdict_score(verdict, (MATE if ply == 1 else LIKELY_WIN) - ply)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def more10_repetition_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.int:
+    """Score a third occurrence, which wins for the side to move, or return NO_SCORE.
+
+    One that lies wholly inside the search is let pass. Nearly every deep line has some, and each keeps all the
+    results above it out of the table.
+    """
+    trail: cython.pointer[Trail] = cython.address(state.trail)
+    second: cython.int = last_step(trail).previous
+    if last_step(trail).occurrences < 3 or trail.steps[second].previous > state.root_index:
         return NO_SCORE
-    return verdict_score(judge_cycle(trail, game, 2), LIKELY_WIN - ply)
+    if second <= state.root_index:
+        return MATE - ply
+    state.path_verdicts += 1
+    return LIKELY_WIN - ply
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def playable_length(state: cython.pointer[SearchState]) -> cython.int:
+    """Return how much of the best line can be played before a repetition ends the game."""
+    frames: cython.pointer[Frame] = state.frames
+    trail: cython.pointer[Trail] = cython.address(state.trail)
+    length: cython.int = 0
+    while length < frames.line_length and not (length and repetition_verdict(trail, frames.position.game)):
+        play(cython.address(frames[length + 1].position), cython.address(frames[length].position), frames.line[length])
+        length += 1
+        extend_trail(trail, cython.address(frames[length].position))
+    while trail.length > state.root_index + 1:
+        shorten_trail(trail)
+    return length
 
 
 @cython.cfunc
@@ -152,7 +184,9 @@ def final_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.i
     if material_verdict(position) == LOST:
         return ply - MATE
     if last_step(cython.address(state.trail)).previous >= state.last_null_index:
-        score: cython.int = repetition_score(state, ply)
+        score: cython.int = (
+            more10_repetition_score(state, ply) if position.game == MORE10 else shogi_repetition_score(state, ply)
+        )
         if score != NO_SCORE:
             return score
     if ply >= state.plies_left:

@@ -44,6 +44,7 @@ if not cython.compiled:
         one_of,
         origin_of,
         piece_of,
+        turn_key,
     )
     from .intrinsics import Bitboard, Key, Move, copy_in_chunks, count_squares, lowest_square
 
@@ -278,7 +279,7 @@ def find_checks_and_pins(position: cython.pointer[ShogiPosition]) -> cython.void
 @cython.exceptval(check=False)
 def end_shogi_turn(position: cython.pointer[ShogiPosition]) -> cython.void:
     position.side ^= 1
-    position.board_key ^= 1
+    position.board_key ^= turn_key()
     find_checks_and_pins(position)
 
 

@@ -52,7 +52,7 @@ def slot_staleness(table: cython.pointer[Table], data: Key) -> cython.int:
 @cython.nogil
 @cython.exceptval(check=False)
 def recall(table: cython.pointer[Table], key: Key, ply: cython.int, found: cython.pointer[Recollection]) -> cython.void:
-    """Fill `found`. Its bound is 0 if the table knows nothing."""
+    """Fill `found`. Its bound is 0 if the table knows no score."""
     cluster: cython.pointer[Cluster] = cluster_for(table, key)
     index: cython.int
     for index in range(4):

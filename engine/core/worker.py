@@ -10,7 +10,7 @@ if not cython.compiled:
     from .ordering import next_move, start_picking
     from .position import generate
     from .search import search
-    from .search_state import Frame, SearchState, rules_salt, table_key
+    from .search_state import Frame, SearchState, playable_length, rules_salt, table_key
     from .signals import Signals, is_ringing
     from .trail import Footprint
     from .transposition import Recollection, TranspositionTable, recall
@@ -90,7 +90,7 @@ class Worker:
         with cython.nogil:
             state.aborted = state.aborted or is_ringing(state.alarm)
             score: cython.int = search(state, 0, depth, alpha, beta)
-        line = [state.frames[0].line[index] for index in range(state.frames[0].line_length)]
+        line = [state.frames[0].line[index] for index in range(playable_length(state))]
         return state.root_score if state.aborted else score, line, not state.aborted
 
     @cython.cfunc
