@@ -172,6 +172,8 @@ class XboardHandler:
         self._engine_side = None
 
     def _user_move(self, move: str) -> None:
+        if not move:
+            raise ValueError("the move is missing")
         if not self._session.has_position():
             raise IllegalMoveError
         self._session.play(move.removesuffix("="))
