@@ -6,6 +6,7 @@ __all__ = ["Clock"]
 
 DEFAULT_OVERHEAD = 20
 _HORIZON = 32
+_MOVES_IN_RESERVE = 100
 _SHORTEST = 1.0
 
 
@@ -42,6 +43,10 @@ def budget_for_clock(clock: Clock, overhead: float) -> Budget:
         return Budget(float("inf") if share < guaranteed / 4 else guaranteed + share, limit)
     # One late move loses the game, so keep back enough for several delays.
     spendable = max(0.0, remaining - overhead * min(moves + 1, 6))
+    if clock.moves_to_go <= 0:
+        # Even an instant move costs some time, and in sudden death nothing pays that back.
+        unpaid = max(0.0, overhead / 2 - increment)
+        spendable = max(spendable / 4, spendable - _MOVES_IN_RESERVE * unpaid)
     ceiling = spendable * (0.85 if moves == 1 else 0.6 if moves <= 3 else 0.35)
     target = min(spendable / moves + 0.75 * increment, ceiling * 0.6)
     limit = max(_SHORTEST, min(4 * target, ceiling))

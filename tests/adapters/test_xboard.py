@@ -22,7 +22,15 @@ def fens(lines):
 def test_features():
     lines = script(["xboard", "protover 2"], "more10")
     assert lines[-1] == "feature done=1"
-    for feature in 'variants="more10,bario,shogi" setboard=1 usermove=1 ping=1 highlight=1 colors=0 sigint=0'.split():
+    for feature in [
+        'variants="more10,bario,shogi"',
+        "setboard=1",
+        "usermove=1",
+        "ping=1",
+        "highlight=1",
+        "colors=0",
+        "sigint=0",
+    ]:
         assert feature in lines[0].split()
 
 

@@ -23,6 +23,13 @@ def test_the_last_move_of_a_period_may_take_most_of_the_clock():
     assert 7000 < budget_for_clock(Clock(10_000, moves_to_go=1), 20).limit < 9900
 
 
+def test_sudden_death_leaves_time_for_a_long_game_on_a_slow_pipe():
+    clock = 5000
+    for _ in range(200):
+        clock -= budget_for_clock(Clock(clock), 20).target + 5
+    assert clock > 0
+
+
 @pytest.mark.parametrize(("clock", "increment"), [(1000, 10), (10_000, 100), (5000, 0), (100, 1000)])
 def test_the_clock_survives_a_long_game_of_worst_cases(clock, increment):
     for _ in range(2000 if increment else 60):
