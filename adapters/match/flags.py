@@ -39,7 +39,7 @@ henka match --variant bario --engine name=new --engine name=old git=HEAD~1 \\
 
 
 def read_command_line(argv: list[str]) -> Settings:
-    flags = _parser().parse_args([f"-{word}" if re.fullmatch(r"-[a-z][a-z-]+", word) else word for word in argv])
+    flags = _parser().parse_args([f"-{word}" if re.fullmatch(r"-[a-z][a-z-]+(=.*)?", word) else word for word in argv])
     engines = read_engines(flags.engine, flags.each, flags.timemargin)
     notes = [f"{flag} has no effect here" for flag in WITHOUT_EFFECT if vars(flags)[flag] is not None]
     gauntlet = 0
@@ -188,6 +188,8 @@ def _output_file(flag: str, words: list[str] | None) -> Path | None:
     if words is None:
         return None
     named = [word.removeprefix("file=") for word in words if word.startswith("file=")]
+    if not named and re.fullmatch(r"[a-z]+=\w+", words[0]):
+        raise UsageError(f"{flag} needs file=")
     return _path(flag, (named or words)[0])
 
 

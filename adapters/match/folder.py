@@ -67,8 +67,7 @@ class MatchFolder:
     def open_games(self, standings: Standings, as_pgn: Callable[[GameRecord], str]) -> None:
         """Add the games played so far to the standings, and make ready for more."""
         intact = 0
-        for entry, record in read_games(self.path, standings.names):
-            standings.add(record)
+        for entry, _ in read_games(self.path, standings):
             intact = entry.end
         self._journal = self._cleanup.enter_context(Journal(self.path / GAMES, intact))
         if count_games(self.path / PGN) != standings.games:
@@ -85,7 +84,7 @@ class MatchFolder:
         replace_file(self.path / name, [json.dumps(content, indent=2, allow_nan=False), "\n"])
 
     def _all_as_pgn(self, names: list[str], as_pgn: Callable[[GameRecord], str]) -> Iterator[str]:
-        for entry, record in read_games(self.path, names):
+        for entry, record in read_games(self.path, Standings(names)):
             try:
                 yield as_pgn(record)
             except (ValueError, TypeError, LookupError) as error:

@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and a closed terminal."""
+"""Ctrl-C, Ctrl-Z, SIGTERM and a closed terminal."""
 
 import signal
 from typing import Self
@@ -14,6 +14,7 @@ class Interruption:
     """Turns the first signal into `Interrupted`, and ignores the rest so that the cleanup can finish."""
 
     def __init__(self) -> None:
+        self.suspensions = 0
         self._number = 0
         self._deferred = False
 
@@ -23,6 +24,7 @@ class Interruption:
         if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
             numbers.append(signal.SIGHUP)
         self._previous = {number: signal.signal(number, self._note) for number in numbers}
+        self._previous[signal.SIGCONT] = signal.signal(signal.SIGCONT, self._note_suspension)
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -36,6 +38,9 @@ class Interruption:
     def check(self) -> None:
         if self._number:
             raise Interrupted(self._number)
+
+    def _note_suspension(self, _number: int, _frame: object) -> None:
+        self.suspensions += 1
 
     def _note(self, number: int, _frame: object) -> None:
         if not self._number:

@@ -18,15 +18,15 @@ class Entry(NamedTuple):
     content: dict[str, Any]
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
+def read_entries(path: Path, after: Entry | None = None) -> Iterator[Entry]:
     """Yield a journal's lines. A torn last line is passed over; a damaged earlier one is an error."""
     try:
         file = path.open("rb")
     except FileNotFoundError:
         return
     with file:
-        end = damaged = 0
-        for number, line in enumerate(file, 1):
+        damaged, end = 0, file.seek(after.end if after else 0)
+        for number, line in enumerate(file, after.line + 1 if after else 1):
             start, end = end, end + len(line)
             if not line.removeprefix(codecs.BOM_UTF8).strip():
                 continue

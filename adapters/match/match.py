@@ -18,7 +18,7 @@ from .lineup import Lineup
 from .manifest import describe
 from .openings import Book
 from .pgn import format_game
-from .random_openings import RandomOpenings, table_test
+from .random_openings import PositionTest, RandomOpenings, table_test, vanished_table
 from .record import GameRecord
 from .report import heading
 from .runner import Runner
@@ -30,7 +30,7 @@ from .venues import LocalVenue, Venue
 
 SUMMARY_INTERVAL = 1.0  # seconds
 # So many openings are drawn from the MORE10 table at the outset, to be there should the table go.
-TABLE_OPENINGS_AHEAD = 2000
+TABLE_OPENINGS_AHEAD = 1000
 
 
 class Match:
@@ -55,10 +55,9 @@ class Match:
         self._log: Log | None = log_file.write if log_file else None
         is_own_pgn = settings.out and settings.pgn and settings.pgn.resolve() == (settings.out / PGN).resolve()
         self._pgn_files = [] if is_own_pgn else list(filter(None, [self._open_extra_file("--pgnout", settings.pgn)]))
-        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="henka-match-")))
         self._supervisor = cleanup.enter_context(Supervisor())
         self._lineup = Lineup(settings, self._supervisor, display.say, functools.partial(dialogue_listener, self._log))
-        by_table = self._create_or_resume(scratch, random_openings=book is None)
+        is_open = self._create_or_resume(random_openings=book is None)
         for line in heading(settings, self._lineup.identities):
             display.say(line)
         if self._folder:
@@ -66,7 +65,7 @@ class Match:
             self._pgn_files.append(self._folder.pgn)
             if self.standings.games:
                 display.say(f"Resuming after {self.standings.games} games")
-        self._openings = book or self._random_openings(by_table)
+        self._openings = book or self._random_openings(is_open)
         if book and settings.games and self._schedule.fixture(settings.games).opening > len(book):
             display.say(f"note: there are fewer openings ({len(book)}) than rounds, so they will be played again")
         self._summarized = (-1, 0.0)  # after how many games, and when
@@ -75,7 +74,6 @@ class Match:
         venue = self._open_venue()
 
         def tick() -> None:
-            interruption.check()
             self._display.refresh(self.standings, venue.in_play())
             games, moment = self._summarized
             if games != self.standings.games and monotonic() - moment >= SUMMARY_INTERVAL:
@@ -84,36 +82,38 @@ class Match:
         interruption.defer()
         finished = False
         try:
-            Runner(self.standings, self._settings.games, venue, self._task).run(self._keep, tick)
+            Runner(self.standings, self._settings.games, venue, self._task, interruption).run(self._keep, tick)
             finished = True
         finally:
             venue.close(abort=not finished)
             self._summarize("finished" if finished else "stopped")
 
-    def _create_or_resume(self, scratch: Path, random_openings: bool) -> bool:
-        """Settle the lineup, and return whether the openings come from the table."""
-        folder, lineup = self._folder, self._lineup
+    def _create_or_resume(self, random_openings: bool) -> PositionTest | None:
+        """Settle the lineup, and return the table's test if the openings are to pass it."""
+        folder, lineup, variant = self._folder, self._lineup, self._settings.rules.variant
         if folder and folder.manifest:
             lineup.resume(folder.manifest["engines"], folder.path / BUILDS)
-            return bool(folder.manifest.get("openings_by_table"))
-        lineup.create(scratch)
-        by_table = random_openings and table_test(self._settings.rules.variant) is not None
+            return (table_test(variant) or vanished_table) if folder.manifest.get("openings_by_table") else None
+        scratch = tempfile.TemporaryDirectory(prefix="henka-match-")
+        lineup.create(Path(self._cleanup.enter_context(scratch)))
+        is_open = table_test(variant) if random_openings else None
         if folder:
             lineup.keep(folder.path.absolute() / BUILDS)
-            folder.create(self._description, lineup.identities, by_table)
-        return by_table
+            scratch.cleanup()
+            folder.create(self._description, lineup.identities, openings_by_table=is_open is not None)
+        return is_open
 
-    def _random_openings(self, by_table: bool) -> RandomOpenings:
+    def _random_openings(self, is_open: PositionTest | None) -> RandomOpenings:
         settings = self._settings
         openings = RandomOpenings(
             settings.rules.variant,
             settings.seed,
             self._description["openings"]["plies"],
-            by_table,
+            is_open,
             path=self._folder.path / OPENINGS if self._folder else None,
             first=self._schedule.fixture(next(self.standings.played.missing())).opening,
         )
-        if by_table and self._folder:
+        if is_open and self._folder:
             openings.draw_up_to(TABLE_OPENINGS_AHEAD)
         return openings
 

@@ -13,7 +13,9 @@ from .supervisor import Supervisor
 from .text import excerpt
 
 LONGEST_LINE = 1 << 20
-LONGEST_ANSWER = 16 << 20  # bytes on stdout and stderr together between two of our commands
+# On stdout and stderr together, between two of our commands.
+LONGEST_ANSWER = 16 << 20
+MOST_LINES = 500_000
 _CHUNK = 1 << 16
 # A program's child may hold its pipes open after it has died, so silence is checked on this often (seconds).
 _PULSE = 0.25
@@ -37,7 +39,7 @@ class EngineProcess:
         self._unfinished = {self._output: b"", self._errors: b""}
         self._lines: deque[bytes] = deque()
         self._latest: deque[bytes] = deque(maxlen=10)
-        self._volume = 0
+        self._volume = self._line_count = 0
         self.heard_at = monotonic()
         self.listener: Listener | None = None
 
@@ -49,7 +51,7 @@ class EngineProcess:
         """Write whole lines, reading meanwhile so that two full pipes cannot block each other."""
         if self.listener:
             self.listener(SENT, text.splitlines())
-        self._volume = 0
+        self._volume = self._line_count = 0
         while True:
             try:
                 text = text[os.write(self._input, text) :]
@@ -118,6 +120,7 @@ class EngineProcess:
             del self._unfinished[stream]
         else:
             self._unfinished[stream] = b"" if chunk.endswith((b"\n", b"\r")) else lines.pop()
+        self._line_count += len(lines)
         self._latest.extend(lines)
         if stream == self._output:
             self.heard_at = now
@@ -126,6 +129,8 @@ class EngineProcess:
             self.listener(RECEIVED if stream == self._output else STDERR, lines)
         if self._volume > LONGEST_ANSWER:
             raise EngineFaultError("stall", f"flooded its output with over {LONGEST_ANSWER >> 20} MB")
+        if self._line_count > MOST_LINES:
+            raise EngineFaultError("stall", f"flooded its output with over {MOST_LINES:,} lines")
         if len(self._unfinished.get(stream, b"")) > LONGEST_LINE:
             raise EngineFaultError("stall", f"flooded its output with a line of over {LONGEST_LINE >> 20} MB")
 

@@ -14,27 +14,55 @@ from .journal import Journal, read_entries
 from .openings import Opening
 
 DEFAULT_PLIES = {"bario": 8, "shogi": 8, "more10": 4}
-# When this many tries bring no new and level position, the openings of that length are running out.
+# The openings of a length are running out when so many tries fail, or so many find positions already drawn.
 TRIES_PER_LENGTH = 16
+REPEATS_PER_LENGTH = 2
 # MORE10 is mostly lost within a few random moves, and only a deeper search sees it.
-LEVEL_SEARCH = {"bario": Limits(depth=4), "shogi": Limits(depth=4), "more10": Limits(nodes=50_000)}
+LEVEL_SEARCH = {"bario": Limits(depth=4), "shogi": Limits(depth=4), "more10": Limits(nodes=20_000)}
 LEVEL_CENTIPAWNS = 200
+PROBES_REMEMBERED = 20_000
 
 PositionTest = Callable[[Board], bool]
 
 
 def table_test(variant: str) -> PositionTest | None:
     """Return the test for open positions, if this game has a table and it is built."""
-    return None
+    if variant != "more10":
+        return None
+    from henka.engine.table import TableError, open_position_test
+
+    is_open = open_position_test()
+    if is_open is None:
+        return None
+
+    known: dict[int, bool] = {}  # every walk begins among the same few positions
+
+    def test(board: Board) -> bool:
+        if board.key not in known:
+            if len(known) >= PROBES_REMEMBERED:
+                known.clear()
+            try:
+                known[board.key] = is_open(board)
+            except TableError as error:
+                raise MatchError(str(error)) from None
+        return known[board.key]
+
+    return test
+
+
+def vanished_table(_board: Board) -> bool:
+    """Stand in for a table that a match began with, since any other test would choose other openings."""
+    raise MatchError("this match draws its openings from the MORE10 table, which is gone; run `henka solve`")
 
 
 class RandomOpenings:
     """Draws openings as they are needed, and notes each in `path` before it is played."""
 
-    def __init__(self, variant: str, seed: int, plies: int, by_table: bool, path: Path | None, first: int = 1) -> None:
+    def __init__(
+        self, variant: str, seed: int, plies: int, is_open: PositionTest | None, path: Path | None, first: int = 1
+    ) -> None:
         """`first` is the lowest number that will be asked for."""
-        self._variant, self._seed, self._plies, self._by_table, self._path = variant, seed, plies, by_table, path
-        self._is_open = table_test(variant) if by_table else None
+        self._variant, self._seed, self._plies, self._is_open, self._path = variant, seed, plies, is_open, path
         self._seen: set[int] = set()
         self._drawn = self._intact = 0
         self._length = plies  # of the latest opening
@@ -61,8 +89,6 @@ class RandomOpenings:
     def draw_up_to(self, last: int) -> None:
         if last <= self._drawn or not self._plies:
             return
-        if self._by_table and not self._is_open:
-            raise MatchError("this match draws its openings from the MORE10 table, which is gone; run `henka solve`")
         drawn = [self._draw(number) for number in range(self._drawn + 1, last + 1)]
         if self._path:
             with Journal(self._path, self._intact) as journal:
@@ -74,13 +100,16 @@ class RandomOpenings:
     def _draw(self, number: int) -> dict[str, Any]:
         generator = random.Random(f"{self._seed}/{number}")
         shortest = max(self._plies, self._length - 1)
+        repeats = 0
         for tries in count():
-            self._length = shortest + tries // TRIES_PER_LENGTH
+            self._length = shortest + max(tries // TRIES_PER_LENGTH, repeats // REPEATS_PER_LENGTH)
             board = self._wander(generator, self._length)
             if board is None:
                 continue
             start = _as_first_position(board)
-            if hash(start) not in self._seen and (self._is_open or _is_level(Board(self._variant, start))):
+            if hash(start) in self._seen:
+                repeats += 1
+            elif self._is_open or _is_level(Board(self._variant, start)):
                 break
         self._seen.add(hash(start))
         return {"opening": number, "start": start, "plies": self._length}
@@ -93,7 +122,7 @@ class RandomOpenings:
             moves = sorted(board.legal_moves, key=lambda move: move.usi())
             while moves:
                 board.push(moves.pop(int(generator.random() * len(moves))))
-                if not board.outcome() and (self._is_open is None or self._is_open(board)):
+                if (self._is_open is None or self._is_open(board)) and not board.outcome():
                     break
                 board.pop()
             else:

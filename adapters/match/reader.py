@@ -1,7 +1,8 @@
 """Reading a match folder, finished or running, without writing to it."""
 
+import copy
 import fcntl
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,8 +11,7 @@ from .elo import Estimate, estimate
 from .errors import MatchError
 from .journal import Entry, parse_entry, read_entries
 from .manifest import MANIFEST, read_manifest
-from .record import GameRecord, GameResult
-from .schedule import GameSet
+from .record import GameRecord, ListedGame
 from .sprt import Sprt
 from .standings import Standings
 
@@ -32,9 +32,10 @@ class SavedMatch:
     folder: Path
     manifest: dict[str, Any]
     running: bool
-    games: list[GameResult]  # in the order in which they finished
+    games: list[ListedGame]  # in the order in which they finished
     standings: Standings
     _offsets: dict[int, int]
+    _last: Entry | None
 
     def record(self, game: int) -> GameRecord:
         """Read the game with this number in full. Raise KeyError if there is none."""
@@ -54,34 +55,51 @@ class SavedMatch:
         return history
 
 
-def load_match(folder: Path) -> SavedMatch:
-    """Raise `MatchError` if the folder holds no match or a damaged one."""
+def load_match(folder: Path, previous: SavedMatch | None = None) -> SavedMatch:
+    """Raise `MatchError` if the folder holds no match or a damaged one.
+
+    Given an earlier result, which is left as it is, only the games added since are read.
+    """
     manifest = read_manifest(folder)
     if manifest is None:
         raise MatchError(f"{folder} holds no match: it has no {MANIFEST}")
-    names = [engine["name"] for engine in manifest["engines"]]
     running = _is_locked(folder / LOCK)  # asked first, so that a match seen as stopped is seen whole
-    games, offsets = [], {}
-    for entry, record in read_games(folder, names):
+    if previous and previous.manifest == manifest and _still_holds(folder / GAMES, previous._last):
+        games, offsets, last = previous.games.copy(), previous._offsets.copy(), previous._last
+        standings = copy.deepcopy(previous.standings)
+    else:
+        games, offsets, last = [], {}, None
+        sprt = manifest["settings"].get("sprt")
+        standings = Standings([engine["name"] for engine in manifest["engines"]], sprt and Sprt(**sprt))
+    for entry, record in read_games(folder, standings, last):
         games.append(record.without_moves())
         offsets[record.game] = entry.start
-    sprt = manifest["settings"].get("sprt")
-    return SavedMatch(folder, manifest, running, games, Standings(names, sprt and Sprt(**sprt), games), offsets)
+        last = entry
+    return SavedMatch(folder, manifest, running, games, standings, offsets, last)
 
 
-def read_games(folder: Path, names: Collection[str]) -> Iterator[tuple[Entry, GameRecord]]:
-    seen = GameSet()
-    for entry in read_entries(folder / GAMES):
+def read_games(folder: Path, standings: Standings, after: Entry | None = None) -> Iterator[tuple[Entry, GameRecord]]:
+    """Yield the journal's games, adding each to the standings."""
+    names = standings.names
+    for entry in read_entries(folder / GAMES, after):
         try:
             record = GameRecord.from_json(entry.content)
             if record.first not in names or record.second not in names:
                 raise ValueError("its engines are not this match's")
-            if record.game in seen:
+            if record.game in standings.played:
                 raise ValueError(f"game {record.game} is there twice")
         except ValueError as error:
             raise MatchError(f"{folder / GAMES}, line {entry.line}: {error}; restore or delete that line") from None
-        seen.add(record.game)
+        standings.add(record)
         yield entry, record
+
+
+def _still_holds(path: Path, entry: Entry | None) -> bool:
+    if entry is None or not path.exists():
+        return False
+    with path.open("rb") as file:
+        file.seek(entry.start)
+        return parse_entry(file.readline()) == entry.content and file.tell() == entry.end
 
 
 def _is_locked(path: Path) -> bool:

@@ -23,6 +23,11 @@ class GameResult:
 
 
 @dataclass(frozen=True, slots=True)
+class ListedGame(GameResult):
+    plies: int
+
+
+@dataclass(frozen=True, slots=True)
 class GameRecord(GameResult):
     variant: str
     start: str
@@ -54,8 +59,8 @@ class GameRecord(GameResult):
             raise ValueError("its 'time_used' is not two numbers")
         return record
 
-    def without_moves(self) -> GameResult:
-        return GameResult(self.game, self.first, self.second, self.result, self.reason, self.time_used)
+    def without_moves(self) -> ListedGame:
+        return ListedGame(self.game, self.first, self.second, self.result, self.reason, self.time_used, len(self.moves))
 
 
 _FIELDS = [each.name for each in fields(GameRecord)]

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from typing import NamedTuple
 
 from .arena import Task
+from .interruption import Interruption
 from .record import GameRecord
 from .schedule import partner
 from .standings import Standings
@@ -12,10 +14,17 @@ from .venues import Venue
 TICK = 0.1  # seconds
 
 
+class _Attempt(NamedTuple):
+    task: Task
+    suspensions: int  # of the runner, when the game began
+
+
 class Runner:
-    def __init__(self, standings: Standings, games: int | None, venue: Venue, task: Callable[[int], Task]) -> None:
-        self._standings, self._games, self._venue, self._task = standings, games, venue, task
-        self._running: dict[Future[GameRecord], int] = {}
+    def __init__(
+        self, standings: Standings, games: int | None, venue: Venue, task: Callable[[int], Task], signals: Interruption
+    ) -> None:
+        self._standings, self._games, self._venue, self._task, self._signals = standings, games, venue, task, signals
+        self._running: dict[Future[GameRecord], _Attempt] = {}
         self._unplayed = standings.played.missing()
         self._next = next(self._unplayed)
 
@@ -23,18 +32,26 @@ class Runner:
         """Play to the end. `keep` must add each game to the standings."""
         self._fill()
         while self._running:
+            self._signals.check()
             tick()
             done, _ = wait(self._running, TICK, FIRST_COMPLETED)
             # A game that failed raises, so the good ones go first.
-            for future in sorted(done, key=lambda future: (future.exception() is not None, self._running[future])):
-                del self._running[future]
-                keep(future.result())
+            for future in sorted(done, key=lambda future: future.exception() is not None):
+                attempt = self._running.pop(future)
+                if attempt.suspensions == self._signals.suspensions:
+                    keep(future.result())
+                else:  # the pause was charged to an engine's clock
+                    self._start(attempt.task)
             self._fill()
 
     def _fill(self) -> None:
         while len(self._running) < self._venue.capacity() and self._is_due():
-            self._running[self._venue.submit(self._task(self._next))] = self._next
+            self._start(self._task(self._next))
             self._next = next(self._unplayed)
+
+    def _start(self, task: Task) -> None:
+        suspensions = self._signals.suspensions
+        self._running[self._venue.submit(task)] = _Attempt(task, suspensions)
 
     def _is_due(self) -> bool:
         """Tell whether to start the next game.
@@ -42,7 +59,7 @@ class Runner:
         A decided SPRT begins no new pair, but finishes those begun. Should they undo the verdict, the test goes on,
         so the figures at the end always bear the verdict out.
         """
-        begun = (*self._standings.unpaired, *self._running.values())
+        begun = (*self._standings.unpaired, *(attempt.task.game for attempt in self._running.values()))
         if any(partner(game) >= self._next for game in begun):
             return True
         return self._standings.verdict is None and (self._games is None or self._next <= self._games)

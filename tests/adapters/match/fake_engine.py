@@ -50,6 +50,8 @@ def misbehave(fault):
         os.write(1, b"\xff\x00\xfe noise\nbestmove \x1b[2J\xc3\x28}\n")
     while fault in ("flood", "flood-line", "flood-stderr"):
         os.write(2 if fault == "flood-stderr" else 1, b"x" * 60_000 + (b"" if fault == "flood-line" else b"\n"))
+    while fault == "flood-lines":
+        os.write(1, b"y\n" * 1000)
     while fault == "chatter":
         say("info nodes 1")
         time.sleep(0.005)

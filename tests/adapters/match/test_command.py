@@ -96,6 +96,20 @@ def test_no_process_outlives_a_signal(tmp_path, ending):
         assert "the same command resumes" in errors
 
 
+def test_a_game_under_way_during_a_suspension_is_played_again(tmp_path):
+    log, hung, pids = tmp_path / "log", tmp_path / "hung", tmp_path / "pids"
+    engines = [*fake("a", fault="hang", once=hung, pids=pids), *fake("b")]
+    with start(*engines, *quick(tmp_path), "--log", log) as match:
+        wait_until(hung.exists)
+        match.send_signal(signal.SIGSTOP)
+        # A crash stands in for the loss on time that a long pause would bring.
+        os.kill(int(pids.read_text().split()[-2]), signal.SIGKILL)
+        match.send_signal(signal.SIGCONT)
+        match.communicate(timeout=PATIENCE)
+    assert [game["reason"] for game in games(tmp_path)] == ["max-plies"] * 2
+    assert log.read_text().count("game 1 a < usinewgame") == 2
+
+
 def test_forfeits_the_log_and_no_process_left(tmp_path):
     pids, log = tmp_path / "pids", tmp_path / "log"
     done = run(*fake("good", pids=pids), *fake("bad", fault="exit", pids=pids), *quick(tmp_path), "--log", log)

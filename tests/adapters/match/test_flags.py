@@ -97,6 +97,7 @@ def test_an_odd_total_is_rounded_up_to_whole_pairs():
         ("--engine --engine --engine --sprt elo0=0 elo1=5", "two engines, not 3"),
         ("--openings file=a.pgn format=pgn", "PGN"),
         ("--resign movecount=3", "needs score="),
+        ("-log engine=true", "needs file="),
         ("-noswap", "unrecognized"),
     ],
 )

@@ -159,3 +159,15 @@ def test_a_newer_format_is_refused(out):
     (out / "match.json").write_text(json.dumps(manifest | {"format": 2}))
     with pytest.raises(MatchError, match="newer Henka"):
         load_match(out)
+
+
+def test_reading_again_takes_up_where_it_left_off(out):
+    journal = out / "games.jsonl"
+    whole, expected, match = journal.read_bytes(), load_match(out), None
+    ninth_end = sum(map(len, whole.splitlines(True)[:9]))
+    for length, count in ((0, 0), (ninth_end - 1, 9), (ninth_end + 5, 9), (len(whole), 40), (ninth_end, 9)):
+        journal.write_bytes(whole[:length])
+        match = load_match(out, match)
+        assert match.games == expected.games[:count]
+        assert match.standings.summary() == load_match(out).standings.summary()
+    assert match.games[0].plies == len(match.record(1).moves)

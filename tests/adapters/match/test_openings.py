@@ -1,12 +1,13 @@
 import pytest
 
 from henka.adapters.arguments import UsageError
-from henka.adapters.match import random_openings
-from henka.adapters.match.errors import MatchError
+from henka.adapters.match import match
+from henka.adapters.match.command import main
 from henka.adapters.match.openings import Book, Opening
 from henka.adapters.match.random_openings import RandomOpenings
 from henka.adapters.match.settings import OpeningSettings, Rules
-from henka.engine import VARIANTS, Board
+from henka.engine import VARIANTS, Board, table
+from tests.adapters.match.support import fake, games, quick
 
 START = Board("shogi").sfen()
 LATER = "lnsgkgsnl/1r5b1/ppppppppp/9/9/2P6/PP1PPPPPP/1B5R1/LNSGKGSNL w - 2"
@@ -82,35 +83,48 @@ def starts(source, numbers):
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_random_openings_are_distinct_undecided_and_seeded(variant):
     # Two plies run out in MORE10, which must then go deeper.
-    drawn = starts(RandomOpenings(variant, 5, 2, False, None), range(1, 41))
+    drawn = starts(RandomOpenings(variant, 5, 2, None, None), range(1, 41))
     assert len({Board(variant, start).key for start in drawn}) == 40
     assert not any(Board(variant, start).outcome() for start in drawn)
-    assert drawn[:5] == starts(RandomOpenings(variant, 5, 2, False, None), range(1, 6))
-    assert drawn[:5] != starts(RandomOpenings(variant, 6, 2, False, None), range(1, 6))
+    assert drawn[:5] == starts(RandomOpenings(variant, 5, 2, None, None), range(1, 6))
+    assert drawn[:5] != starts(RandomOpenings(variant, 6, 2, None, None), range(1, 6))
 
 
 def test_a_resumed_run_draws_what_one_run_would(tmp_path):
     path = tmp_path / "openings.jsonl"
-    whole = starts(RandomOpenings("more10", 0, 4, False, None), range(1, 21))
-    starts(RandomOpenings("more10", 0, 4, False, path), range(1, 11))
+    whole = starts(RandomOpenings("more10", 0, 4, None, None), range(1, 21))
+    starts(RandomOpenings("more10", 0, 4, None, path), range(1, 11))
     path.write_bytes(path.read_bytes()[:-9])
-    assert starts(RandomOpenings("more10", 0, 4, False, path, first=7), range(7, 21)) == whole[6:]
+    assert starts(RandomOpenings("more10", 0, 4, None, path, first=7), range(7, 21)) == whole[6:]
 
 
-def test_the_table_may_come_and_go(tmp_path, monkeypatch):
-    def has_all_pieces(board):
-        return len(board.piece_map()) == 8
+def has_all_pieces(board):
+    return len(board.piece_map()) == 8
 
-    path = tmp_path / "openings.jsonl"
-    monkeypatch.setattr(random_openings, "table_test", lambda variant: None)
-    without = starts(RandomOpenings("more10", 0, 8, False, None), range(1, 11))
-    monkeypatch.setattr(random_openings, "table_test", lambda variant: has_all_pieces)
-    assert starts(RandomOpenings("more10", 0, 8, False, None), range(1, 11)) == without
-    chosen = starts(RandomOpenings("more10", 0, 8, True, path), range(1, 11))
-    assert chosen != without
-    assert all(has_all_pieces(Board("more10", start)) for start in chosen)
-    monkeypatch.setattr(random_openings, "table_test", lambda variant: None)
-    resumed = RandomOpenings("more10", 0, 8, True, path)
-    assert starts(resumed, range(1, 11)) == chosen
-    with pytest.raises(MatchError, match="henka solve"):
-        resumed.get(11)
+
+@pytest.fixture
+def play_more10(tmp_path, monkeypatch):
+    """Play with a stand-in for the table, which takes too long to build here."""
+    monkeypatch.setattr(match, "TABLE_OPENINGS_AHEAD", 6)
+
+    def play(name, total, is_open, status=0):
+        monkeypatch.setattr(table, "open_position_test", lambda: is_open)
+        assert main(["--variant", "more10", *fake("a"), *fake("b"), *quick(tmp_path / name, total, 1)]) == status
+        return [game["start"] for game in games(tmp_path / name)]
+
+    return play
+
+
+def test_a_table_that_appears_changes_no_opening(play_more10):
+    play_more10("resumed", 2, None)
+    resumed = play_more10("resumed", 12, has_all_pieces)
+    assert resumed == play_more10("whole", 12, None)
+    assert not all(has_all_pieces(Board("more10", start)) for start in resumed)
+
+
+def test_a_table_that_vanishes_changes_no_opening(play_more10, capsys):
+    whole = play_more10("whole", 12, has_all_pieces)
+    assert all(has_all_pieces(Board("more10", start)) for start in whole)
+    play_more10("resumed", 2, has_all_pieces)
+    assert play_more10("resumed", 14, None, status=1) == whole
+    assert "run `henka solve`" in capsys.readouterr().err

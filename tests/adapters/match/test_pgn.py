@@ -1,3 +1,4 @@
+import os
 import random
 
 import pytest
@@ -56,8 +57,9 @@ def test_a_whole_game():
 def test_a_file_cut_anywhere_is_never_taken_for_whole(tmp_path):
     path = tmp_path / "games.pgn"
     whole = {0: 0, len(EXPECTED): 1, 2 * len(EXPECTED): 2}
-    for length in range(2 * len(EXPECTED) + 1):
-        path.write_text((2 * EXPECTED)[:length])
+    path.write_text(2 * EXPECTED)
+    for length in range(2 * len(EXPECTED), -1, -1):
+        os.truncate(path, length)
         assert count_games(path) == whole.get(length)
 
 

@@ -64,6 +64,7 @@ def test_games_end_by_the_rules(play, variant, start, moves, ending):
         ({"fault": "close"}, "crash", "closed its output"),
         ({"fault": "flood"}, "stall", "flooded"),
         ({"fault": "flood-line"}, "stall", "flooded"),
+        ({"fault": "flood-lines"}, "stall", "500,000 lines"),
         ({"fault": "flood-stderr"}, "stall", "flooded"),
         ({"fault": "garbage"}, "illegal-move", r"\x1b[2J"),
         ({"say": "5e5d"}, "illegal-move", "5e5d"),
