@@ -13,6 +13,7 @@ from .daemon import serve
 _COMMANDS = {
     "bench": ("henka.adapters.bench", "search fixed positions; the node count is the build's signature"),
     "match": ("henka.adapters.match.command", "referee games between engines"),
+    "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),
     "solve": ("henka.adapters.solve", "build the MORE10 table, or look a position up in it"),
 }
 _DESCRIPTION = """\

@@ -1,0 +1,165 @@
+// Turns clicks, drags and keys into one of the moves that the server listed.
+// A place is a square, or a kind in hand such as "*P".
+
+import { askAbout, openChooser } from "./chooser.js";
+import { html } from "./dom.js";
+import { pieceName } from "./words.js";
+
+const DRAG_PIXELS = 5;
+const originOf = (move) => move.from ?? `*${move.drop}`;
+
+export class MoveInput {
+  #root;
+  #board;
+  #onMove;
+  #onSelect;
+  #position = null;
+  #flipped = false;
+  #moves = [];
+  #selected = null;
+  #press = null;
+  #ghost = null;
+  #chooser = null;
+
+  /** `onMove` also learns whether the piece was dragged there. `onSelect` gets the moves of the chosen piece. */
+  constructor(root, board, onMove, onSelect) {
+    [this.#root, this.#board, this.#onMove, this.#onSelect] = [root, board, onMove, onSelect];
+    root.addEventListener("pointerdown", (event) => this.#down(event));
+    root.addEventListener("pointermove", (event) => this.#drag(event));
+    root.addEventListener("pointerup", (event) => this.#up(event));
+    root.addEventListener("pointercancel", () => this.cancel());
+    root.addEventListener("keydown", (event) => this.#key(event));
+  }
+
+  /** With no `moves`, the board cannot be touched. */
+  offer(position, moves, flipped) {
+    [this.#position, this.#moves, this.#flipped] = [position, moves, flipped];
+    this.cancel();
+  }
+
+  cancel() {
+    this.#press = null;
+    this.#dropGhost();
+    this.#select(null);
+  }
+
+  #movesFrom(place) {
+    return this.#moves.filter((move) => originOf(move) === place);
+  }
+
+  #movesTo(place) {
+    return this.#movesFrom(this.#selected).filter((move) => move.to === place);
+  }
+
+  #element(place) {
+    return this.#root.querySelector(`[data-place="${place}"]`);
+  }
+
+  #select(place) {
+    this.#selected = place;
+    this.#chooser?.remove();
+    this.#chooser = null;
+    const moves = this.#movesFrom(place);
+    const targets = new Map(moves.map((move) => [move.to, this.#movesTo(move.to)]));
+    const origins = new Set(this.#moves.map(originOf));
+    this.#board.markTargets(targets, this.#position?.variant);
+    for (const element of this.#root.querySelectorAll("[data-place]")) {
+      const name = element.dataset.place;
+      element.classList.toggle("selected", name === place);
+      element.classList.toggle("movable", origins.has(name));
+      element.classList.remove("chosen");
+      element.tabIndex = (place ? targets.has(name) || name === place : origins.has(name)) ? 0 : -1;
+    }
+    this.#onSelect(moves);
+  }
+
+  #down(event) {
+    if (event.target.closest(".chooser") || !this.#moves.length) return;
+    const place = event.target.closest("[data-place]")?.dataset.place;
+    if (event.button !== 0 || !event.isPrimary || !place) return this.cancel();
+    const isTarget = !this.#chooser && this.#movesTo(place).length > 0;
+    if (!isTarget && !this.#movesFrom(place).length) return this.cancel();
+    this.#press = { place, isTarget, wasSelected: place === this.#selected, x: event.clientX, y: event.clientY };
+    this.#dropGhost();
+    if (!isTarget) this.#select(place);
+    this.#root.setPointerCapture(event.pointerId);
+  }
+
+  #drag(event) {
+    const press = this.#press;
+    if (!press || !this.#movesFrom(press.place).length) return;
+    if (!this.#ghost) {
+      if (Math.hypot(event.clientX - press.x, event.clientY - press.y) < DRAG_PIXELS) return;
+      if (press.isTarget) this.#select(press.place);
+      const origin = this.#element(press.place);
+      this.#ghost = html("div", { class: "ghost" }, origin.querySelector(".piece").cloneNode(true));
+      this.#ghost.style.width = `${this.#board.squares.values().next().value.offsetWidth}px`;
+      this.#root.append(this.#ghost);
+      origin.classList.add("lifted");
+    }
+    Object.assign(this.#ghost.style, { left: `${event.clientX}px`, top: `${event.clientY}px` });
+  }
+
+  #up(event) {
+    const press = this.#press;
+    if (!press) return;
+    this.#press = null;
+    const place = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-place]")?.dataset.place;
+    if (place !== press.place && this.#ghost && this.#movesTo(place).length) return this.#arrive(place, true);
+    this.#dropGhost();
+    if (place !== press.place) this.cancel();
+    else if (this.#movesTo(place).length) this.#arrive(place, false);
+    else if (press.wasSelected) this.cancel();
+  }
+
+  #key(event) {
+    const place = event.target.dataset.place;
+    if (!place || !["Enter", " "].includes(event.key)) return;
+    event.preventDefault();
+    if (this.#movesTo(place).length) this.#arrive(place, false);
+    else this.#select(place !== this.#selected && this.#movesFrom(place).length ? place : null);
+  }
+
+  #arrive(place, wasDragged) {
+    const moves = this.#movesTo(place);
+    const { variant, pieces, turn } = this.#position;
+    const victim = pieces[place];
+    if (victim?.side === turn && !wasDragged) {
+      // A MORE10 King may take its own pieces, but a click on one more often means to move it.
+      const name = pieceName(variant, victim.kind);
+      const options = [
+        { piece: victim, label: `Move this ${name}` },
+        { piece: pieces[this.#selected], label: "Capture it", move: moves[0] },
+      ];
+      this.#ask(place, `Your own ${name}`, options);
+    } else if (moves.length > 1) {
+      this.#ask(place, ...askAbout(moves, this.#position));
+    } else {
+      this.#play(moves[0], wasDragged);
+    }
+  }
+
+  #ask(place, question, options) {
+    const { variant, turn } = this.#position;
+    const square = this.#board.squares.get(place);
+    const onChoice = ({ move }) => (move ? this.#play(move, false) : this.#select(this.#movesFrom(place).length ? place : null));
+    this.#dropGhost();
+    this.#chooser?.remove();
+    square.classList.add("chosen");
+    const pointsDown = turn !== Number(this.#flipped);
+    this.#chooser = openChooser({ surface: this.#board.surface, square, variant, pointsDown, question, options, onChoice });
+  }
+
+  #play(move, wasDragged) {
+    // A dragged piece stays where it was let go until the new position is offered.
+    this.#moves = [];
+    this.#select(null);
+    this.#onMove(move, wasDragged);
+  }
+
+  #dropGhost() {
+    this.#ghost?.remove();
+    this.#ghost = null;
+    this.#root.querySelector(".lifted")?.classList.remove("lifted");
+  }
+}

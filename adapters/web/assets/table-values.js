@@ -1,0 +1,71 @@
+// What the MORE10 table says of each move, and the offer to build it.
+
+import { ask } from "./api.js";
+import { button, html, setChildren } from "./dom.js";
+import { counted, sentence, sideName } from "./words.js";
+
+const POLLING = 500;
+
+function valueText({ result, plies, byRepetition }) {
+  if (plies !== null) return `${result} in ${counted(plies, "ply", "plies")}`;
+  return byRepetition ? `${byRepetition} by repetition` : "open";
+}
+
+export class TableValues {
+  element = html("div", { class: "card table-values" });
+  #stage;
+  #onMove;
+  #onBuilt;
+  #position = null;
+  #timer = null;
+  #wasBuilding = false;
+
+  constructor(stage, onMove, onBuilt) {
+    [this.#stage, this.#onMove, this.#onBuilt] = [stage, onMove, onBuilt];
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#position = null;
+  }
+
+  update() {
+    if (this.#position !== this.#stage.position) this.#refresh();
+  }
+
+  async #refresh({ build = false } = {}) {
+    const { line, ply, position } = this.#stage;
+    clearTimeout(this.#timer);
+    this.element.inert = this.#position !== position;
+    this.#position = position;
+    let state;
+    try {
+      if (build) await ask("build");
+      state = await ask("values", line.upTo(ply).question());
+    } catch (error) {
+      state = { fault: error.message, progress: null };
+    }
+    if (position !== this.#position) return;
+    const isBuilding = state.progress !== null;
+    if (isBuilding) this.#timer = setTimeout(() => this.#refresh(), POLLING);
+    else if (this.#wasBuilding || build) this.#onBuilt();
+    this.#wasBuilding = isBuilding;
+    this.#draw(state, position);
+  }
+
+  #draw({ moves, progress, fault }, { turn }) {
+    const parts = [html("div", { class: "heading" }, html("strong", {}, "Table"), moves?.length > 0 && html("span", { class: "muted" }, `values for ${sideName("more10", turn)}`))];
+    if (moves) {
+      const row = (move) => button([html("span", {}, move.label), html("b", { class: move.byRepetition ?? move.result }, valueText(move))], () => this.#onMove(move));
+      parts.push(moves.length ? html("div", { class: "values" }, moves.map(row)) : html("p", { class: "muted" }, "The game is over."));
+    }
+    if (progress !== null) {
+      parts.push(html("label", { class: "building" }, `Building: ${Math.floor(progress * 100)}%`, html("progress", { value: progress })));
+    } else if (!moves) {
+      const offer = "With the table, each move shows whether it wins or loses, and how soon. It is built once and kept.";
+      parts.push(html("p", { class: fault ? "danger" : "muted" }, fault ? sentence(fault) : offer), button("Build the table", () => this.#refresh({ build: true })));
+    }
+    this.element.inert = false;
+    setChildren(this.element, parts);
+  }
+}

@@ -1,0 +1,71 @@
+// The page's names for things.
+
+export const GAMES = { bario: "Bario Shogi", more10: "MORE10", shogi: "Shogi" };
+
+const SHOGI_PIECES = {
+  K: "king", R: "rook", B: "bishop", G: "gold", S: "silver", N: "knight", L: "lance", P: "pawn", U: "blank",
+  "+R": "dragon", "+B": "horse", "+S": "promoted silver", "+N": "promoted knight", "+L": "promoted lance",
+  "+P": "promoted pawn",
+};
+const MORE10_PIECES = { U: "Uno", D: "Dos", T: "Tres", K: "King" };
+// As in match records: a forced end in N plies is MATE - N.
+const MATE = 1_000_000;
+const LARGEST_CENTIPAWNS = 100_000;
+
+export const pieceName = (variant, kind) => (variant === "more10" ? MORE10_PIECES : SHOGI_PIECES)[kind];
+export const sideName = (variant, side) => (variant === "more10" ? ["White", "Black"] : ["Sente", "Gote"])[side];
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (text) => capitalized(text) + (/[.?!]$/.test(text) ? "" : ".");
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+export const signed = (number, digits) => (number < 0 ? "−" : number > 0 ? "+" : "") + Math.abs(number).toFixed(digits);
+export const isForced = (score) => Math.abs(score) > LARGEST_CENTIPAWNS;
+
+export function scoreText(score) {
+  return isForced(score) ? `${score > 0 ? "+" : "−"}M${MATE - Math.abs(score) || ""}` : signed(score / 100, 2);
+}
+
+export function duration(milliseconds) {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  if (milliseconds < 59_950) return `${Number((milliseconds / 1000).toFixed(1))} s`;
+  const minutes = Math.round(milliseconds / 60_000);
+  if (minutes >= 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  const seconds = Math.round(milliseconds / 1000);
+  return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+}
+
+/** Returns a headline and its explanation. `names` are the players'. */
+export function endingText(variant, { winner, reason }, names) {
+  const [won, lost] = [names[winner], names[1 - winner]];
+  const explanations = {
+    checkmate: "Checkmate.",
+    "no-moves": `${lost} had no legal move.`,
+    "all-captured": `${won} captured every enemy piece.`,
+    repetition: variant === "more10" ? `${lost} made a position stand for the third time.` : "The same position stood four times.",
+    "perpetual-check": `${lost} repeated the position by perpetual check.`,
+    declaration: `${won} declared, with the king in the enemy camp.`,
+    "false-declaration": `${lost} declared without the right to.`,
+    resignation: `${lost} resigned.`,
+    "illegal-move": `${lost} played an illegal move.`,
+    time: `${lost} ran out of time.`,
+    crash: `${lost} crashed.`,
+    stall: `${lost} stopped answering.`,
+    "max-plies": "The game reached the match's longest length.",
+  };
+  const headline = winner === null ? "Draw" : `${won} ${won === "You" ? "win" : "wins"}`;
+  return [headline, Object.hasOwn(explanations, reason) ? explanations[reason] : sentence(reason)];
+}
+
+export function moveText({ variant, last: { side, kind, drop, to, promotion, becomes } }, names) {
+  const [article, name] = [variant === "more10" ? "" : "a ", (each) => pieceName(variant, each)];
+  if (drop) return `${names[side]} dropped a ${name(kind)} on ${to}.`;
+  const change = promotion ? " and promoted it" : becomes ? `, now ${article}${name(becomes)}` : "";
+  return `${names[side]} moved ${article}${name(kind)} to ${to}${change}.`;
+}
+
+export function checkText({ variant, checkers, pieces }) {
+  const sources = checkers.map(({ square, tiles }) => {
+    const as = tiles.map((tile) => pieceName(variant, tile)).join(" or ");
+    return `the ${pieceName(variant, pieces[square].kind)} on ${square}${as && `, which could be a ${as}`}`;
+  });
+  return `Check from ${sources.join(", and from ")}.`;
+}

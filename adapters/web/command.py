@@ -1,0 +1,86 @@
+"""`henka play`."""
+
+import contextlib
+import errno
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from pathlib import Path
+
+from henka.adapters.arguments import CommandParser, UsageError
+from henka.engine import VARIANTS
+
+LOOPBACK = "127.0.0.1"
+# A browser keeps the saved games by port, so the first choice is always the same.
+USUAL_PORT = 8410
+_SPARE_PORTS = 20
+_TEXT_BROWSERS = ("lynx", "w3m", "links", "elinks", "www-browser")
+
+
+def main(argv: list[str]) -> int:
+    parser = CommandParser(
+        "henka play",
+        "Play, analyse and watch matches on a board in the browser.",
+        "henka play --variant more10",
+    )
+    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a folder of `henka match --out` to watch")
+    parser.add_argument("--variant", choices=VARIANTS, help="the game to open (default: the last one played, or bario)")
+    parser.add_argument("--port", type=int, help=f"0 for any (default: the first free one from {USUAL_PORT})")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    arguments = parser.parse_args(argv)
+    if arguments.port is not None and not 0 <= arguments.port <= 65535:
+        parser.error(f"--port is from 0 to 65535, not {arguments.port}")
+
+    from .errors import RequestError
+    from .matches import WatchedMatch
+    from .server import serve
+
+    try:
+        match = WatchedMatch(arguments.folder) if arguments.folder else None
+    except RequestError as error:
+        raise UsageError(str(error)) from None
+    with _listen(arguments.port) as listener:
+        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+        def announce() -> None:
+            print(address, flush=True)
+            print("Henka's board is at this address. Ctrl-C ends it.", file=sys.stderr)
+            if not arguments.no_browser:
+                threading.Thread(target=_open_browser, args=(address,), daemon=True).start()
+
+        # The server shuts down on either signal and then raises it again. Both are the ordinary way to end.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with contextlib.suppress(KeyboardInterrupt):
+            serve(listener, arguments.variant, match, announce)
+    return 0
+
+
+def _listen(wanted: int | None) -> socket.socket:
+    ports = [*range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS), 0] if wanted is None else [wanted]
+    cause = ""
+    for port in ports:
+        # asyncio turns off Nagle's 40 ms delay only if the protocol is named.
+        listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            listener.bind((LOOPBACK, port))
+            listener.listen()
+        except OSError as error:
+            listener.close()
+            cause = "it is in use; choose another --port" if error.errno == errno.EADDRINUSE else str(error.strerror)
+        else:
+            return listener
+    raise UsageError(f"cannot listen on port {ports[0]}: {cause}")
+
+
+def _open_browser(address: str) -> None:
+    with contextlib.suppress(webbrowser.Error):
+        browser = webbrowser.get()
+        # A text browser would take over the terminal, and could not show the board.
+        is_fit = "BROWSER" in os.environ or getattr(browser, "name", "") not in _TEXT_BROWSERS
+        if is_fit and browser.open(address):
+            return
+    print("No browser could be started: open the address yourself.", file=sys.stderr)

@@ -1,0 +1,69 @@
+"""Games and moves in the page's terms. Squares have their USI names."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from henka.engine import Board, Move, Piece
+
+from .errors import RequestError
+
+Json = dict[str, Any]
+
+
+def load_board(variant: str, start: str, moves: Sequence[object]) -> Board:
+    try:
+        board = Board(variant, start)
+    except ValueError as error:
+        raise RequestError(str(error)) from None
+    for number, text in enumerate(moves, 1):
+        try:
+            board.push(str(text))
+        except ValueError as error:
+            raise RequestError(f"move {number}: {error}") from None
+    return board
+
+
+def axes(variant: str) -> tuple[str, str]:
+    """Return the files from the first player's left, and the ranks from the far side."""
+    return ("ab", "54321") if variant == "more10" else ("987654321", "abcdefghi")
+
+
+def square_name(variant: str, uci_name: str) -> str:
+    files, ranks = axes(variant)
+    return files[ord(uci_name[0]) - ord("a")] + ranks[-int(uci_name[1])]
+
+
+def describe_move(board: Board, move: Move) -> Json:
+    return {
+        "usi": move.usi(),
+        "from": move.from_square and square_name(board.variant, move.from_square),
+        "to": square_name(board.variant, move.to_square),
+        "drop": move.drop,
+        "promotion": move.promotion,
+        "becomes": move.becomes,
+    }
+
+
+def play_and_note(board: Board, move: Move) -> Json:
+    """Play a legal move, and return what a move list and an animation need to know of it."""
+    note = describe_move(board, move)
+    pieces, side, resets = board.piece_map(), board.turn, board.causes_reset(move)
+    kind = pieces.pop(move.from_square).kind if move.from_square else str(move.drop)
+    path = f"{note['from']}{'x' if move.to_square in pieces else '-'}" if move.from_square else "*"
+    change = "+" if move.promotion else f"={move.becomes}" if move.becomes else ""
+    board.push(move)
+    lifted = []
+    if resets:
+        pieces[move.to_square] = Piece(side, move.becomes or "+" * move.promotion + kind)
+        after = board.piece_map()
+        lifted = [
+            {"square": square_name(board.variant, square), "side": piece.side, "kind": piece.kind}
+            for square, piece in pieces.items()
+            if after[square] != piece
+        ]
+    return note | {"side": side, "kind": kind, "label": f"{kind}{path}{note['to']}{change}", "reset": lifted}
+
+
+def notes_of_game(board: Board) -> list[Json]:
+    replayed = board.root()
+    return [play_and_note(replayed, move) for move in board.move_stack]

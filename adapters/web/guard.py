@@ -1,0 +1,46 @@
+"""Lets in only the page itself, on this machine."""
+
+import re
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LARGEST_REQUEST = 1 << 20
+# Any port will do, so that an SSH tunnel works.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE)
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-cache",  # an upgrade must not leave old modules beside new ones
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        refusal = _refusal(Headers(scope=scope))
+        app = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
+        await app(scope, receive, send_with_headers)
+
+
+def _refusal(headers: Headers) -> tuple[int, str] | None:
+    host = headers.get("host", "")
+    if not _OWN_HOST.fullmatch(host):
+        return 403, "this server answers only to 127.0.0.1 and localhost"
+    if headers.get("origin", f"http://{host}") != f"http://{host}":
+        return 403, "this server answers only its own page"
+    # The HTTP server holds a body to its declared length, so that is all there is to check.
+    if "transfer-encoding" in headers:
+        return 411, "a request must declare its length"
+    if int(headers.get("content-length", 0)) > LARGEST_REQUEST:
+        return 413, f"the text is longer than {LARGEST_REQUEST >> 20} MB"
+    return None

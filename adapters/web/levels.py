@@ -1,0 +1,50 @@
+"""How strongly Henka plays. A weak level looks less far, and draws its move by lot, the better ones more often."""
+
+import math
+import os
+import random
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from henka.adapters.match.record import LARGEST_CENTIPAWNS, MATE
+
+from .engines import Line
+
+_EVERY_MOVE = 1000
+
+
+class Level(NamedTuple):
+    name: str
+    limit: str
+    candidates: int = 1
+    temperature: float = 1
+    """A move that is worse by so many centipawns is e times less likely."""
+    threads: int = 1
+
+    def options(self) -> dict[str, object]:
+        # The MORE10 table would make every level perfect.
+        table = "auto" if self.candidates == 1 else "off"
+        return {"MultiPV": self.candidates, "Threads": self.threads, "More10Table": table}
+
+    def pick(self, lines: Sequence[Line], dice: random.Random) -> Line:
+        worths = [_worth(line.score) for line in lines]
+        best = max(worths)
+        return dice.choices(lines, [math.exp((worth - best) / self.temperature) for worth in worths])[0]
+
+
+def _worth(score: int) -> float:
+    """Return centipawns, with a forced end worth more the nearer it is."""
+    if abs(score) <= LARGEST_CENTIPAWNS:
+        return score
+    return math.copysign(LARGEST_CENTIPAWNS * (1 + 1 / (MATE - abs(score) + 1)), score)
+
+
+LEVELS = (
+    Level("Beginner", "depth 1", _EVERY_MOVE, temperature=350),
+    Level("Casual", "depth 1", _EVERY_MOVE, temperature=120),
+    Level("Club", "depth 2", _EVERY_MOVE, temperature=40),
+    Level("Strong", "depth 4", 6, temperature=20),
+    Level("Expert", "depth 8 movetime 1000", 3, temperature=8),
+    Level("Full strength", "movetime 3000", threads=max(1, min((os.cpu_count() or 1) - 1, 8))),
+)
+HINT = Level("Hint", "movetime 700")

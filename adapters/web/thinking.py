@@ -1,0 +1,86 @@
+"""The two things that the page asks of an engine: a move, and a running analysis."""
+
+import random
+from time import monotonic
+
+from henka.engine import Board
+
+from .engines import EnginePool, Line, Search
+from .errors import RequestError
+from .games import Json, describe_move, play_and_note
+from .levels import Level
+from .streaming import Emit, IsUnwanted
+
+MOST_LINES = 5
+# A forgotten tab must not keep a core busy for ever.
+_ANALYSIS_LIMIT = "movetime 120000"
+_REPORT_SECONDS = 0.15
+_LONGEST_LINE_SHOWN = 16
+
+
+def choose_move(
+    engines: EnginePool, board: Board, level: Level, is_unwanted: IsUnwanted, dice: random.Random | None = None
+) -> Json:
+    """Return `{"move": ...}`, or `{"declares": true}`."""
+    _require_live(board)
+    lines: dict[int, Line] = {}
+
+    def keep(line: Line) -> None:
+        if line.moves:
+            lines[line.rank] = line
+
+    answer = engines.run(Search(board, level.limit, level.options(), keep, is_unwanted))
+    if answer == "win" and board.can_declare():
+        return {"declares": True}
+    if len(lines) > 1:
+        answer = level.pick(list(lines.values()), dice or random.Random()).moves[0]
+    try:
+        return {"move": describe_move(board, board.parse_move(answer))}
+    except ValueError as error:
+        raise RequestError(f"the engine gave no legal move: {error}", 502) from None
+
+
+def analyse(engines: EnginePool, board: Board, count: int, emit: Emit, is_unwanted: IsUnwanted) -> None:
+    """Report the best lines whenever they have changed, though not more often than an eye can follow."""
+    _require_live(board)
+    lines: dict[int, Line] = {}
+    reported: dict[int, Line] = {}
+    reported_at = monotonic() - _REPORT_SECONDS / 2
+
+    def report() -> None:
+        nonlocal reported, reported_at
+        if lines != reported:
+            reported, reported_at = dict(lines), monotonic()
+            emit(_describe_lines(board, [lines[rank] for rank in sorted(lines)]))
+
+    def poll() -> bool:
+        if monotonic() - reported_at >= _REPORT_SECONDS:
+            report()
+        return is_unwanted()
+
+    options = {"MultiPV": count, "Threads": 1, "More10Table": "auto"}
+    engines.run(Search(board, _ANALYSIS_LIMIT, options, lambda line: lines.update({line.rank: line}), poll))
+    report()
+
+
+def _require_live(board: Board) -> None:
+    if outcome := board.outcome():
+        raise RequestError(f"the game is over ({outcome.reason})")
+
+
+def _describe_lines(board: Board, lines: list[Line]) -> Json:
+    described: dict[str, Json] = {}
+    for line in lines:
+        # Halfway through a depth's report, a move may stand at both its new rank and its old one.
+        described.setdefault("".join(line.moves[:1]), _describe_line(board, line))
+    return {"depth": lines[0].depth, "nodes": max(line.nodes for line in lines), "lines": list(described.values())}
+
+
+def _describe_line(board: Board, line: Line) -> Json:
+    """The score is the first player's. A line without moves is a declaration."""
+    ahead = board.copy()
+    try:
+        notes = [play_and_note(ahead, ahead.parse_move(text)) for text in line.moves[:_LONGEST_LINE_SHOWN]]
+    except ValueError as error:
+        raise RequestError(f"the engine gave a line that cannot be played: {error}", 502) from None
+    return {"score": -line.score if board.turn else line.score, "moves": notes}

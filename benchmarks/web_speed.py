@@ -1,0 +1,112 @@
+"""Times the page in headless Chromium: from a click to the frame that shows its move, and the opening of a large match.
+
+python -m benchmarks.web_speed
+"""
+
+import contextlib
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.programs import required
+
+GAMES = 10_000
+OPENINGS_TIMED = 5
+GAMES_CLICKED = 2
+# A task that is queued from an animation frame runs once that frame is drawn.
+STOPWATCH = """
+window.timings = [];
+let released;
+addEventListener("pointerup", (event) => (released = event.timeStamp), true);
+new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => timings.push(performance.now() - released))))
+  .observe(document.querySelector(".stage"), { attributeFilter: ["data-ply"] });
+"""
+
+
+@contextlib.contextmanager
+def serving(*arguments: str) -> Iterator[str]:
+    command = [required("henka"), "play", "--no-browser", "--port", "0", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        assert server.stdout
+        try:
+            yield server.stdout.readline().strip()
+        finally:
+            server.terminate()
+
+
+def make_folder(folder: Path) -> list[dict[str, Any]]:
+    """Play 20 Bario games with clocks, and repeat them up to the full number."""
+    flags = ["--games", "20", "--each", "tc=600+1", "depth=4", "--seed", "1", "--sprt", "elo0=0", "elo1=5"]
+    subprocess.run([required("henka"), "match", *flags, "--out", str(folder)], check=True, capture_output=True)
+    journal = folder / "games.jsonl"
+    records = [json.loads(line) for line in journal.read_text().splitlines()]
+    with journal.open("w") as file:
+        for index in range(GAMES):
+            print(json.dumps(records[index % len(records)] | {"game": index + 1}, separators=(",", ":")), file=file)
+    plies = statistics.mean(len(record["moves"]) for record in records)
+    print(f"{GAMES:,} games of {plies:.0f} plies on average, {journal.stat().st_size / 1e6:.0f} MB")
+    return records
+
+
+def time_opening(page: Page, folder: Path) -> tuple[float, float]:
+    """Return the seconds from the command to the list of games, and those of them after the address was printed."""
+    launched = time.perf_counter()
+    with serving(str(folder)) as address:
+        printed = time.perf_counter()
+        page.goto(address, wait_until="commit")
+        page.wait_for_function("document.querySelector('.games tbody tr')")
+        shown = time.perf_counter()
+        assert f"{GAMES:,} games" in page.locator(".pager").inner_text()
+    return shown - launched, shown - printed
+
+
+def time_moves(page: Page, record: dict[str, Any]) -> list[float]:
+    saved = json.dumps({"format": 1, "start": record["start"], "moves": [], "level": 0})
+    page.add_init_script(f"localStorage['henka.play.bario'] = {json.dumps(saved)}")
+    with serving("--variant", "bario") as address:
+        page.goto(address)
+        page.locator(".stage[data-ply]").wait_for()
+        page.evaluate(STOPWATCH)
+        for ply, move in enumerate(record["moves"], 1):
+            page.locator(f'[data-place="{"*" + move[0] if move[1] == "*" else move[:2]}"]').click()
+            page.locator(f'[data-place="{move[2:4]}"]').click()
+            if page.locator(".chooser").count():
+                page.locator(f'[data-move="{move}"]').click()
+            page.wait_for_function(f"timings.length === {ply}")
+        return page.evaluate("timings")
+
+
+def spread(figures: Sequence[float], style: str) -> str:
+    return f"median {statistics.median(figures):{style}}, worst {max(figures):{style}}"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+        folder = Path(scratch) / "match"
+        records = make_folder(folder)
+        browser = playwright.chromium.launch(executable_path=required("chromium"))
+
+        def fresh_page() -> Page:
+            return browser.new_page(viewport={"width": 1366, "height": 768})
+
+        openings, moves = [], []
+        for _ in range(OPENINGS_TIMED):
+            with fresh_page() as page:
+                openings.append(time_opening(page, folder))
+        for record in records[: 2 * GAMES_CLICKED : 2]:
+            with fresh_page() as page:
+                moves += time_moves(page, record)
+    for name, seconds in zip(("command", "address"), zip(*openings, strict=True), strict=True):
+        print(f"From the {name} to the list of games: {spread(seconds, '.2f')} s")
+    print(f"From a click to its move, {len(moves)} moves: {spread(moves, '.0f')} ms")
+
+
+if __name__ == "__main__":
+    main()
