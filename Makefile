@@ -19,6 +19,14 @@ test: lint
 test-slow: setup  ## The deepest perft counts
 	$(BIN)/pytest -m slow
 
+# A second copy of the package, built with the sanitizers, comes first on the path. CPython itself leaks by design.
+sanitize: setup  ## The engine's tests under AddressSanitizer and UBSan (needs GCC)
+	rm -rf build/sanitize
+	HENKA_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base build/sanitize --build-lib build/sanitize/lib
+	PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
+	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
+	$(BIN)/pytest --capture=sys tests/engine tests/protocol
+
 lint: setup build/view/henka
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -65,8 +65,8 @@ def highlight(board: Board, origin: str) -> str:
 
 
 def _colour(board: Board, move: Move) -> str:
-    """Blue makes XBoard wait for a `choice` of new types. Red is a capture, and yellow any other move."""
-    return "B" if move.becomes else "R" if board.is_capture(move) else "Y"
+    """Magenta lets the user pick among the `choice` of new types. Red is a capture, and yellow any other move."""
+    return "M" if move.becomes else "R" if board.is_capture(move) else "Y"
 
 
 def choices(board: Board, origin: str, destination: str) -> str:

@@ -140,4 +140,4 @@ def test_a_mate_is_posted_in_moves():
 
 def test_a_person_is_shown_targets_and_types_in_more10():
     lines = xboard(["lift b2", "put b3", "lift a1", "put b1"], "more10")
-    assert lines[-3:] == ["highlight 5/5/BB3/5/5", "choice DT", "highlight 5/5/5/RR3/1R3"]
+    assert lines[-3:] == ["highlight 5/5/MM3/5/5", "choice DT", "highlight 5/5/5/RR3/1R3"]
