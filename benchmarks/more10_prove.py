@@ -186,13 +186,12 @@ def new_knots(undecided: list[str], reader: TableReader, tried: set[frozenset[st
         members = frozenset(components.nodes[number]["members"])
         if not stale.isdisjoint(components[number]):
             stale.add(number)
-        elif 2 < len(members) <= LARGEST_KNOT and members not in tried:
+        elif members not in tried and any(after in members for name in members for after in successors(name)):
             tried.add(members)
-            knot = untie(sorted(members), reader)
-            print(
-                f"{knot.material()}: {len(members)} positions, {len(knot.won)} won, {len(knot.lost)} lost",
-                file=sys.stderr,
-            )
+            names = sorted(members)
+            knot = untie(names, reader) if len(names) <= LARGEST_KNOT else Knot(OPEN_ENTRY, names, [], [], [], [])
+            proven = f"{len(knot.won)} won, {len(knot.lost)} lost" if knot.moves else "too many to try"
+            print(f"{knot.material()}: {len(names)} positions, {proven}", file=sys.stderr)
             if knot.strategies:
                 stale.add(number)
                 yield knot
