@@ -65,18 +65,13 @@ def mirrored(position: str) -> str:
 
 def all_positions(most_pieces: int) -> list[str]:
     """Return those with up to so many pieces a side, and those in which the mover has none left."""
-    armies = [
-        "".join(dict(zip(squares, kinds, strict=True)).get(square, ".") for square in range(10))
-        for size in range(most_pieces + 1)
-        for squares in combinations(range(10), size)
-        for kinds in product("UDTK", repeat=size)
-    ]
-    return [
-        "".join(map(max, mover, waiter))
-        for waiter in map(str.lower, armies[1:])
-        for mover in armies
-        if max(map(min, mover, waiter)) == "."
-    ]
+    positions = []
+    for movers, waiters in product(range(most_pieces + 1), range(1, most_pieces + 1)):
+        for own in combinations(range(10), movers):
+            for other in combinations(sorted(set(range(10)) - set(own)), waiters):
+                choices = ["UDTK" if square in own else "udtk" if square in other else "." for square in range(10)]
+                positions += map("".join, product(*choices))
+    return positions
 
 
 class Results:

@@ -11,7 +11,6 @@ benchmarks/more10_check.py checks the result without any of this code.
 import argparse
 import json
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, permutations, product
@@ -137,8 +136,8 @@ class StrategyFinder:
 def proven_by(steps: Steps, knot: Knot, sealed: set[int]) -> set[tuple[str, int]]:
     """Return the starts from which a strategy, or its mirror image, wins."""
     strategy = Strategy(knot, steps)
-    proven = {("left", start) for start in sealed if strategy.wins(start, Counter(), Counter([start]))}
-    proven |= {("faced", at) for at, reply, *_ in steps if strategy.wins(reply, Counter([at]), Counter([reply]))}
+    proven = {("left", start) for start in sealed if strategy.wins(start, {}, {start: 1})}
+    proven |= {("faced", at) for at, reply, *_ in steps if strategy.wins(reply, {at: 1}, {reply: 1})}
     return proven | {(role, knot.positions.index(mirror_name(knot.positions[start]))) for role, start in proven}
 
 

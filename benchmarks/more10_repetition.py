@@ -91,7 +91,9 @@ def main() -> None:
     print(f"Lost from a won position: {sum(game.was_won and not game.won for game in games)}")
     lengths = [game.plies for game in games]
     print(f"Plies: {min(lengths)} to {max(lengths)}, median {median(lengths):.0f}")
-    print("Endings:", ", ".join(f"{count} {reason}" for reason, count in Counter(game.reason for game in games).items()))
+    print(
+        "Endings:", ", ".join(f"{count} {reason}" for reason, count in Counter(game.reason for game in games).items())
+    )
 
 
 if __name__ == "__main__":

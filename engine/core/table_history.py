@@ -169,29 +169,50 @@ def checked_score(
     """Return the score of a decided position if the winner can still lower the entry to the end, else NO_SCORE."""
     if entry < past.lowest_spoiled:
         return score_of_entry(entry)
-    if knot_rank(fight.shelf, position) != OPEN_ENTRY or must_give_up(fight):
+    if knot_rank(fight.shelf, position) != OPEN_ENTRY:
         return NO_SCORE
     key: Key = position.key ^ past.dead_ends_hash ^ scramble(past.lowest_spoiled + 3)
     known = cython.declare(Recollection)
     recall(fight.table, key, 0, cython.address(known))
     if known.bound:
         return known.score
+    if must_give_up(fight):
+        return NO_SCORE
+    best = cython.declare(Choice)
+    choose_descent(fight, position, entry, past, cython.address(best))
+    if fight.aborted:
+        return NO_SCORE
+    remember(fight.table, key, 0, NO_MOVE, best.score, 0, 0, EXACT)
+    return best.score
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def choose_descent(
+    fight: cython.pointer[Fight],
+    position: cython.pointer[More10Position],
+    entry: cython.int,
+    past: Past,
+    best: cython.pointer[Choice],
+) -> cython.void:
+    """Find the best move that lowers a decided position's entry. Its score is NO_SCORE if the result may not hold."""
     moves = cython.declare(Move[MAX_MORE10_MOVES])
     choice = cython.declare(Choice)
     wins: cython.bint = entry & 1
-    best: cython.int = -MATE
+    best.move = NO_MOVE
+    best.score = -MATE
     index: cython.int
     for index in range(generate_more10(position, moves, ALL_MOVES)):
         make_choice(fight, position, moves[index], cython.address(choice))
         if choice.entry < entry and choice.entry & 1 != wins:
             settle_choice(fight, cython.address(choice), past)
-        if choice.score != NO_SCORE:
-            best = max(best, choice.score)
-        elif not wins:
-            best = NO_SCORE
-            break
-    if fight.aborted:
-        return NO_SCORE
-    best = NO_SCORE if wins and best < 0 else best
-    remember(fight.table, key, 0, NO_MOVE, best, 0, 0, EXACT)
-    return best
+        if choice.score == NO_SCORE and not wins:
+            best.score = NO_SCORE
+            return
+        if best.score < choice.score != NO_SCORE:
+            best[0] = choice
+        if wins and best.score >= score_of_entry(entry):
+            return
+    if wins and best.score < 0:
+        best.score = NO_SCORE

@@ -28,6 +28,7 @@ if not cython.compiled:
         Choice,
         Fight,
         Past,
+        choose_descent,
         make_choice,
         must_give_up,
         no_past,
@@ -36,6 +37,7 @@ if not cython.compiled:
         settle_choice,
         step_onto,
     )
+    from .table_probe import knot_rank
     from .trail import shorten_trail
     from .transposition import Recollection, recall, remember
 
@@ -118,6 +120,23 @@ def fight_key(position: cython.pointer[More10Position], past: Past) -> Key:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def recall_proof(fight: cython.pointer[Fight], choice: cython.pointer[Choice], past: Past) -> cython.void:
+    """Give a choice the score that an earlier search has proven for it, if there is one."""
+    known = cython.declare(Recollection)
+    recall(
+        fight.table,
+        fight_key(cython.address(choice.after), enter_choice(fight, choice, past)),
+        0,
+        cython.address(known),
+    )
+    shorten_trail(cython.address(fight.trail))
+    if known.bound and abs(known.score) >= DECIDED:
+        choice.score = one_ply_earlier(known.score)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def search_fork(
     fight: cython.pointer[Fight],
     fork: cython.pointer[Fork],
@@ -171,11 +190,10 @@ def fight_on(
     fork = cython.declare(Fork)
     fork.past = past
     list_choices(fight, cython.address(arrival.after), known.move, cython.address(fork))
-    if fork.score > 0 or not fork.count:
-        return fork.score
-    if (depth <= 0 and fork.count > 1) or ply >= MAX_PLY:
-        return SAFE_MOVE_WORTH * (fork.count - their_safe_moves) + leaning(arrival.entry)
-    search_fork(fight, cython.address(fork), ply, depth, alpha, beta)
+    if fork.score < 0 and fork.count:
+        if (depth <= 0 and fork.count > 1) or ply >= MAX_PLY:
+            return SAFE_MOVE_WORTH * (fork.count - their_safe_moves) + leaning(arrival.entry)
+        search_fork(fight, cython.address(fork), ply, depth, alpha, beta)
     if not fight.aborted:
         bound: cython.int = LOWER_BOUND if fork.score >= beta else UPPER_BOUND if fork.score <= alpha else EXACT
         # A proof is worth keeping: the next move's search must find it again, however short its time.
@@ -194,28 +212,39 @@ def follow_line(
     line: cython.pointer[Move],
     room: cython.int,
 ) -> cython.int:
-    """Continue a line from its first move, by the table and the hash table, and return its length."""
+    """Continue a line from its first move, by the hash table and then down the table, and return its length."""
     choice = cython.declare(Choice)
     fork = cython.declare(Fork)
     known = cython.declare(Recollection)
     here: More10Position = position[0]
     fork.past = past
+    descends: cython.bint = False
     length: cython.int = 0
     move: Move = line[0]
     while move != NO_MOVE and length < room:
         line[length] = move
         length += 1
         make_choice(fight, cython.address(here), move, cython.address(choice))
+        if not descends:
+            # From a settled move on, the line keeps the past that its score was worked out with.
+            past = fork.past
+            settle_choice(fight, cython.address(choice), past)
+            descends = choice.score != NO_SCORE
+        past = no_past() if choice.captures else past
         fork.past = enter_choice(fight, cython.address(choice), fork.past)
-        if choice.score == 1 - MATE:
-            break
         here = choice.after
-        recall(fight.table, fight_key(cython.address(here), fork.past), 0, cython.address(known))
-        list_choices(fight, cython.address(here), known.move, cython.address(fork))
-        if fork.score > 0 or not fork.count:
-            move = fork.move
+        if choice.score == 1 - MATE or (descends and knot_rank(fight.shelf, cython.address(here)) != OPEN_ENTRY):
+            break
+        if descends:
+            choose_descent(fight, cython.address(here), choice.entry, past, cython.address(choice))
+            move = NO_MOVE if choice.score == NO_SCORE else choice.move
         else:
-            move = known.move if known.move in (fork.move, fork.safe[0].move) else NO_MOVE
+            recall(fight.table, fight_key(cython.address(here), fork.past), 0, cython.address(known))
+            list_choices(fight, cython.address(here), known.move, cython.address(fork))
+            if fork.score > 0 or not fork.count:
+                move = fork.move
+            else:
+                move = known.move if known.move in (fork.move, fork.safe[0].move) else NO_MOVE
     _: cython.int
     for _ in range(length):
         shorten_trail(cython.address(fight.trail))

@@ -35,7 +35,7 @@ if not cython.compiled:
         step_onto,
     )
     from .table_probe import TableReader
-    from .table_search import Fork, add_to_fork, clear_fork, follow_line, search_fork
+    from .table_search import Fork, add_to_fork, clear_fork, follow_line, recall_proof, search_fork
     from .trail import Footprint
     from .transposition import TranspositionTable
 
@@ -93,11 +93,18 @@ class TableWorker:
         moves = cython.declare(Move[MAX_MORE10_MOVES])
         legal = [moves[index] for index in range(generate_more10(cython.address(self.root), moves, ALL_MOVES))]
         require(move in legal, "illegal root move")
+        make_choice(cython.address(self.fight), cython.address(self.root), move, choice)
+        return True
+
+    @cython.cfunc
+    def settled_root_choice(self, move: Move, choice: cython.pointer[Choice]) -> cython.bint:
+        self.root_choice(move, choice)
         with cython.nogil:
-            make_choice(cython.address(self.fight), cython.address(self.root), move, choice)
             settle_choice(cython.address(self.fight), choice, self.past)
         if choice.score == NO_SCORE:
             choice.score = self.proven_moves.get(move, NO_SCORE)
+        if choice.score == NO_SCORE:
+            recall_proof(cython.address(self.fight), choice, self.past)
         return True
 
     def score(self) -> int | None:
@@ -111,17 +118,17 @@ class TableWorker:
             )
         return None if score == NO_SCORE else score
 
-    def weigh_move(self, move: Move) -> tuple[int | None, int]:
-        """Return a move's score, if it is proven, and the entry that it leads to."""
+    def move_score(self, move: Move) -> int | None:
+        """Return a root move's score, if it is proven without a search."""
         choice = cython.declare(Choice)
-        self.root_choice(move, cython.address(choice))
-        return None if choice.score == NO_SCORE else choice.score, choice.entry
+        self.settled_root_choice(move, cython.address(choice))
+        return None if choice.score == NO_SCORE else choice.score
 
-    def position_after(self, move: Move) -> tuple[bytes, int]:
-        """Return the board and the side to move."""
+    def position_after(self, move: Move) -> tuple[bytes, int, int]:
+        """Return the board, the side to move and the entry."""
         choice = cython.declare(Choice)
         self.root_choice(move, cython.address(choice))
-        return choice.after.board[:MORE10_SQUARES], choice.after.side
+        return choice.after.board[:MORE10_SQUARES], choice.after.side, choice.entry
 
     def accept_proof(self, move: Move, score: cython.int) -> None:
         """Take it as proven, by other means, that a root move wins."""
@@ -137,7 +144,7 @@ class TableWorker:
         fork.past = self.past
         clear_fork(cython.address(fork))
         for move in moves:
-            self.root_choice(move, cython.address(choice))
+            self.settled_root_choice(move, cython.address(choice))
             add_to_fork(cython.address(fork), cython.address(choice), moves[0])
         is_settled: cython.bint = fork.score > 0 or not fork.count
         fight.nodes += fight.nodes == 0

@@ -84,9 +84,11 @@ class _Deepening:
         """Return None if the search meets a damaged block."""
         request, worker = self._request, self._worker
         add_strategy_proofs(worker, request.board, request.moves, enough=request.multipv)
-        weights = {move: worker.weigh_move(move) for move in request.moves}
-        moves = sorted(request.moves, key=lambda move: -_promise(*weights[move]))
-        has_choice = sum(score is None for score, _ in weights.values()) > 1
+        # The most promising go first, should the limits allow no more; the sorting keeps that order among equals.
+        moves = sorted(request.moves, key=lambda move: _worth_to_opponent(worker.position_after(move)[2]))
+        scores = {move: worker.move_score(move) for move in moves}
+        moves.sort(key=lambda move: -(scores[move] or 0))
+        has_choice = list(scores.values()).count(None) > 1
         lines: list[Line] = []
         reported_nodes = -1
         for depth in range(1, last_depth(request.limits) + 1):
@@ -152,8 +154,5 @@ class _Deepening:
         )
 
 
-def _promise(score: int | None, entry: int) -> int:
-    """Order moves for a search that may have no time at all: by proof, or else by what the table leans to."""
-    if score is not None:
-        return score
-    return entry - OPEN_ENTRY if entry % 2 else OPEN_ENTRY - entry
+def _worth_to_opponent(entry: int) -> int:
+    return OPEN_ENTRY - entry if entry % 2 else entry - OPEN_ENTRY

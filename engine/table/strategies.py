@@ -9,6 +9,9 @@ from ..core.constants import REPETITION_WIN
 from .certificate import NO_GUARD, Knot, mirror_name, position_name, shipped_certificate
 from .materials import material_of
 
+# How often each position of a knot has stood, up to twice.
+Visits = dict[int, int]
+
 
 class Strategy:
     """A reply to each position faced. Every way from a reply back to itself passes the reply's guard, a position
@@ -20,14 +23,14 @@ class Strategy:
         self._replies = {step[0]: step[1] for step in steps}
         self._guards = {step[1]: step[2] if len(step) > 2 else step[0] for step in steps}
 
-    def wins(self, start: int, faced: Counter[int], left: Counter[int]) -> bool:
+    def wins(self, start: int, faced: Visits, left: Visits) -> bool:
         """The opponent is to move at `start`. `faced` and `left` count the positions that it and we have entered."""
-        threats = [position for position in self._moves[start] if faced[position] < 2]
-        if not all(position in self._replies for position in threats):
+        threats = {position for position in self._moves[start] if faced.get(position, 0) < 2}
+        if not threats <= self._replies.keys():
             return False
         for reply, guard in self._guards.items():
-            spare = 2 - left[reply] - (0 if guard == NO_GUARD else max(0, 2 - faced[guard]))
-            if spare < 0 or (spare == 0 and not self.unguarded_ways[reply].isdisjoint(threats)):
+            spare = (2 if guard == NO_GUARD else faced.get(guard, 0)) - left.get(reply, 0)
+            if spare < 0 or (spare == 0 and not threats.isdisjoint(self.unguarded_ways[reply])):
                 return False
         return True
 
@@ -66,10 +69,12 @@ class KnotPlayer:
         for strategy in self._strategies:
             _ = strategy.unguarded_ways
 
-    def wins(self, start: str, faced: list[str], left: list[str]) -> bool:
+    def wins(self, start: str, faced: dict[str, int], left: dict[str, int]) -> bool:
         """The certificate lists one of each two strategies that mirror each other."""
         for numbers in (self.numbers, self._mirrored_numbers):
-            visits = [Counter(numbers[name] for name in names if name in numbers) for names in (faced, [*left, start])]
+            visits = [
+                {numbers[name]: count for name, count in side.items() if name in numbers} for side in (faced, left)
+            ]
             if numbers[start] in self._sealed and any(each.wins(numbers[start], *visits) for each in self._strategies):
                 return True
         return False
@@ -102,23 +107,25 @@ def add_strategy_proofs(worker: TableWorker, board: Board, moves: list[int], eno
     if all(knot.material() != larger for knot in shipped_certificate().knots):
         return
     players = _players_by_position()
-    recent = worker.recent_positions(board._game)
-    history = Counter((position_name(squares, side), side, entry) for squares, side, entry in recent)
-    faced, left = (
-        [name for name, side, _ in history.elements() if side == turn] for turn in (board.turn, 1 - board.turn)
-    )
+    faced: dict[str, int] = {}
+    left: dict[str, int] = {}
+    # What the history has spoiled: each knot that it has touched, and each entry that has stood twice.
+    spoiled: set[tuple[int, KnotPlayer | None]] = set()
+    turn = board.turn
+    for (squares, side, entry), count in Counter(worker.recent_positions(board._game)).items():
+        name = position_name(squares, side)
+        (faced if side == turn else left)[name] = min(count, 2)
+        if name in players:
+            spoiled.add((players[name].knot.rank, players[name]))
+        elif count >= 2:
+            spoiled.add((entry, None))
     for move in moves:
-        squares, side = worker.position_after(move)
-        start = position_name(squares, side)
+        start = position_name(*worker.position_after(move)[:2])
         player = players.get(start)
-        if player is None or player.knot.material() != larger or left.count(start) >= 2:
+        if player is None or player.knot.material() != larger or left.get(start) == 2:
             continue
-        spoiled = (
-            players[name].knot.rank if name in players else entry
-            for (name, _, entry), count in history.items()
-            if players.get(name) is not player and (name in players or count >= 2)
-        )
-        if all(rank >= player.knot.rank for rank in spoiled) and player.wins(start, faced, left):
+        ways_out_hold = all(rank >= player.knot.rank for rank, owner in spoiled if owner is not player)
+        if ways_out_hold and player.wins(start, faced, left | {start: left.get(start, 0) + 1}):
             worker.accept_proof(move, REPETITION_WIN - player.knot.rank - 1)
             enough -= 1
             if not enough:

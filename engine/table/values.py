@@ -39,7 +39,7 @@ def appraise(board: Board, reader: TableReader) -> tuple[Value, list[tuple[Move,
     worker = TableWorker(board._game, reader, TranspositionTable(_HASH_MEGABYTES), Signals(), _NODE_LIMIT)
     codes = board._game.legal_moves()
     add_strategy_proofs(worker, board, codes, enough=len(codes))
-    scores = [(move, worker.weigh_move(move._code)[0]) for move in sorted(board.legal_moves, key=str)]
+    scores = [(move, worker.move_score(move._code)) for move in sorted(board.legal_moves, key=str)]
     scores.sort(key=lambda pair: -(pair[1] or 0))
     best = scores[0][1]
     return _value_of(worker.score() if best is None else best), [(move, _value_of(score)) for move, score in scores]
