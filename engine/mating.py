@@ -7,6 +7,7 @@ from .board import Board
 from .control import SearchControl
 from .core import Game, MateProver, Signals
 from .core.constants import ESCAPED, ESCAPED_BY_CYCLE, MATED, MAX_MATE_PLIES, UNSOLVED
+from .memory import largest_table_megabytes
 from .moves import Move
 from .timing import Budget
 
@@ -46,7 +47,7 @@ class _Solver:
         self._root = _snapshot(board._game)
         self._attacker = board._game.side()
         self._signals = signals
-        self._prover: MateProver = MateProver(self._attacker, megabytes, signals)
+        self._prover: MateProver = MateProver(self._attacker, min(megabytes, largest_table_megabytes()), signals)
         self._shortening_ends = 0
 
     def has_mate(self) -> bool:

@@ -42,6 +42,7 @@ class Searcher:
         self.max_plies = 0
         self.declarations = True
         self._busy = threading.Lock()
+        self._hash_megabytes = 0
         self._workers: list[Worker] = []
         self._variant: str | None = None
         self._use_more10_table(None)
@@ -66,8 +67,10 @@ class Searcher:
         """Replace the hash table. Raise ValueError, and keep the old one, if memory does not allow the size."""
         if hash_megabytes < 1:
             raise ValueError("a hash table needs at least 1 MB")
+        # A table that has been used holds memory, which it now gives back.
+        freed = self._hash_megabytes if self._workers else 0
         too_large = ValueError(f"a hash table of {hash_megabytes} MB is larger than memory allows")
-        if hash_megabytes > DEFAULT_HASH_MEGABYTES and hash_megabytes > largest_table_megabytes():
+        if hash_megabytes > DEFAULT_HASH_MEGABYTES and hash_megabytes > largest_table_megabytes() + freed:
             raise too_large
         try:
             self._table = TranspositionTable(hash_megabytes)

@@ -20,7 +20,7 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .game import Game
-    from .proof_search import MateProver
+    from .mate_prover import MateProver
     from .signals import Signals
     from .table_probe import TableReader
     from .table_solver import ClassSolver

@@ -125,4 +125,5 @@ HISTORY_LIMIT = 8192
 
 # Proof numbers saturate below this, which stands for "impossible".
 NO_PROOF = 1 << 28
+PROOF_GROUP = 6
 MAX_PROOF_BRANCHES = 1 << 18

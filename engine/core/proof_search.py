@@ -10,31 +10,41 @@ if not cython.compiled:
     from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS
     from .constants import (
         ALL_MOVES,
+        BARIO,
         BISHOP,
         ESCAPED,
         ESCAPED_BY_CYCLE,
         MATED,
         MAX_GAME_PLIES,
-        MAX_HASH_MEGABYTES,
         MAX_MATE_PLIES,
         MAX_MOVES,
         MAX_PROOF_BRANCHES,
-        MORE10,
         NO_PROOF,
         NO_SQUARE,
         ROOK,
-        SHOGI,
         UNSOLVED,
     )
-    from .encoding import destination_of, origin_of, scramble
-    from .game import Game
-    from .intrinsics import Bitboard, Key, Move, calloc, free, int64_t
-    from .loading import require
-    from .position import Position, generate, in_check, is_forcing, key_of, play, side_to_move
-    from .proof_table import Proof, ProofSlot, ProofTable, find_proof, settle_proof, store_proof
-    from .signals import Alarm, Signals, is_ringing
+    from .encoding import Tally, destination_of, origin_of, scramble
+    from .intrinsics import Bitboard, Key, Move, int64_t
+    from .position import Position, as_shogi, generate, in_check, is_forcing, key_of, play, side_to_move
+    from .proof_hands import hand_before, hand_that_denies_blocks, hand_without_new_checks
+    from .proof_table import (
+        Proof,
+        ProofSlot,
+        ProofTable,
+        covers,
+        fill_slot,
+        find_general_proof,
+        find_proof,
+        least_of_each,
+        most_of_each,
+        settle_proof,
+        store_general_proof,
+    )
+    from .shogi_position import ShogiPosition
+    from .signals import Alarm, is_ringing
 
-Branch = cython.struct(key=Key, move=Move, repeats=cython.bint, proof=Proof)
+Branch = cython.struct(key=Key, board_key=Key, hand=Tally, move=Move, proof=Proof)
 Prover = cython.struct(
     table=ProofTable,
     alarm=cython.pointer[Alarm],
@@ -64,18 +74,55 @@ def bounded_key(prover: cython.pointer[Prover], key: Key, ply: cython.int) -> Ke
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def look_up_proof(
-    prover: cython.pointer[Prover], key: Key, ply: cython.int, proof: cython.pointer[Proof]
-) -> cython.bint:
-    slot: cython.pointer[ProofSlot] = find_proof(cython.address(prover.table), key)
-    if prover.is_bounded and not (
-        slot != cython.NULL
-        and (slot.proof.status == ESCAPED or (slot.proof.status == MATED and slot.proof.length <= prover.horizon - ply))
-    ):
-        slot = find_proof(cython.address(prover.table), bounded_key(prover, key, ply))
+def name_branch(
+    prover: cython.pointer[Prover], branch: cython.pointer[Branch], position: cython.pointer[Position]
+) -> cython.void:
+    branch.key = key_of(position)
+    branch.board_key = position.of.shogi.board_key
+    branch.hand = position.of.shogi.hands[prover.attacker]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def holds_at(prover: cython.pointer[Prover], slot: cython.pointer[ProofSlot], ply: cython.int) -> cython.bint:
+    """Tell whether a slot settles a position, whatever the path to it."""
+    if slot == cython.NULL:
+        return False
+    is_in_time: cython.bint = not prover.is_bounded or slot.proof.length <= prover.horizon - ply
+    return slot.proof.status == ESCAPED or (slot.proof.status == MATED and is_in_time)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def look_up_proof(prover: cython.pointer[Prover], branch: cython.pointer[Branch], ply: cython.int) -> cython.bint:
+    table: cython.pointer[ProofTable] = cython.address(prover.table)
+    slot: cython.pointer[ProofSlot] = find_general_proof(table, branch.board_key, branch.hand)
+    own: cython.pointer[ProofSlot] = find_proof(table, branch.key)
+    if holds_at(prover, own, ply) and (slot == cython.NULL or own.proof.length < slot.proof.length):
+        slot = own
+    elif not holds_at(prover, slot, ply):
+        slot = find_proof(table, bounded_key(prover, branch.key, ply)) if prover.is_bounded else own
     if slot != cython.NULL:
-        proof[0] = slot.proof
+        branch.proof = slot.proof
     return slot != cython.NULL
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def goes_in_circles(prover: cython.pointer[Prover], branch: cython.pointer[Branch], ply: cython.int) -> cython.bint:
+    """Tell whether the board at `ply` has stood on the path with no less in the attacker's hand."""
+    earlier: cython.int = ply - 2
+    while earlier >= 0 and not prover.is_bounded:
+        before: cython.pointer[ShogiPosition] = as_shogi(prover.path + earlier)
+        if before.board_key == branch.board_key and covers(before.hands[prover.attacker], branch.hand):
+            return True
+        earlier -= 2
+    return False
 
 
 @cython.cfunc
@@ -86,31 +133,26 @@ def list_branches(prover: cython.pointer[Prover], ply: cython.int, branches: cyt
     after: cython.pointer[Position] = position + 1
     attacks: cython.bint = side_to_move(position) == prover.attacker
     king: cython.int = position.of.shogi.kings[prover.attacker ^ 1]
+    lines: Bitboard = EMPTY_BOARD_REACH[ROOK][king] | EMPTY_BOARD_REACH[BISHOP][king]
     count: cython.int = 0
     index: cython.int
-    earlier: cython.int
     for index in range(generate(position, prover.moves, ALL_MOVES)):
         move: Move = prover.moves[index]
-        if attacks and position.game == SHOGI and not is_forcing(position, move):
-            uncovers: cython.bint = EMPTY_BOARD_REACH[ROOK][king] & SQUARE_BITS[origin_of(move)] != 0
-            if not uncovers and not EMPTY_BOARD_REACH[BISHOP][king] & SQUARE_BITS[origin_of(move)]:
-                continue
+        # In Bario, a reset can give check from anywhere.
+        may_check: cython.bint = position.game == BARIO or lines & SQUARE_BITS[origin_of(move)] != 0
+        if attacks and not may_check and not is_forcing(position, move):
+            continue
         play(after, position, move)
         if attacks and not in_check(after):
             continue
         branch: cython.pointer[Branch] = branches + count
         count += 1
-        branch.key = key_of(after)
         branch.move = move
-        branch.repeats = False
-        for earlier in range(-1 if prover.is_bounded else ply - 1, -1, -2):
-            branch.repeats |= key_of(prover.path + earlier) == branch.key
-        if look_up_proof(prover, branch.key, ply + 1, cython.address(branch.proof)) and branch.proof.status == MATED:
-            branch.repeats = False
-        elif branch.repeats:
-            settle_proof(cython.address(branch.proof), ESCAPED_BY_CYCLE, not attacks, 0)
-        else:
+        name_branch(prover, branch, after)
+        if not look_up_proof(prover, branch, ply + 1):
             guess_proof(prover, after, attacks, cython.address(branch.proof))
+        if branch.proof.status == UNSOLVED and goes_in_circles(prover, branch, ply + 1):
+            settle_proof(cython.address(branch.proof), ESCAPED_BY_CYCLE, not attacks, 0)
     return count
 
 
@@ -130,6 +172,7 @@ def guess_proof(
         proof.to_lose = min(answers, 8)
         if not answers:
             settle_proof(proof, MATED, False, 0)
+            proof.hand = hand_that_denies_blocks(as_shogi(after))
 
 
 @cython.cfunc
@@ -156,7 +199,7 @@ def sum_up_branches(
     for index in range(count):
         branch: cython.pointer[Branch] = branches + index
         if branch.proof.status == UNSOLVED:
-            look_up_proof(prover, branch.key, ply + 1, cython.address(branch.proof))
+            look_up_proof(prover, branch, ply + 1)
         if branch.proof.status == MATED:
             length = min(length, branch.proof.length) if attacks else max(length, branch.proof.length)
         elif branch.proof.status != UNSOLVED:
@@ -219,70 +262,35 @@ def prove(
         patience: cython.int = min(win_limit, runner_up + runner_up // 4 + 1)
         share: cython.int = min(NO_PROOF, lose_limit - proof.to_lose + branch.proof.to_win)
         prove(prover, ply + 1, first + count, share, patience, cython.address(branch.proof))
-    is_general: cython.bint = proof.status == MATED or proof.status == ESCAPED
-    key: Key = key_of(position) if is_general else bounded_key(prover, key_of(position), ply)
-    store_proof(cython.address(prover.table), key, proof, prover.nodes - started)
+    proof.effort = min(prover.nodes - started + (0 if proof.status == UNSOLVED else 8), NO_PROOF)
+    table: cython.pointer[ProofTable] = cython.address(prover.table)
+    key: Key = bounded_key(prover, key_of(position), ply)
+    if proof.status == MATED or proof.status == ESCAPED:
+        key = key_of(position)
+        proof.hand = deciding_hand(as_shogi(position), attacks, branches, count, proof)
+        store_general_proof(table, position.of.shogi.board_key, proof)
+    fill_slot(table, find_proof(table, key), key, proof)
 
 
-@cython.final
-@cython.cclass
-class MateProver:
-    prover = cython.declare(cython.pointer[Prover])
-    signals = cython.declare(Signals)
-
-    def __cinit__(self, attacker: cython.int, megabytes: cython.int, signals: Signals) -> None:
-        require(0 <= attacker <= 1 and 1 <= megabytes <= MAX_HASH_MEGABYTES, "no such side or table size")
-        self.signals = signals
-        self.prover = cython.cast(cython.pointer[Prover], calloc(1, cython.sizeof(Prover)))
-        if self.prover == cython.NULL:
-            raise MemoryError
-        self.prover.attacker = attacker
-        self.prover.alarm = cython.address(signals.alarm)
-        groups: Key = (cython.cast(Key, megabytes) << 20) // (4 * cython.sizeof(ProofSlot))
-        self.prover.table.groups = groups
-        self.prover.table.slots = cython.cast(cython.pointer[ProofSlot], calloc(4 * groups, cython.sizeof(ProofSlot)))
-        if self.prover.table.slots == cython.NULL:
-            raise MemoryError
-
-    if not cython.compiled:
-        __init__ = __cinit__
-
-    def __dealloc__(self) -> None:
-        if self.prover != cython.NULL:
-            free(self.prover.table.slots)
-        free(self.prover)
-
-    def solve(self, game: Game, within: cython.int = -1, more_nodes: cython.int = 0) -> tuple[int, int]:
-        """Return the status of a game's last position, and the length of the mate found if there is one.
-
-        `within` bounds the plies, and `more_nodes` the work. UNSOLVED means that the search was cut short.
-        """
-        require(game.current().game != MORE10 and within <= MAX_MATE_PLIES, "no such mating problem")
-        prover: cython.pointer[Prover] = self.prover
-        prover.path[0] = game.current()[0]
-        prover.is_bounded = within >= 0
-        prover.horizon = within if within >= 0 else MAX_MATE_PLIES
-        prover.node_limit = prover.nodes + (more_nodes if more_nodes > 0 else cython.cast(int64_t, 1) << 60)
-        prover.aborted = is_ringing(prover.alarm)
-        proof = cython.declare(Proof)
-        if not look_up_proof(prover, key_of(prover.path), 0, cython.address(proof)) or proof.status == UNSOLVED:
-            with cython.nogil:
-                prove(prover, 0, 0, NO_PROOF, NO_PROOF, cython.address(proof))
-        return proof.status, proof.length if proof.status == MATED else 0
-
-    def recall(self, game: Game) -> tuple[int, int]:
-        """Like `solve`, but from the table alone."""
-        slot: cython.pointer[ProofSlot] = find_proof(cython.address(self.prover.table), key_of(game.current()))
-        if slot == cython.NULL:
-            return UNSOLVED, 0
-        return slot.proof.status, slot.proof.length
-
-    def forget_cycles(self) -> None:
-        index: Key
-        with cython.nogil:
-            for index in range(4 * self.prover.table.groups):
-                if self.prover.table.slots[index].proof.status == ESCAPED_BY_CYCLE:
-                    self.prover.table.slots[index].effort = 0
-
-    def nodes(self) -> int:
-        return self.prover.nodes
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def deciding_hand(
+    position: cython.pointer[ShogiPosition],
+    attacks: cython.bint,
+    branches: cython.pointer[Branch],
+    count: cython.int,
+    proof: cython.pointer[Proof],
+) -> Tally:
+    """Return the least hand of the attacker that is known to mate, or the greatest that is known not to."""
+    is_mate: cython.bint = proof.status == MATED
+    hand: Tally = hand_that_denies_blocks(position) if is_mate else hand_without_new_checks(position)
+    index: cython.int
+    for index in range(count):
+        branch: cython.pointer[Branch] = branches + index
+        theirs: Tally = hand_before(position, branch.move, branch.proof.hand) if attacks else branch.proof.hand
+        if is_mate != attacks:
+            hand = most_of_each(hand, theirs) if is_mate else least_of_each(hand, theirs)
+        elif branch.proof.status == proof.status and (not is_mate or branch.proof.length < proof.length):
+            return least_of_each(theirs, position.hands[0] + position.hands[1])
+    return hand if is_mate != attacks else position.hands[position.side ^ (not attacks)]

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import cshogi
 import pytest
 
@@ -94,7 +96,13 @@ def test_answers_agree_with_a_plain_search(variant):
     assert max(lengths) >= 3
 
 
-def test_no_mate_that_cshogi_finds_is_denied():
-    denied = [board.sfen() for board, line in problems("shogi", 12) if not line]
-    assert denied
-    assert [sfen for sfen in denied if cshogi.Board(sfen).mate_move(7)] == []
+def test_answers_agree_with_cshogis_solver():
+    judge = cshogi.DfPn(61, 100_000, 1000)
+    answers = Counter()
+    for board, line in problems("shogi", 16):
+        if not board.is_check():
+            answers[bool(line), judge.search(cshogi.Board(board.sfen()))] += 1
+    assert answers[False, True] == 0
+    assert min(answers[True, True], answers[False, False]) > 10
+    # Its solver gives up on some mates, so a few are ours alone.
+    assert answers[True, False] <= answers[True, True] // 10
