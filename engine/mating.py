@@ -1,12 +1,13 @@
 """Solves mating problems in shogi and Bario Shogi, around the compiled proof-number search."""
 
-from collections import deque
+import operator
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from .board import Board
 from .control import SearchControl
 from .core import Game, MateProver, Signals
-from .core.constants import ESCAPED, ESCAPED_BY_CYCLE, MATED, MAX_MATE_PLIES, UNSOLVED
+from .core.constants import BLANK, ESCAPED, ESCAPED_BY_CYCLE, MATED, MAX_MATE_PLIES, PAWN, SECOND_SIDE, UNSOLVED
 from .memory import largest_table_megabytes
 from .moves import Move
 from .timing import Budget
@@ -14,7 +15,7 @@ from .timing import Budget
 __all__: list[str] = []
 
 _LEAST_SHORTENING_NODES = 300_000
-# Each holds about 400 bytes.
+# Each holds about 600 bytes.
 _MOST_POSITIONS_CHECKED = 100_000
 
 _Snapshot = tuple[bytes, int, bytes, bytes]
@@ -39,6 +40,25 @@ def solve_mating_problem(
 def _snapshot(game: Game) -> _Snapshot:
     hands, piles = game.tallies()
     return game.board(), game.side(), hands, piles
+
+
+class _Positions:
+    """Positions taken to have no mate. Each stands for every smaller hand of the attacker too."""
+
+    def __init__(self, attacker: int) -> None:
+        self._attackers_pieces = slice(attacker * SECOND_SIDE + PAWN, attacker * SECOND_SIDE + BLANK + 1)
+        self._hands: defaultdict[tuple[bytes, int, bytes], list[bytes]] = defaultdict(list)
+        self.count = 0
+
+    def add(self, position: _Snapshot) -> None:
+        board, side, hands, piles = position
+        self._hands[board, side, piles].append(hands[self._attackers_pieces])
+        self.count += 1
+
+    def covers(self, position: _Snapshot) -> bool:
+        board, side, hands, piles = position
+        hand = hands[self._attackers_pieces]
+        return any(all(map(operator.le, hand, other)) for other in self._hands.get((board, side, piles), ()))
 
 
 class _Solver:
@@ -91,9 +111,10 @@ class _Solver:
     def _escape_is_real(self) -> bool:
         """Check that the defender can stay for ever among unmated positions. If not, some new mate has been proven."""
         waiting = deque([self._root])
-        seen = {self._game_at(self._root).key()}
+        seen = _Positions(self._attacker)
+        seen.add(self._root)
         while waiting:
-            if self._signals.should_stop() or len(waiting) > _MOST_POSITIONS_CHECKED:
+            if self._signals.should_stop() or seen.count > _MOST_POSITIONS_CHECKED:
                 raise _OutOfTimeError
             game = self._game_at(waiting.popleft())
             status = self._solve(game)[0]
@@ -104,19 +125,19 @@ class _Solver:
                 return False
             for move in moves:
                 game.push(move)
-                if game.key() not in seen:
-                    seen.add(game.key())
-                    waiting.append(_snapshot(game))
+                if not seen.covers(after := _snapshot(game)):
+                    seen.add(after)
+                    waiting.append(after)
                 game.pop()
         return True
 
-    def _escape(self, game: Game, seen: set[int]) -> list[int] | None:
+    def _escape(self, game: Game, seen: _Positions) -> list[int] | None:
         """Choose one defence that is not known to lose, preferring those that leave the least to check."""
         choices = []
         for move in self._branches(game):
             status = self._prover.recall(game)[0]
             if status != MATED:
-                choices.append((status != ESCAPED, game.key() not in seen, status != ESCAPED_BY_CYCLE, move))
+                choices.append((status != ESCAPED, not seen.covers(_snapshot(game)), status != ESCAPED_BY_CYCLE, move))
         return [min(choices)[-1]] if choices else None
 
     def _mate_length(self, game: Game) -> int:
