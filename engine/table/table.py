@@ -97,7 +97,7 @@ class Table:
             open=sum(counts[REPETITION_RANK:]),
             wins_by_repetition=sum(counts[REPETITION_RANK + 1 : OPEN_ENTRY : 2]),
             losses_by_repetition=sum(counts[REPETITION_RANK:OPEN_ENTRY:2]),
-            longest_win=max(plies for plies in range(1, REPETITION_RANK, 2) if counts[plies]),
+            longest_win=max((plies for plies in range(1, REPETITION_RANK, 2) if counts[plies]), default=0),
         )
 
     def _has(self, material: Material) -> bool:
