@@ -23,7 +23,6 @@ from .text import excerpt
 
 PACKAGES = ("engine", "protocol", "adapters")
 LAUNCHER = 'import runpy\n\nrunpy.run_module("henka.adapters.cli", run_name="__main__")\n'
-_NOT_RUN = shutil.ignore_patterns("__pycache__", "*.c", ".*")
 _SOURCE_ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -48,7 +47,13 @@ def digest(folder: Path) -> str:
 
 def copy_build(source: Path, parent: Path) -> Path:
     """Copy a build into `parent`, unless it is there already."""
-    return _place(parent, lambda draft: shutil.copytree(source, draft, ignore=_NOT_RUN))
+    return _place(parent, lambda draft: _copy(source, draft, sync=True))
+
+
+def drop_bytecode(folder: Path) -> None:
+    """Python may leave half a .pyc on a full disk, and would then fail on it for ever."""
+    for cache in list(folder.rglob("__pycache__")):
+        shutil.rmtree(cache, ignore_errors=True)
 
 
 def pack(folder: Path) -> bytes:
@@ -141,7 +146,7 @@ def _installed_commit() -> str | None:
 def _freeze(root: Path, parent: Path) -> Path:
     def fill(draft: Path) -> None:
         for package in PACKAGES:
-            shutil.copytree(root / package, draft / "henka" / package, ignore=_NOT_RUN)
+            _copy(root / package, draft / "henka" / package)
         (draft / "__main__.py").write_text(LAUNCHER)
 
     return _place(parent, fill)
@@ -152,7 +157,10 @@ def _place(parent: Path, fill: Callable[[Path], object]) -> Path:
     parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=parent, prefix=".new-") as scratch:
         draft = Path(scratch) / "build"
-        fill(draft)
+        try:
+            fill(draft)
+        except OSError as error:
+            raise MatchError(f"cannot copy a build into {parent}: {error.strerror}") from None
         folder = parent / digest(draft)
         if folder.exists() and digest(folder) != folder.name:
             folder.rename(Path(scratch) / "damaged")
@@ -164,7 +172,18 @@ def _place(parent: Path, fill: Callable[[Path], object]) -> Path:
     return folder
 
 
+def _copy(source: Path, target: Path, *, sync: bool = False) -> None:
+    for path in _files(source):
+        copy = target / path.relative_to(source)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with copy.open("wb") as file:
+            file.write(path.read_bytes())
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
+
+
 def _files(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.parent.name != "__pycache__" and not path.name.startswith("."):
+        if path.is_file() and path.parent.name != "__pycache__" and path.suffix != ".c" and path.name[0] != ".":
             yield path

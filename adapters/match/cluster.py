@@ -5,7 +5,7 @@ import functools
 import logging
 import uuid
 from collections.abc import Callable
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from dataclasses import replace
 from time import monotonic
 from typing import Any
@@ -34,7 +34,7 @@ class ClusterVenue:
         except ImportError:
             raise UsageError("--scheduler needs Dask; install Henka's `cluster` extra") from None
         # Its warnings would tear the display, and whatever matters reaches us as an exception.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        logging.disable()
         self._dask: Any = distributed
         try:
             self._dask.comm.resolve_address(address)  # a client that fails on this hangs when it is collected
@@ -53,7 +53,7 @@ class ClusterVenue:
             try:
                 threads = sum(self._client.nthreads().values())
             except Exception:  # Dask has many ways to say that it is disconnected
-                raise MatchError(f"lost the scheduler at {self._address}") from None
+                raise self._lost() from None
             if threads != self._threads:
                 self._say(f"Worker threads in the cluster: {threads}" if threads else "Waiting for a worker")
             self._threads, self._counted_at = threads, monotonic()
@@ -76,6 +76,9 @@ class ClusterVenue:
         with contextlib.suppress(Exception):
             self._client.close(timeout=CONNECT_TIMEOUT)
 
+    def _lost(self) -> MatchError:
+        return MatchError(f"lost the scheduler at {self._address}")
+
     def _send(self, errand: Errand, game: Future[GameRecord], attempts: int) -> None:
         sent = self._executor.submit(play_errand, errand)
         sent.add_done_callback(lambda _: self._receive(sent, errand, game, attempts - 1))
@@ -96,6 +99,8 @@ class ClusterVenue:
                 folders = {player.build for player in errand.task.players if player.build}
                 errand = replace(errand, packed_builds=tuple(map(self._pack, folders)))
             self._send(errand, game, attempts)
+        except CancelledError:
+            game.set_exception(self._lost())
         except MatchError as error:
             game.set_exception(error)
         except Exception as error:

@@ -81,6 +81,7 @@ class Lineup:
                 build = folder / str(identity.get("build"))
                 if builds.digest(build) != build.name:
                     raise MatchError(f"{build}, the build of engine {engine.name!r}, is missing or was changed")
+                builds.drop_bytecode(build)
                 self._enter(_build_player(engine, build), identity)
 
     def _enter(self, player: Player, origin: Identity) -> None:

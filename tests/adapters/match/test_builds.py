@@ -1,6 +1,7 @@
 """`git=` and the snapshot of the working build, on a tiny stand-in for Henka that builds in a moment."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -89,6 +90,10 @@ def test_the_working_build_is_played_from_its_snapshot(tmp_path):
     build = tmp_path / "builds" / recorded["build"]
     bench = subprocess.check_output([*COMMAND[:-1], "bench", "--variant", "more10"], text=True)
     assert f"Nodes searched  : {recorded['bench']}\n" in bench
+
+    for bytecode in build.rglob("*.pyc"):
+        os.truncate(bytecode, 20)
+    run(*words, *quick(tmp_path))
 
     (build / "henka" / "engine" / "version.py").write_text('__version__ = "changed"\n')
     greeting = subprocess.check_output([sys.executable, "-I", "-S", build], input="usi\n", text=True)

@@ -1,6 +1,8 @@
 """Resuming, and reading a match folder."""
 
 import json
+import os
+import re
 import resource
 import shutil
 
@@ -10,6 +12,8 @@ from henka.adapters.match.errors import MatchError
 from henka.adapters.match.reader import load_match
 from tests.adapters.match.support import FAKE, fake, games, line_count, quick, run, start, summary, wait_until
 
+# Under a limit on file size, Python would leave cut-off .pyc files in the checkout.
+NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 ENGINES = [*fake("a", resign=0.2, score="cp 7"), *fake("b", resign=0.5), "--sprt", "elo0=0", "elo1=5"]
 
 
@@ -80,11 +84,17 @@ def test_what_is_missing_is_played_again(out, reference, damage):
     assert (out / "games.pgn").read_text().count("[Event ") == 40
 
 
-def test_a_full_disk_stops_the_match_and_loses_nothing(tmp_path, reference):
-    def limit_file_size():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
+def limit_file_size():
+    resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
-    stopped = run(*ENGINES, *quick(tmp_path, 40), status=1, preexec_fn=limit_file_size)
+
+def test_a_disk_too_full_for_the_build_is_one_line(tmp_path):
+    stopped = run(*quick(tmp_path), status=1, preexec_fn=limit_file_size, env=NO_BYTECODE | os.environ)
+    assert re.fullmatch("henka match: cannot copy a build into .*: File too large\n", stopped.stderr)
+
+
+def test_a_full_disk_stops_the_match_and_loses_nothing(tmp_path, reference):
+    stopped = run(*ENGINES, *quick(tmp_path, 40), status=1, preexec_fn=limit_file_size, env=NO_BYTECODE | os.environ)
     assert "cannot write" in stopped.stderr
     assert 0 < len(games(tmp_path)) < 40
     run(*ENGINES, *quick(tmp_path, 40))
