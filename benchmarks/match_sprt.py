@@ -1,6 +1,6 @@
 """Simulate SPRTs whose truth lies on a bound, and count the wrong verdicts. They should come at alpha and beta.
 
-usage: python benchmarks/match_sprt.py [--model logistic] [--truth H1] [--tests N]
+usage: python benchmarks/match_sprt.py [--model logistic] [--truth H1] [--tests N] [--seed S]
 """
 
 import argparse
@@ -31,12 +31,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--model", choices=MODELS, default="normalized")
     parser.add_argument("--truth", choices=("H0", "H1"), default="H0")
-    parser.add_argument("--tests", type=int, default=2000)
+    parser.add_argument("--tests", type=int, default=4000)
     parser.add_argument("--elo1", type=float, default=30)
+    parser.add_argument("--seed", default="", help="any text, for another sample")
     flags = parser.parse_args()
     sprt = Sprt(0, flags.elo1, model=flags.model)
     odds = pair_odds(sprt.elo0 if flags.truth == "H0" else sprt.elo1, flags.model)
-    generator = random.Random(f"{flags.model} {flags.truth}")
+    generator = random.Random(f"{flags.model} {flags.truth}{flags.seed}")
     wrong = pairs = 0
     for _ in range(flags.tests):
         counts = [0] * 5
