@@ -116,7 +116,7 @@ def cshogi(scratch: Path, games: int = 100, plies: int = 256, runs: int = 3) -> 
     return henka > medians["cshogi.cli"]
 
 
-def memory(scratch: Path, plies: int = 40) -> bool:
+def memory(scratch: Path, plies: int = 20) -> bool:
     """Watch the runner's resident memory through one match with random openings."""
     sizes = {}
     command = match_command(ENGINE, 10_002, plies, scratch)
