@@ -23,7 +23,7 @@ _IGNORED = {
 }
 _ABANDON_THINKING = {"force", "new", "result", "setboard", "undo", "remove"}
 _MATE_BASE = 100_000
-_FEATURES = "setboard=1 usermove=1 ping=1 playother=1 highlight=1 analyze=1 memory=1 smp=1"
+_FEATURES = "setboard=1 usermove=1 ping=1 playother=1 highlight=1 analyze=1 memory=1 smp=1 debug=1"
 _REFUSED_FEATURES = "colors=0 draw=0 nps=0 sigint=0 sigterm=0"
 
 
@@ -143,7 +143,9 @@ class XboardHandler:
         variants = ",".join(sorted(VARIANTS, key=lambda variant: variant != self._session.variant))
         self._say(f'feature myname="Henka {__version__}" variants="{variants}" {_FEATURES} {_REFUSED_FEATURES}')
         self._say(f'feature option="MoveOverhead -spin {self._session.searcher.move_overhead} 0 60000"')
-        self._say('feature option="MultiPV -spin 1 1 1000"\nfeature option="DebugLog -file "\nfeature done=1')
+        for option in ("MultiPV -spin 1 1 1000", "More10Table -string auto", "DebugLog -file "):
+            self._say(f'feature option="{option}"')
+        self._say("feature done=1")
 
     def _pong(self, text: str) -> None:
         self._session.get_ready()
@@ -194,6 +196,7 @@ class XboardHandler:
 
     def _search(self, limits: Limits, ticket: Ticket) -> Analysis:
         self._session.searcher.declarations = False
+        self._session.searcher._notify = lambda news: self._say(f"# {news}")
         return self._session.searcher.search(self._session.board, limits, report=self._post, control=ticket.control)
 
     def _think(self, limits: Limits, ticket: Ticket) -> None:

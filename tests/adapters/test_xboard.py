@@ -133,6 +133,11 @@ def test_analysis_follows_the_moves_and_never_plays(start_engine, variant):
     assert not moves(lines + engine.finish())
 
 
+def test_the_missing_table_is_a_comment_and_can_be_switched_off():
+    assert len(starting("# no MORE10 table", xboard(["sd 2", "go"], "more10"))) == 1
+    assert not starting("#", xboard(["option More10Table=off", "sd 2", "go"], "more10"))
+
+
 def test_a_mate_is_posted_in_moves():
     lines = xboard(["force", "setboard 3sks3/9/4S4/9/9/B8/9/9/9[S] w 0 1", "post", "sd 9", "go"])
     assert lines[-2].split()[1] == "100002"
