@@ -61,7 +61,7 @@ def time_opening(page: Page, folder: Path) -> tuple[float, float]:
     with serving(str(folder)) as address:
         printed = time.perf_counter()
         page.goto(address, wait_until="commit")
-        page.wait_for_function("document.querySelector('.games tbody tr')")
+        page.wait_for_function("() => document.querySelector('.games tbody tr')")
         shown = time.perf_counter()
         assert f"{GAMES:,} games" in page.locator(".pager").inner_text()
     return shown - launched, shown - printed
@@ -79,7 +79,7 @@ def time_moves(page: Page, record: dict[str, Any]) -> list[float]:
             page.locator(f'[data-place="{move[2:4]}"]').click()
             if page.locator(".chooser").count():
                 page.locator(f'[data-move="{move}"]').click()
-            page.wait_for_function(f"timings.length === {ply}")
+            page.wait_for_function(f"() => timings.length === {ply}")
         return page.evaluate("timings")
 
 

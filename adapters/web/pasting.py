@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from itertools import dropwhile
 
 from henka.engine import VARIANTS
 
@@ -75,8 +76,7 @@ def _read_text(text: str) -> tuple[str | None, str | None, Sequence[object]]:
     # Of several games, the first is read.
     first_game = _RESULT.split(_REMARK.sub(" ", _TAG.sub(take_tag, text)), maxsplit=1)[0]
     words = first_game.replace(",", " ").split()
-    while words and words[0].lower().rstrip(":") in _KEYWORDS:
-        del words[0]
+    words = list(dropwhile(lambda word: word.lower().rstrip(":") in _KEYWORDS, words))
     if words and words[-1] in _ENDINGS:
         del words[-1]
     split = _length_of_position(words)

@@ -19,13 +19,22 @@ export class AnalyseView {
   /** The line that was left for a variation, as saved, with the ply at which it was left. */
   #mainLine = null;
   #back = button("Back to the main line", () => this.#returnToMainLine(), { class: "wide", hidden: true });
-  #playOn = button("Play on", () => playLine(this.#stage.line.upTo(this.#stage.ply), this.#stage.position.turn), { title: "Play on from this position" });
+  #playOn = button("Play on", () => playLine(this.#stage.line.upTo(this.#stage.ply), this.#stage.position.turn), {
+    title: "Play on from this position",
+  });
 
   constructor(variant) {
     this.#variant = variant;
     const stage = (this.#stage = new Stage(variant, this));
     this.#engine = new EngineLines(stage, (moves) => this.#follow(moves));
-    this.#table = variant === "more10" ? new TableValues(stage, (move) => this.#follow([move]), () => this.#engine.restart()) : null;
+    this.#table =
+      variant === "more10"
+        ? new TableValues(
+            stage,
+            (move) => this.#follow([move]),
+            () => this.#engine.restart(),
+          )
+        : null;
     const tools = html(
       "div",
       { class: "buttons" },
@@ -35,7 +44,12 @@ export class AnalyseView {
       this.#playOn,
     );
     stage.moveList.element.prepend(this.#back);
-    const cards = [html("div", { class: "card" }, stage.status, tools), this.#engine.element, this.#table?.element, stage.moveList.element];
+    const cards = [
+      html("div", { class: "card" }, stage.status, tools),
+      this.#engine.element,
+      this.#table?.element,
+      stage.moveList.element,
+    ];
     this.element = html("div", { class: "view" }, stage.element, html("aside", { class: "panel" }, cards));
   }
 
@@ -106,6 +120,7 @@ export class AnalyseView {
   }
 
   async #clear() {
-    if (!this.#stage.line.length || (await confirmed("Discard these moves?", "Clear"))) this.#load(new Line(this.#variant));
+    if (!this.#stage.line.length || (await confirmed("Discard these moves?", "Clear")))
+      this.#load(new Line(this.#variant));
   }
 }

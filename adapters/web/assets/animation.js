@@ -18,7 +18,10 @@ function offset(from, to) {
 export function slide(origin, square) {
   const piece = square.querySelector(".piece");
   if (!origin || !piece || prefersStillness()) return;
-  piece.animate({ transform: [offset(square, origin), "none"], zIndex: [4, 4] }, { duration: SLIDE, easing: "ease-out" });
+  piece.animate(
+    { transform: [offset(square, origin), "none"], zIndex: [4, 4] },
+    { duration: SLIDE, easing: "ease-out" },
+  );
 }
 
 function flourish(parent, element, frames, timing) {
@@ -42,6 +45,11 @@ export function animateReset(board, doubles, slotOf) {
       prefersStillness()
         ? { opacity: [1, 0] }
         : { transform: ["none", "scale(1.35)", `${offset(square, slotOf(double))} scale(.8)`], offset: [0, 0.25, 1] };
-    flourish(square, tile, frames, { delay: LINGER + STAGGER * index, duration: FLIGHT, easing: "ease-in-out", fill: "both" });
+    flourish(square, tile, frames, {
+      delay: LINGER + STAGGER * index,
+      duration: FLIGHT,
+      easing: "ease-in-out",
+      fill: "both",
+    });
   });
 }

@@ -28,7 +28,7 @@ export async function follow(route, question, signal, onReport) {
   try {
     const response = await post(route, question, signal);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let unfinished = ""; ; ) {
+    for (let unfinished = ""; ;) {
       const { value, done } = await reader.read().catch(() => ({ done: true }));
       if (done || signal.aborted) throw new Error(UNREACHABLE);
       const lines = (unfinished + value).split("\n");

@@ -1,7 +1,7 @@
 // The squares, the pieces on them and the arrows above them.
 
 import { classes, html, icon, setChildren, svg } from "./dom.js";
-import { drawPiece, drawTile } from "./pieces.js";
+import { TILES, drawPiece, drawTile } from "./pieces.js";
 import { pieceName, sideName } from "./words.js";
 
 export class Board {
@@ -23,7 +23,12 @@ export class Board {
       const checker = checkers.find((each) => each.square === name);
       const isChecked = checkers.length > 0 && piece?.kind === "K" && piece.side === turn;
       const label = piece ? `${name}, ${sideName(variant, piece.side)} ${pieceName(variant, piece.kind)}` : name;
-      square.className = classes("square", (name === last?.from || name === last?.to) && "last", isChecked && "checked", checker && "checker");
+      square.className = classes(
+        "square",
+        (name === last?.from || name === last?.to) && "last",
+        isChecked && "checked",
+        checker && "checker",
+      );
       const tiles = checker?.tiles.join("") ?? "";
       if (square.getAttribute("aria-label") === label && square.dataset.tiles === tiles) continue;
       square.setAttribute("aria-label", label);
@@ -41,8 +46,14 @@ export class Board {
     const names = down.flatMap((rank) => across.map((file) => file + rank));
     this.squares = new Map(names.map((name) => [name, html("div", { role: "button", "data-place": name })]));
     setChildren(this.#grid, [...this.squares.values()]);
-    setChildren(this.#files, across.map((file) => html("span", {}, file)));
-    setChildren(this.#ranks, down.map((rank) => html("span", {}, rank)));
+    setChildren(
+      this.#files,
+      across.map((file) => html("span", {}, file)),
+    );
+    setChildren(
+      this.#ranks,
+      down.map((rank) => html("span", {}, rank)),
+    );
     this.#arrows.setAttribute("viewBox", `0 0 ${across.length * 100} ${down.length * 100}`);
   }
 
@@ -52,7 +63,8 @@ export class Board {
     for (const [name, moves] of byTarget) {
       const square = this.squares.get(name);
       const [resets, loses] = [moves.some((move) => move.resets), moves.some((move) => move.repeats)];
-      const tiles = variant === "bario" ? moves.map((move) => move.becomes ?? "").join("") : "";
+      const tiles =
+        variant === "bario" ? [...TILES].filter((tile) => moves.some((move) => move.becomes === tile)).join("") : "";
       const kind = classes("target", square.firstChild && "capture", resets && "resets", loses && "repeats");
       const spot = html("span", { class: "spot" }, resets ? icon("reset") : loses && "!");
       square.append(html("span", { class: kind }, spot, tiles && html("span", { class: "fits" }, tiles)));
@@ -75,12 +87,21 @@ export class Board {
       const distance = (move.from && this.#centre(move.from)[1] !== y ? 14 : 36) + 28 * earlier;
       const place = `translate(${x} ${y + away * distance * scale}) scale(${scale})`;
       const width = 14 * text.length + 12;
-      const tag = svg("g", { class: "tag", transform: place }, svg("rect", { x: -width / 2, y: -13, width, height: 26, rx: 8 }), svg("text", { y: 7 }, text));
+      const tag = svg(
+        "g",
+        { class: "tag", transform: place },
+        svg("rect", { x: -width / 2, y: -13, width, height: 26, rx: 8 }),
+        svg("text", { y: 7 }, text),
+      );
       const className = classes("arrow", rank === 0 && "best");
       return [svg("g", { class: className }, shape), text && svg("g", { class: classes(rank === 0 && "best") }, tag)];
     });
     drawn.reverse();
-    setChildren(this.#arrows, drawn.map(([shape]) => shape), drawn.map(([, tag]) => tag));
+    setChildren(
+      this.#arrows,
+      drawn.map(([shape]) => shape),
+      drawn.map(([, tag]) => tag),
+    );
   }
 
   #centre(name) {
@@ -93,13 +114,17 @@ export class Board {
     const [shaft, head] = (rank ? [5, 15] : [8, 21]).map((size) => size * scale);
     const neck = length - head * 1.5;
     const outline = `M22 ${-shaft}H${neck}V${-head}L${length} 0 ${neck} ${head}V${shaft}H22z`;
-    return svg("path", { d: outline, transform: `translate(${x} ${y}) rotate(${(Math.atan2(endY - y, endX - x) * 180) / Math.PI})` });
+    return svg("path", {
+      d: outline,
+      transform: `translate(${x} ${y}) rotate(${(Math.atan2(endY - y, endX - x) * 180) / Math.PI})`,
+    });
   }
 
   #dropMark({ drop, to }, { variant, turn }, flipped) {
     const [x, y] = this.#centre(to);
     const piece = drawPiece(variant, { side: turn, kind: drop }, turn !== Number(flipped));
-    for (const [name, value] of Object.entries({ x: x - 32, y: y - 36, width: 64, height: 64 })) piece.setAttribute(name, value);
+    for (const [name, value] of Object.entries({ x: x - 32, y: y - 36, width: 64, height: 64 }))
+      piece.setAttribute(name, value);
     return [svg("circle", { cx: x, cy: y, r: 46 }), piece];
   }
 }

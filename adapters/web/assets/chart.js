@@ -9,7 +9,9 @@ function ticks(low, high, most, smallestStep) {
   const unit = 10 ** Math.floor(Math.log10(rough));
   const step = unit * [1, 2, 5, 10].find((factor) => factor * unit >= rough);
   const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => Number(((first + index) * step).toPrecision(12)));
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) =>
+    Number(((first + index) * step).toPrecision(12)),
+  );
 }
 
 const path = (points) => `M${points.map(([x, y]) => `${x.toFixed(1)} ${y.toFixed(1)}`).join("L")}`;
@@ -26,10 +28,18 @@ export class Chart {
 
   /** `onPick` gets the whole number on the horizontal axis that was clicked or dragged to. */
   constructor(title, onPick) {
-    this.element = html("figure", { class: classes("chart", onPick && "pickable") }, html("figcaption", {}, html("strong", {}, title), this.#legend), this.#frame);
+    this.element = html(
+      "figure",
+      { class: classes("chart", onPick && "pickable") },
+      html("figcaption", {}, html("strong", {}, title), this.#legend),
+      this.#frame,
+    );
     this.#canvas.setAttribute("aria-label", title);
     new ResizeObserver(() => this.#render()).observe(this.#frame);
-    const pick = (event) => event.buttons === 1 && this.#toValue && onPick?.(this.#toValue(event.clientX - this.#frame.getBoundingClientRect().x));
+    const pick = (event) =>
+      event.buttons === 1 &&
+      this.#toValue &&
+      onPick?.(this.#toValue(event.clientX - this.#frame.getBoundingClientRect().x));
     for (const type of ["pointerdown", "pointermove"]) this.#frame.addEventListener(type, pick);
   }
 
@@ -39,19 +49,32 @@ export class Chart {
    */
   draw({ series, last, range, rules = [], format = String }) {
     this.#data = { series, last: Math.max(last, 1), range, rules, format };
-    setChildren(this.#legend, series.map(({ name }, index) => name && html("span", { class: `series-${index}`, title: name }, name)));
+    setChildren(
+      this.#legend,
+      series.map(({ name }, index) => name && html("span", { class: `series-${index}`, title: name }, name)),
+    );
     this.#render();
   }
 
   moveCursor(x) {
     this.#cursor = x;
-    if (x !== null && this.#toPixel) this.#cursorLine.setAttribute("d", `M${this.#toPixel(x)} ${MARGIN.top}V${this.#frame.clientHeight - MARGIN.bottom}`);
+    if (x !== null && this.#toPixel)
+      this.#cursorLine.setAttribute(
+        "d",
+        `M${this.#toPixel(x)} ${MARGIN.top}V${this.#frame.clientHeight - MARGIN.bottom}`,
+      );
   }
 
   #render() {
     const { clientWidth: width, clientHeight: height } = this.#frame;
     if (!this.#data || !width) return;
-    const { series, last, range: [low, high], rules, format } = this.#data;
+    const {
+      series,
+      last,
+      range: [low, high],
+      rules,
+      format,
+    } = this.#data;
     const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
     const x = (this.#toPixel = (value) => left + ((right - left) * value) / last);
     const y = (value) => bottom - ((bottom - top) * (Math.max(low, Math.min(value, high)) - low)) / (high - low);
@@ -59,17 +82,35 @@ export class Chart {
     const level = (value, className) => svg("path", { class: className, d: `M${left} ${y(value)}H${right}` });
     const plotted = series.map(({ points, band, bars }, index) => {
       const pixels = points.map(([across, up]) => [x(across), y(up)]);
-      const outline = band?.length && [...band.map(([at, , upper]) => [x(at), y(upper)]), ...band.map(([at, lower]) => [x(at), y(lower)]).reverse()];
+      const outline = band?.length && [
+        ...band.map(([at, , upper]) => [x(at), y(upper)]),
+        ...band.map(([at, lower]) => [x(at), y(lower)]).reverse(),
+      ];
       const mark = bars
-        ? svg("path", { class: "bars", "stroke-width": Math.max(1, Math.min(8, (0.8 * (right - left)) / last)), d: pixels.map(([across, up]) => `M${across} ${bottom}V${up}`).join("") })
+        ? svg("path", {
+            class: "bars",
+            "stroke-width": Math.max(1, Math.min(8, (0.8 * (right - left)) / last)),
+            d: pixels.map(([across, up]) => `M${across} ${bottom}V${up}`).join(""),
+          })
         : svg("path", { class: "curve", d: pixels.length > 0 && `${path(pixels)}h0` });
-      return svg("g", { class: `series-${index}` }, outline ? svg("path", { class: "band", d: path(outline) }) : null, mark);
+      return svg(
+        "g",
+        { class: `series-${index}` },
+        outline ? svg("path", { class: "band", d: path(outline) }) : null,
+        mark,
+      );
     });
     setChildren(
       this.#canvas,
-      ticks(low, high, Math.max(3, (bottom - top) / 28), 0).map((value) => [level(value, value ? "grid" : "zero"), svg("text", { class: "y", x: left - 6, y: y(value) + 4 }, format(value))]),
+      ticks(low, high, Math.max(3, (bottom - top) / 28), 0).map((value) => [
+        level(value, value ? "grid" : "zero"),
+        svg("text", { class: "y", x: left - 6, y: y(value) + 4 }, format(value)),
+      ]),
       ticks(0, last, width / 70, 1).map((value) => svg("text", { class: "x", x: x(value), y: height - 4 }, value)),
-      rules.map(([value, label]) => [level(value, "rule"), svg("text", { x: left + 4, y: y(value) + (value > 0 ? 13 : -5) }, label)]),
+      rules.map(([value, label]) => [
+        level(value, "rule"),
+        svg("text", { x: left + 4, y: y(value) + (value > 0 ? 13 : -5) }, label),
+      ]),
       plotted,
       this.#cursorLine,
     );

@@ -1,10 +1,10 @@
 // Asks which of several moves between the same two squares is meant.
 
 import { button, classes, html, icon } from "./dom.js";
-import { drawPiece } from "./pieces.js";
+import { TILES, drawPiece } from "./pieces.js";
 import { capitalized, pieceName } from "./words.js";
 
-const ORDER = "RBGSNLUDTK";
+const ORDER = `${TILES}UDTK`;
 
 /** Returns a question and its options, each with a `piece`, a `label` and a `move`. */
 export function askAbout(moves, { variant, pieces, turn }) {
@@ -30,12 +30,20 @@ export function openChooser({ surface, square, variant, pointsDown, question, op
     const content = [drawPiece(variant, option.piece, pointsDown), html("span", {}, option.label), warning];
     return button(content, choose, { class: classes(repeats && "repeats"), "data-move": option.move?.usi });
   });
-  const attributes = { class: "chooser", role: "group", "aria-label": question, onpointerdown: () => (wasPressed = true) };
+  const attributes = {
+    class: "chooser",
+    role: "group",
+    "aria-label": question,
+    onpointerdown: () => (wasPressed = true),
+  };
   const chooser = html("div", attributes, html("p", {}, question), html("div", {}, buttons));
   surface.append(chooser);
 
   const [frame, cell, box] = [surface, square, chooser].map((element) => element.getBoundingClientRect());
-  const left = Math.max(4, Math.min(cell.x + (cell.width - box.width) / 2, document.documentElement.clientWidth - box.width - 4));
+  const left = Math.max(
+    4,
+    Math.min(cell.x + (cell.width - box.width) / 2, document.documentElement.clientWidth - box.width - 4),
+  );
   const above = cell.top - box.height - 4;
   chooser.style.left = `${left - frame.x}px`;
   chooser.style.top = `${(above >= frame.top - 8 ? above : cell.bottom + 4) - frame.y}px`;

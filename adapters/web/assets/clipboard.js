@@ -12,7 +12,12 @@ export async function readPasted(variant, text) {
 }
 
 export function pasteDialog(variant, onLine) {
-  const input = html("textarea", { rows: 7, spellcheck: "false", autofocus: true, placeholder: "startpos moves 7g7f 3c3d" });
+  const input = html("textarea", {
+    rows: 7,
+    spellcheck: "false",
+    autofocus: true,
+    placeholder: "startpos moves 7g7f 3c3d",
+  });
   const fault = html("p", { class: "danger", role: "alert" });
   const load = async () => {
     try {
@@ -23,20 +28,30 @@ export function pasteDialog(variant, onLine) {
     }
   };
   const caption = "An SFEN or FEN, moves, a position command, a game in PGN or a line of games.jsonl";
-  const dialog = openDialog("Paste a position or a game", [field(caption, input), fault, html("div", { class: "buttons" }, button("Load", load, { class: "primary" }))], "roomy");
+  const dialog = openDialog(
+    "Paste a position or a game",
+    [field(caption, input), fault, html("div", { class: "buttons" }, button("Load", load, { class: "primary" }))],
+    "roomy",
+  );
 }
 
 function copyable(caption, text) {
   const box = html("textarea", { rows: 2, readonly: true, onfocus: () => box.select() }, text);
   const copy = button("Copy", async () => {
     box.select();
-    const isCopied = await navigator.clipboard.writeText(text).then(() => true, () => false);
+    const isCopied = await navigator.clipboard.writeText(text).then(
+      () => true,
+      () => false,
+    );
     copy.textContent = isCopied ? "Copied" : "Press Ctrl-C";
   });
   return html("div", { class: "copyable" }, field(caption, box), copy);
 }
 
 export function copyDialog(line, { sfen, fen }) {
-  const positions = sfen === fen ? [copyable("This position (FEN)", fen)] : [copyable("This position (SFEN)", sfen), copyable("This position (FEN)", fen)];
+  const positions =
+    sfen === fen
+      ? [copyable("This position (FEN)", fen)]
+      : [copyable("This position (SFEN)", sfen), copyable("This position (FEN)", fen)];
   openDialog("Copy", [positions, copyable("The whole game (USI)", line.command())], "roomy");
 }

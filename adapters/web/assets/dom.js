@@ -3,7 +3,8 @@
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-    else if (value !== null && value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : value);
+    else if (value !== null && value !== undefined && value !== false)
+      element.setAttribute(name, value === true ? "" : value);
   }
   setChildren(element, children);
   return element;
@@ -23,7 +24,8 @@ export function setChildren(element, ...children) {
 
 export const classes = (...names) => names.filter(Boolean).join(" ");
 
-export const button = (label, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, label);
+export const button = (label, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, label);
 
 /** `options` are pairs of a value and its label. */
 export function select(label, options, onchange) {
@@ -34,7 +36,10 @@ export function select(label, options, onchange) {
 
 export function setOptions(input, options) {
   const chosen = input.value;
-  setChildren(input, options.map(([value, text]) => html("option", { value }, text)));
+  setChildren(
+    input,
+    options.map(([value, text]) => html("option", { value }, text)),
+  );
   if (options.some(([value]) => String(value) === chosen)) input.value = chosen;
 }
 
@@ -51,8 +56,10 @@ const ICONS = {
   theme: "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16v16M12 8h4M12 12h6M12 16h4",
 };
 
-export const icon = (name) => svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
+export const icon = (name) =>
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
-export const iconButton = (name, label, onclick) => button(icon(name), onclick, { class: "quiet", "aria-label": label, title: label });
+export const iconButton = (name, label, onclick) =>
+  button(icon(name), onclick, { class: "quiet", "aria-label": label, title: label });
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

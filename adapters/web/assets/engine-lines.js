@@ -13,7 +13,11 @@ export class EngineLines {
   #stage;
   #onLine;
   #count = LINE_COUNTS.includes(preference("lines")) ? preference("lines") : 3;
-  #switch = html("input", { type: "checkbox", checked: preference("engine") !== false, onchange: () => this.#change() });
+  #switch = html("input", {
+    type: "checkbox",
+    checked: preference("engine") !== false,
+    onchange: () => this.#change(),
+  });
   #progress = html("span", { class: "muted" });
   #list = html("div", { class: "lines" });
   #control = null;
@@ -25,13 +29,24 @@ export class EngineLines {
   /** `onLine` gets the moves up to the one that was clicked. */
   constructor(stage, onLine) {
     [this.#stage, this.#onLine] = [stage, onLine];
-    const counts = select("Number of lines", LINE_COUNTS.map((count) => [count, counted(count, "line")]), (value) => this.#change(Number(value)));
+    const counts = select(
+      "Number of lines",
+      LINE_COUNTS.map((count) => [count, counted(count, "line")]),
+      (value) => this.#change(Number(value)),
+    );
     counts.value = this.#count;
-    const heading = html("div", { class: "heading" }, html("label", {}, this.#switch, "Engine"), this.#progress, counts);
+    const heading = html(
+      "div",
+      { class: "heading" },
+      html("label", {}, this.#switch, "Engine"),
+      this.#progress,
+      counts,
+    );
     this.element = html("div", { class: "card engine" }, heading, this.#list);
     // A click is lost if its button is replaced between press and release.
     this.#list.addEventListener("pointerdown", () => (this.#isPressed = true));
-    for (const type of ["click", "pointerleave", "pointercancel"]) this.#list.addEventListener(type, () => this.#release());
+    for (const type of ["click", "pointerleave", "pointercancel"])
+      this.#list.addEventListener(type, () => this.#release());
     document.addEventListener("visibilitychange", this.#onVisibility);
   }
 
@@ -57,10 +72,16 @@ export class EngineLines {
     if (!this.#switch.checked || position.outcome || document.hidden) return;
     await pause(SETTLING);
     try {
-      await follow("analysis", { ...line.upTo(ply).question(), lines: this.#count }, signal, (report) => this.#draw(report));
+      await follow("analysis", { ...line.upTo(ply).question(), lines: this.#count }, signal, (report) =>
+        this.#draw(report),
+      );
     } catch (error) {
       this.#stage.drawArrows([]);
-      setChildren(this.#list, html("p", { class: "danger", role: "alert" }, sentence(error.message)), button("Try again", () => this.restart()));
+      setChildren(
+        this.#list,
+        html("p", { class: "danger", role: "alert" }, sentence(error.message)),
+        button("Try again", () => this.restart()),
+      );
     }
   }
 
@@ -81,15 +102,33 @@ export class EngineLines {
     if (this.#isPressed) return;
     const { depth, nodes, lines } = report;
     this.#progress.textContent = `depth ${depth} · ${nodes.toLocaleString("en", { notation: "compact" })} nodes`;
-    setChildren(this.#list, lines.map((line) => this.#row(line)));
-    this.#stage.drawArrows(lines.filter(({ moves }) => moves.length).map(({ moves, score }) => ({ move: moves[0], label: scoreText(score) })));
+    setChildren(
+      this.#list,
+      lines.map((line) => this.#row(line)),
+    );
+    this.#stage.drawArrows(
+      lines
+        .filter(({ moves }) => moves.length)
+        .map(({ moves, score }) => ({ move: moves[0], label: scoreText(score) })),
+    );
   }
 
   #row({ score, moves }) {
     const { variant } = this.#position;
     const isDarkAhead = score > 0 === (variant !== "more10");
-    const badge = html("b", { class: classes("score", score && (isDarkAhead ? "dark" : "light")), title: `Above zero is good for ${sideName(variant, 0)}` }, scoreText(score));
-    const steps = moves.map((move, index) => button([move.label, move.reset.length > 0 && icon("reset")], () => this.#onLine(moves.slice(0, index + 1)), { tabindex: index && -1 }));
+    const badge = html(
+      "b",
+      {
+        class: classes("score", score && (isDarkAhead ? "dark" : "light")),
+        title: `Above zero is good for ${sideName(variant, 0)}`,
+      },
+      scoreText(score),
+    );
+    const steps = moves.map((move, index) =>
+      button([move.label, move.reset.length > 0 && icon("reset")], () => this.#onLine(moves.slice(0, index + 1)), {
+        tabindex: index && -1,
+      }),
+    );
     return html("div", { class: "line" }, badge, html("div", {}, moves.length ? steps : "Declare a win"));
   }
 }

@@ -6,7 +6,11 @@ import { notify } from "./notices.js";
 import { recall, remember } from "./storage.js";
 import { counted } from "./words.js";
 
-const RESULTS = [["1-0", "First player won"], ["0-1", "Second player won"], ["1/2-1/2", "Drawn"]];
+const RESULTS = [
+  ["1-0", "First player won"],
+  ["0-1", "Second player won"],
+  ["1/2-1/2", "Drawn"],
+];
 
 function row({ game, first, second, result, reason, plies }) {
   const address = `#match/${game}`;
@@ -34,15 +38,42 @@ export class GameList {
   #latest = null;
 
   constructor() {
-    const tools = html("div", { class: "filters" }, this.#result, this.#reason, html("span", { class: "pager" }, this.#count, this.#previous, this.#next));
-    const headings = html("thead", {}, html("tr", {}, ["Game", "First", "Second", "Result", "Reason", "Plies"].map((heading) => html("th", {}, heading))));
-    this.element = html("div", { class: "card" }, tools, html("div", { class: "scroller" }, html("table", { class: "games" }, headings, this.#rows)));
+    const tools = html(
+      "div",
+      { class: "filters" },
+      this.#result,
+      this.#reason,
+      html("span", { class: "pager" }, this.#count, this.#previous, this.#next),
+    );
+    const headings = html(
+      "thead",
+      {},
+      html(
+        "tr",
+        {},
+        ["Game", "First", "Second", "Result", "Reason", "Plies"].map((heading) => html("th", {}, heading)),
+      ),
+    );
+    this.element = html(
+      "div",
+      { class: "card" },
+      tools,
+      html("div", { class: "scroller" }, html("table", { class: "games" }, headings, this.#rows)),
+    );
   }
 
   update({ engines, reasons }) {
-    const byEngine = engines.flatMap(({ name }) => [[`won:${name}`, `${name} won`], [`lost:${name}`, `${name} lost`]]);
+    const byEngine = engines.flatMap(({ name }) => [
+      [`won:${name}`, `${name} won`],
+      [`lost:${name}`, `${name} lost`],
+    ]);
     const results = [["", "Any result"], ...byEngine, ...RESULTS];
-    const endings = [["", "Any reason"], ...Object.keys(reasons).sort().map((reason) => [reason, reason])];
+    const endings = [
+      ["", "Any reason"],
+      ...Object.keys(reasons)
+        .sort()
+        .map((reason) => [reason, reason]),
+    ];
     // Replacing the options would close a menu that is open.
     if (this.#choices !== String(endings)) {
       setOptions(this.#result, results);

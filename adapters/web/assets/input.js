@@ -98,6 +98,9 @@ export class MoveInput {
       origin.classList.add("lifted");
     }
     Object.assign(this.#ghost.style, { left: `${event.clientX}px`, top: `${event.clientY}px` });
+    // A captured pointer hovers over nothing.
+    this.#root.querySelector(".aimed")?.classList.remove("aimed");
+    document.elementFromPoint(event.clientX, event.clientY)?.closest(".target")?.classList.add("aimed");
   }
 
   #up(event) {
@@ -142,12 +145,21 @@ export class MoveInput {
   #ask(place, question, options) {
     const { variant, turn } = this.#position;
     const square = this.#board.squares.get(place);
-    const onChoice = ({ move }) => (move ? this.#play(move, false) : this.#select(this.#movesFrom(place).length ? place : null));
+    const onChoice = ({ move }) =>
+      move ? this.#play(move, false) : this.#select(this.#movesFrom(place).length ? place : null);
     this.#dropGhost();
     this.#chooser?.remove();
     square.classList.add("chosen");
     const pointsDown = turn !== Number(this.#flipped);
-    this.#chooser = openChooser({ surface: this.#board.surface, square, variant, pointsDown, question, options, onChoice });
+    this.#chooser = openChooser({
+      surface: this.#board.surface,
+      square,
+      variant,
+      pointsDown,
+      question,
+      options,
+      onChoice,
+    });
   }
 
   #play(move, wasDragged) {

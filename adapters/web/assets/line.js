@@ -37,6 +37,10 @@ export class Line {
   /** As a USI `position` command. */
   command() {
     const { start, moves } = this.saved();
-    return ["position", start === "startpos" ? start : `sfen ${start}`, ...(moves.length ? ["moves", ...moves] : [])].join(" ");
+    return [
+      "position",
+      start === "startpos" ? start : `sfen ${start}`,
+      ...(moves.length ? ["moves", ...moves] : []),
+    ].join(" ");
   }
 }

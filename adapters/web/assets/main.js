@@ -27,14 +27,21 @@ function switchTheme() {
 
 function readAddress() {
   const [name, detail] = location.hash.slice(1).split("/");
-  const variant = [detail, !name && setup.variant, preference("variant"), "bario"].find((each) => Object.hasOwn(GAMES, each));
+  const variant = [detail, !name && setup.variant, preference("variant"), "bario"].find((each) =>
+    Object.hasOwn(GAMES, each),
+  );
   if (name === "play" || name === "analyse") return { name, variant };
   if (name !== "match" && !setup.hasMatch) return { name: "play", variant };
   return { name: "match", variant, game: /^\d+$/.test(detail) ? Number(detail) : null };
 }
 
 function drawBar({ name, variant }) {
-  const link = (goal) => html("a", { href: goal === "match" ? "#match" : `#${goal}/${variant}`, "aria-current": goal === name && "page" }, capitalized(goal));
+  const link = (goal) =>
+    html(
+      "a",
+      { href: goal === "match" ? "#match" : `#${goal}/${variant}`, "aria-current": goal === name && "page" },
+      capitalized(goal),
+    );
   const games = select("Game", Object.entries(GAMES), (chosen) => location.assign(`#${name}/${chosen}`));
   games.value = variant;
   setChildren(
@@ -70,7 +77,15 @@ async function route() {
     await opened.open();
   } catch (error) {
     if (view !== opened) return;
-    setChildren(main, html("div", { class: "card failure", role: "alert" }, html("p", {}, sentence(error.message)), button("Try again", route)));
+    setChildren(
+      main,
+      html(
+        "div",
+        { class: "card failure", role: "alert" },
+        html("p", {}, sentence(error.message)),
+        button("Try again", route),
+      ),
+    );
   }
 }
 

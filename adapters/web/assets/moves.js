@@ -39,7 +39,15 @@ export class MoveList {
 
   #entry({ label, side, reset }, ply) {
     const resets = reset.length > 0;
-    const content = [html("span", { class: "muted" }, ply), html("span", { class: "label" }, label), resets && icon("reset")];
-    return button(content, () => this.#onJump(ply), { class: `side-${side}`, tabindex: -1, title: resets && "This move caused a reset" });
+    const content = [
+      html("span", { class: "muted" }, ply),
+      html("span", { class: "label" }, label),
+      resets && icon("reset"),
+    ];
+    return button(content, () => this.#onJump(ply), {
+      class: `side-${side}`,
+      tabindex: -1,
+      title: resets && "This move caused a reset",
+    });
   }
 }

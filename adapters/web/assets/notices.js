@@ -18,7 +18,12 @@ export function notify(message, remedy) {
 }
 
 export function openDialog(title, content, className = "") {
-  const heading = html("header", {}, html("h2", {}, title), iconButton("close", "Close", () => dialog.close()));
+  const heading = html(
+    "header",
+    {},
+    html("h2", {}, title),
+    iconButton("close", "Close", () => dialog.close()),
+  );
   const dialog = html("dialog", { class: className, "aria-label": title }, html("div", {}, heading, content));
   dialog.addEventListener("close", () => dialog.remove());
   dialog.addEventListener("pointerdown", (event) => event.target === dialog && dialog.close());

@@ -28,7 +28,7 @@ const LETTERS = {
   T: "M35 31c8-12 31-8 30 6-1 9-9 12-17 12 10 0 19 3 19 13 0 16-25 19-34 6",
 };
 const BODY = "M50 4 81 17 92 95H8L19 17z";
-const TILES = "RBGSNL";
+export const TILES = "RBGSNL";
 
 function glyph(kind, x, y, size) {
   const placement = `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`;
@@ -37,15 +37,29 @@ function glyph(kind, x, y, size) {
 }
 
 function tile(kind, y, size) {
-  const face = svg("rect", { class: "face", x: 50 - size / 2, y: y - size / 2, width: size, height: size, rx: size / 7 });
+  const face = svg("rect", {
+    class: "face",
+    x: 50 - size / 2,
+    y: y - size / 2,
+    width: size,
+    height: size,
+    rx: size / 7,
+  });
   return svg("g", { class: "tile" }, face, glyph(kind, 50, y, size * 0.8));
 }
 
-const picture = (className, ...parts) => svg("svg", { class: className, viewBox: "0 0 100 100", "aria-hidden": "true" }, parts);
+const picture = (className, ...parts) =>
+  svg("svg", { class: className, viewBox: "0 0 100 100", "aria-hidden": "true" }, parts);
 
 function more10Piece(side, kind) {
-  const face = kind === "K" ? glyph(kind, 50, 48, 42) : svg("path", { class: "numeral", d: LETTERS[kind], transform: "translate(14 14) scale(.72)" });
-  const discs = [svg("circle", { class: "body", cx: 50, cy: 50, r: 44 }), svg("circle", { class: "inlay", cx: 50, cy: 50, r: 34 })];
+  const face =
+    kind === "K"
+      ? glyph(kind, 50, 48, 42)
+      : svg("path", { class: "numeral", d: LETTERS[kind], transform: "translate(14 14) scale(.72)" });
+  const discs = [
+    svg("circle", { class: "body", cx: 50, cy: 50, r: 44 }),
+    svg("circle", { class: "inlay", cx: 50, cy: 50, r: 34 }),
+  ];
   return picture(classes("piece", side ? "dark" : "light", `type-${kind}`), discs, face);
 }
 
@@ -58,7 +72,12 @@ export function drawPiece(variant, { side, kind }, pointsDown = false) {
   if (variant === "bario" && TILES.includes(base)) face = tile(base, middle, 56);
   else if (base !== "U") face = glyph(base, 50, middle, base === "P" ? 50 : 56);
   const plus = isPromoted && svg("path", { class: "plus", d: `M44 ${pointsDown ? 83 : 17}h12m-6-6v12` });
-  return picture(classes("piece", side ? "light" : "dark", isPromoted && "promoted", base === "P" && "small"), body, face, plus);
+  return picture(
+    classes("piece", side ? "light" : "dark", isPromoted && "promoted", base === "P" && "small"),
+    body,
+    face,
+    plus,
+  );
 }
 
 /** A Bario tile by itself. */

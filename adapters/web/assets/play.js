@@ -16,7 +16,8 @@ const FIRST_LEVEL = 1;
 const SHORTEST_THOUGHT = 350;
 const FIRST_STEPS = {
   bario: "Click or drag a piece. A plain one is a blank: it moves as any tile in your pile, and then keeps that tile.",
-  more10: "Click or drag a piece. Capture all four enemy pieces to win; each one but the King changes type as it moves.",
+  more10:
+    "Click or drag a piece. Capture all four enemy pieces to win; each one but the King changes type as it moves.",
   shogi: "Click or drag a piece. What you capture goes to your hand, and can be dropped back on the board.",
 };
 
@@ -44,7 +45,10 @@ export class PlayView {
       undo: button("Undo", () => this.#undo()),
       hint: button("Hint", () => this.#askHint()),
       resign: button("Resign", () => this.#resign()),
-      declare: button("Declare a win", () => this.#end(stage.position.turn, "declaration"), { class: "primary", hidden: true }),
+      declare: button("Declare a win", () => this.#end(stage.position.turn, "declaration"), {
+        class: "primary",
+        hidden: true,
+      }),
       retry: button("Ask Henka again", () => this.#retry(), { class: "primary", hidden: true }),
       restart: button("New game", () => this.#restart()),
       tip: html("p", { class: "tip", hidden: true }, FIRST_STEPS[variant]),
@@ -53,7 +57,20 @@ export class PlayView {
     const panel = html(
       "aside",
       { class: "panel" },
-      html("div", { class: "card" }, stage.status, html("div", { class: "buttons" }, controls.undo, controls.hint, controls.resign, controls.declare, controls.retry)),
+      html(
+        "div",
+        { class: "card" },
+        stage.status,
+        html(
+          "div",
+          { class: "buttons" },
+          controls.undo,
+          controls.hint,
+          controls.resign,
+          controls.declare,
+          controls.retry,
+        ),
+      ),
       stage.moveList.element,
       html(
         "div",
@@ -95,7 +112,8 @@ export class PlayView {
   }
 
   headline() {
-    if (!this.#stage.isAtEnd) return this.#stage.ply ? `Looking back at move ${this.#stage.ply}` : "Looking back at the start";
+    if (!this.#stage.isAtEnd)
+      return this.#stage.ply ? `Looking back at move ${this.#stage.ply}` : "Looking back at the start";
     if (this.#level === TWO_PEOPLE) return null;
     if (this.#isHenkasTurn()) return this.#hasFailed ? "Henka could not move" : "Henka is thinking…";
     return this.#hint && !this.#hint.isDone ? "Looking for a hint…" : "Your move";
@@ -111,7 +129,13 @@ export class PlayView {
 
   onChange() {
     const stage = this.#stage;
-    const game = { ...stage.line.saved(), ending: this.ending(), level: this.#level, side: this.#side, flipped: stage.flipped };
+    const game = {
+      ...stage.line.saved(),
+      ending: this.ending(),
+      level: this.#level,
+      side: this.#side,
+      flipped: stage.flipped,
+    };
     remember(`play.${this.#variant}`, game);
     if (this.#reply && this.#reply.line !== stage.line) this.#stopThinking();
     if (this.#hint?.position !== stage.position) this.#dropHint();
@@ -161,7 +185,12 @@ export class PlayView {
 
   async #search(route, control) {
     let answer;
-    await follow(route, { ...this.#stage.line.question(), level: this.#level }, control.signal, (report) => (answer = report));
+    await follow(
+      route,
+      { ...this.#stage.line.question(), level: this.#level },
+      control.signal,
+      (report) => (answer = report),
+    );
     return answer;
   }
 
@@ -205,7 +234,8 @@ export class PlayView {
   #undo() {
     const { line } = this.#stage;
     const ending = this.ending();
-    const isOwnAct = ending && (ending.reason === "resignation" || this.#level === TWO_PEOPLE || ending.winner === this.#side);
+    const isOwnAct =
+      ending && (ending.reason === "resignation" || this.#level === TWO_PEOPLE || ending.winner === this.#side);
     this.#stopThinking();
     this.#stage.show(line.upTo(isOwnAct || this.#lastOwnPly() < 0 ? line.length : this.#lastOwnPly()));
   }

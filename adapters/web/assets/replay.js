@@ -42,11 +42,23 @@ export class ReplayView {
       drop && button("Worst drop", () => jump(drop), { title: "The loser's move after which its score fell most" }),
       button("Analyse", () => analyseLine(line, stage.ply, stage.flipped)),
     );
-    const title = html("p", { class: "muted" }, `Game ${game.game} · ${game.result.replaceAll("1/2", "½")} · ${game.reason}`);
-    const cards = [html("div", { class: "card" }, title, stage.status, this.#reading, tools), html("div", { class: "card" }, this.#charts.map((chart) => chart.element))];
+    const title = html(
+      "p",
+      { class: "muted" },
+      `Game ${game.game} · ${game.result.replaceAll("1/2", "½")} · ${game.reason}`,
+    );
+    const cards = [
+      html("div", { class: "card" }, title, stage.status, this.#reading, tools),
+      html(
+        "div",
+        { class: "card" },
+        this.#charts.map((chart) => chart.element),
+      ),
+    ];
     setChildren(this.element, stage.element, html("aside", { class: "panel" }, cards, stage.moveList.element));
     const saved = recall("replay");
-    const isSame = saved.game === game.game && Number.isInteger(saved.ply) && saved.ply >= 0 && saved.ply <= line.length;
+    const isSame =
+      saved.game === game.game && Number.isInteger(saved.ply) && saved.ply >= 0 && saved.ply <= line.length;
     stage.flipped = isSame && Boolean(saved.flipped);
     await stage.show(line, isSame ? saved.ply : line.length);
   }
@@ -75,7 +87,11 @@ export class ReplayView {
     const { ply, flipped, isAtEnd } = this.#stage;
     remember("replay", { game: this.#number, ply, flipped }, { inThisTabOnly: true });
     for (const chart of this.#charts) chart.moveCursor(ply);
-    setChildren(this.#reading, ply > 0 && this.#readingOf(ply - 1), isAtEnd && this.#game.detail && html("span", { class: "danger" }, ` ${sentence(this.#game.detail)}`));
+    setChildren(
+      this.#reading,
+      ply > 0 && this.#readingOf(ply - 1),
+      isAtEnd && this.#game.detail && html("span", { class: "danger" }, ` ${sentence(this.#game.detail)}`),
+    );
   }
 
   #readingOf(index) {
@@ -99,7 +115,9 @@ export class ReplayView {
   /** One series for each engine, of what `figureAt` gives for its moves. */
   #series(figureAt, style = {}) {
     return this.names().map((name, side) => {
-      const points = this.#game.notes.flatMap((note, index) => (note.side === side && figureAt(index) !== null ? [[index + 1, figureAt(index)]] : []));
+      const points = this.#game.notes.flatMap((note, index) =>
+        note.side === side && figureAt(index) !== null ? [[index + 1, figureAt(index)]] : [],
+      );
       return { name, points, ...style };
     });
   }
@@ -107,22 +125,43 @@ export class ReplayView {
   #scoreChart(jump) {
     const chart = new Chart("Score", jump);
     const { scores, notes } = this.#game;
-    const extent = 1.1 * Math.min(largest(scores.filter((score) => !isForced(score)).map((score) => Math.abs(score) / 100), 1), WIDEST_SCORE);
+    const extent =
+      1.1 *
+      Math.min(
+        largest(
+          scores.filter((score) => !isForced(score)).map((score) => Math.abs(score) / 100),
+          1,
+        ),
+        WIDEST_SCORE,
+      );
     const series = this.#series((index) => this.#firstPlayersScore(index) && this.#firstPlayersScore(index) / 100);
-    chart.draw({ series, last: notes.length, range: [-extent, extent], format: (pawns) => signed(pawns, pawns % 1 ? 1 : 0) });
+    chart.draw({
+      series,
+      last: notes.length,
+      range: [-extent, extent],
+      format: (pawns) => signed(pawns, pawns % 1 ? 1 : 0),
+    });
     return chart;
   }
 
   #timeCharts(jump) {
     const { times, clocks, notes } = this.#game;
-    const plots = [["Time per move", times, { bars: true }], ["Clock", clocks, {}]];
+    const plots = [
+      ["Time per move", times, { bars: true }],
+      ["Clock", clocks, {}],
+    ];
     return plots
       .filter(([, figures]) => figures.some((figure) => figure !== null))
       .map(([title, figures, style]) => {
         const chart = new Chart(title, jump);
         const series = this.#series((index) => figures[index], { ...style, name: null });
         const most = largest(figures, 4);
-        chart.draw({ series, last: notes.length, range: [0, 1.05 * most], format: (time) => (most < 1000 ? `${time} ms` : `${time / 1000} s`) });
+        chart.draw({
+          series,
+          last: notes.length,
+          range: [0, 1.05 * most],
+          format: (time) => (most < 1000 ? `${time} ms` : `${time / 1000} s`),
+        });
         chart.element.classList.add("low");
         return chart;
       });

@@ -37,13 +37,29 @@ export class Stage {
     this.line = new Line(variant);
     this.#owner = owner;
     const facts = variant === "more10" && html("div", { class: "facts" }, captureChart(), this.#repetitions);
-    this.element = html("section", { class: `stage ${variant}` }, this.#trays[0], this.#board.element, facts, this.#trays[1]);
+    this.element = html(
+      "section",
+      { class: `stage ${variant}` },
+      this.#trays[0],
+      this.#board.element,
+      facts,
+      this.#trays[1],
+    );
     const onSelect = (moves) => {
       this.#selection = moves;
       if (this.position) this.drawStatus();
     };
-    this.#input = new MoveInput(this.element, this.#board, (move, wasDragged) => owner.onMove(move, wasDragged), onSelect);
-    this.moveList = new MoveList({ onJump: (ply) => this.jump(ply), onStep: (plies) => this.step(plies), onFlip: () => this.flip() });
+    this.#input = new MoveInput(
+      this.element,
+      this.#board,
+      (move, wasDragged) => owner.onMove(move, wasDragged),
+      onSelect,
+    );
+    this.moveList = new MoveList({
+      onJump: (ply) => this.jump(ply),
+      onStep: (plies) => this.step(plies),
+      onFlip: () => this.flip(),
+    });
   }
 
   get isAtEnd() {
@@ -126,7 +142,12 @@ export class Stage {
       drawTray(tray, position, side, { name: names[side], isAtTop: !place, isOver: Boolean(outcome) });
     });
     const pips = [1, 2, 3].map((count) => html("i", { class: classes(count <= position.repetitions && "filled") }));
-    const stood = position.repetitions === 1 ? "once" : position.repetitions === 2 ? "twice" : counted(position.repetitions, "time");
+    const stood =
+      position.repetitions === 1
+        ? "once"
+        : position.repetitions === 2
+          ? "twice"
+          : counted(position.repetitions, "time");
     setChildren(this.#repetitions, html("span", { class: "pips" }, pips), `This position has stood ${stood}.`);
     this.#repetitions.classList.toggle("few", position.repetitions > 1);
     this.moveList.draw(this.line.notes, this.ply);
@@ -144,9 +165,18 @@ export class Stage {
     const turn = this.#owner.headline?.() ?? `${sideName(position.variant, position.turn)} to move`;
     const [headline, explanation] = outcome ? endingText(position.variant, outcome, this.#owner.names()) : [turn];
     const remarks = [explanation && html("span", {}, explanation), ...this.#remarks()].filter(Boolean);
-    if (!remarks.length && position.last) remarks.push(html("span", { class: "muted" }, moveText(position, this.#owner.names())));
+    if (!remarks.length && position.last)
+      remarks.push(html("span", { class: "muted" }, moveText(position, this.#owner.names())));
     this.status.classList.toggle("over", Boolean(outcome));
-    setChildren(this.status, html("strong", {}, headline), html("p", {}, remarks.map((remark) => [remark, " "])));
+    setChildren(
+      this.status,
+      html("strong", {}, headline),
+      html(
+        "p",
+        {},
+        remarks.map((remark) => [remark, " "]),
+      ),
+    );
   }
 
   *#remarks() {

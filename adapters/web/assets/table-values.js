@@ -54,16 +54,42 @@ export class TableValues {
   }
 
   #draw({ moves, progress, fault }, { turn }) {
-    const parts = [html("div", { class: "heading" }, html("strong", {}, "Table"), moves?.length > 0 && html("span", { class: "muted" }, `values for ${sideName("more10", turn)}`))];
+    const parts = [
+      html(
+        "div",
+        { class: "heading" },
+        html("strong", {}, "Table"),
+        moves?.length > 0 && html("span", { class: "muted" }, `values for ${sideName("more10", turn)}`),
+      ),
+    ];
     if (moves) {
-      const row = (move) => button([html("span", {}, move.label), html("b", { class: move.byRepetition ?? move.result }, valueText(move))], () => this.#onMove(move));
-      parts.push(moves.length ? html("div", { class: "values" }, moves.map(row)) : html("p", { class: "muted" }, "The game is over."));
+      const row = (move) =>
+        button(
+          [html("span", {}, move.label), html("b", { class: move.byRepetition ?? move.result }, valueText(move))],
+          () => this.#onMove(move),
+        );
+      parts.push(
+        moves.length
+          ? html("div", { class: "values" }, moves.map(row))
+          : html("p", { class: "muted" }, "The game is over."),
+      );
     }
     if (progress !== null) {
-      parts.push(html("label", { class: "building" }, `Building: ${Math.floor(progress * 100)}%`, html("progress", { value: progress })));
+      parts.push(
+        html(
+          "label",
+          { class: "building" },
+          `Building: ${Math.floor(progress * 100)}%`,
+          html("progress", { value: progress }),
+        ),
+      );
     } else if (!moves) {
-      const offer = "With the table, each move shows whether it wins or loses, and how soon. It is built once and kept.";
-      parts.push(html("p", { class: fault ? "danger" : "muted" }, fault ? sentence(fault) : offer), button("Build the table", () => this.#refresh({ build: true })));
+      const offer =
+        "With the table, each move shows whether it wins or loses, and how soon. It is built once and kept.";
+      parts.push(
+        html("p", { class: fault ? "danger" : "muted" }, fault ? sentence(fault) : offer),
+        button("Build the table", () => this.#refresh({ build: true })),
+      );
     }
     this.element.inert = false;
     setChildren(this.element, parts);

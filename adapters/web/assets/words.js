@@ -3,8 +3,20 @@
 export const GAMES = { bario: "Bario Shogi", more10: "MORE10", shogi: "Shogi" };
 
 const SHOGI_PIECES = {
-  K: "king", R: "rook", B: "bishop", G: "gold", S: "silver", N: "knight", L: "lance", P: "pawn", U: "blank",
-  "+R": "dragon", "+B": "horse", "+S": "promoted silver", "+N": "promoted knight", "+L": "promoted lance",
+  K: "king",
+  R: "rook",
+  B: "bishop",
+  G: "gold",
+  S: "silver",
+  N: "knight",
+  L: "lance",
+  P: "pawn",
+  U: "blank",
+  "+R": "dragon",
+  "+B": "horse",
+  "+S": "promoted silver",
+  "+N": "promoted knight",
+  "+L": "promoted lance",
   "+P": "promoted pawn",
 };
 const MORE10_PIECES = { U: "Uno", D: "Dos", T: "Tres", K: "King" };
@@ -40,7 +52,10 @@ export function endingText(variant, { winner, reason }, names) {
     checkmate: "Checkmate.",
     "no-moves": `${lost} had no legal move.`,
     "all-captured": `${won} captured every enemy piece.`,
-    repetition: variant === "more10" ? `${lost} made a position stand for the third time.` : "The same position stood four times.",
+    repetition:
+      variant === "more10"
+        ? `${lost} made a position stand for the third time.`
+        : "The same position stood four times.",
     "perpetual-check": `${lost} repeated the position by perpetual check.`,
     declaration: `${won} declared, with the king in the enemy camp.`,
     "false-declaration": `${lost} declared without the right to.`,
