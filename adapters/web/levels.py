@@ -40,7 +40,7 @@ def _worth(score: int) -> float:
 
 
 LEVELS = (
-    Level("Beginner", "depth 1", _EVERY_MOVE, temperature=350),
+    Level("Beginner", "depth 1", _EVERY_MOVE, temperature=550),
     Level("Casual", "depth 1", _EVERY_MOVE, temperature=120),
     Level("Club", "depth 2", _EVERY_MOVE, temperature=40),
     Level("Strong", "depth 4", 6, temperature=20),

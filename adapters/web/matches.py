@@ -35,13 +35,15 @@ class WatchedMatch:
     def overview(self) -> Json:
         with self._reading():
             match = self._refresh()
-            settings = match.manifest["settings"]
+            settings, summary = match.manifest["settings"], match.standings.summary()
+            if any(_finite(engine["time_used"]) is None for engine in summary["engines"]):
+                raise ValueError("a game's time_used is not a finite number")
             return {
                 "name": self._folder.resolve().name,
                 "variant": settings["variant"],
                 "running": match.running,
                 "limits": [str(Limit(**engine["limit"])) for engine in settings["engines"]],
-                "summary": match.standings.summary(),
+                "summary": summary,
                 "history": self._history(match),
             }
 
@@ -95,7 +97,7 @@ class WatchedMatch:
             raise RequestError(str(error)) from None
         except OSError as error:
             raise RequestError(f"cannot read {error.filename or self._folder}: {error.strerror}") from None
-        except (ValueError, KeyError, TypeError) as error:
+        except (ValueError, KeyError, TypeError, ArithmeticError) as error:
             raise RequestError(f"{self._folder} is damaged ({type(error).__name__}: {error})") from None
 
     def _refresh(self) -> SavedMatch:

@@ -11,6 +11,8 @@ from .errors import RequestError
 from .games import Json, load_board, notes_of_game
 
 _TAG = re.compile(r'\[\s*(\w{3,})\s+"((?:[^"\\\n]|\\.)*)"\s*\]')
+_TYPOGRAPHY = str.maketrans("\r\u2013\u2014\u2212\u201c\u201d", '\n---""', "\ufeff\u200b")
+_DRAWN_POSITION = re.compile(r"^ *S?[Ff]en: (.*)\s+Key: ", re.MULTILINE)  # in the output of the engine's `d`
 _RECORD = re.compile(r'\{\s*"')
 _REMARK = re.compile(r"\{[^{}]*\}|[;#].*")
 _RESULT = re.compile(r"(?<!\S)(?:1-0|0-1|1/2-1/2|\*)(?!\S)")
@@ -25,7 +27,9 @@ _ENDINGS = ("resign", "win")
 
 def read_pasted(text: str, variant: str) -> Json:
     """Text that does not fit `variant` is tried as the other games. If none fits, the likeliest one's fault is told."""
-    text = text.replace("\ufeff", "").replace("\r", "\n").strip()
+    text = text.translate(_TYPOGRAPHY).strip()
+    if drawn := _DRAWN_POSITION.search(text):
+        text = drawn[1]
     named, start, moves = _read_record(text) if _RECORD.match(text) else _read_text(text.strip('"'))
     if named is not None and named.lower() not in VARIANTS:
         raise RequestError(f"the game's variant is not one of {', '.join(VARIANTS)}")

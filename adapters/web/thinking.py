@@ -15,6 +15,8 @@ MOST_LINES = 5
 # A forgotten tab must not keep a core busy for ever.
 _ANALYSIS_LIMIT = "movetime 120000"
 _REPORT_SECONDS = 0.15
+# The lines of one depth come in a burst, and half of one would show a move at two ranks.
+_BURST_SECONDS = 0.01
 _LONGEST_LINE_SHOWN = 16
 
 
@@ -45,7 +47,11 @@ def analyse(engines: EnginePool, board: Board, count: int, emit: Emit, is_unwant
     _require_live(board)
     lines: dict[int, Line] = {}
     reported: dict[int, Line] = {}
-    reported_at = monotonic() - _REPORT_SECONDS / 2
+    heard_at = reported_at = monotonic() - _REPORT_SECONDS / 2
+
+    def keep(line: Line) -> None:
+        nonlocal heard_at
+        lines[line.rank], heard_at = line, monotonic()
 
     def report() -> None:
         nonlocal reported, reported_at
@@ -54,12 +60,12 @@ def analyse(engines: EnginePool, board: Board, count: int, emit: Emit, is_unwant
             emit(_describe_lines(board, [lines[rank] for rank in sorted(lines)]))
 
     def poll() -> bool:
-        if monotonic() - reported_at >= _REPORT_SECONDS:
+        if monotonic() >= max(reported_at + _REPORT_SECONDS, heard_at + _BURST_SECONDS):
             report()
         return is_unwanted()
 
     options = {"MultiPV": count, "Threads": 1, "More10Table": "auto"}
-    engines.run(Search(board, _ANALYSIS_LIMIT, options, lambda line: lines.update({line.rank: line}), poll))
+    engines.run(Search(board, _ANALYSIS_LIMIT, options, keep, poll))
     report()
 
 
@@ -71,7 +77,7 @@ def _require_live(board: Board) -> None:
 def _describe_lines(board: Board, lines: list[Line]) -> Json:
     described: dict[str, Json] = {}
     for line in lines:
-        # Halfway through a depth's report, a move may stand at both its new rank and its old one.
+        # A depth that was cut short may leave a move at both its new rank and its old one.
         described.setdefault("".join(line.moves[:1]), _describe_line(board, line))
     return {"depth": lines[0].depth, "nodes": max(line.nodes for line in lines), "lines": list(described.values())}
 

@@ -85,7 +85,7 @@ export class TableValues {
       );
     } else if (!moves) {
       const offer =
-        "With the table, each move shows whether it wins or loses, and how soon. It is built once and kept.";
+        "With the table, each move shows whether it wins or loses, and how soon. It is built once, and takes about 200 MB of disk.";
       parts.push(
         html("p", { class: fault ? "danger" : "muted" }, fault ? sentence(fault) : offer),
         button("Build the table", () => this.#refresh({ build: true })),

@@ -66,6 +66,12 @@ def test_a_damaged_game_spoils_only_itself(folder):
     assert game["clocks"] == [None] * len(second["moves"])
 
 
+def test_a_figure_that_is_no_number_is_told(folder):
+    write_games(folder, [records_of(folder)[0] | {"time_used": [float("nan"), 1]}])
+    with pytest.raises(RequestError, match="time_used is not a finite number"):
+        WatchedMatch(folder).overview()
+
+
 def test_a_link_out_of_the_folder_is_refused(folder, tmp_path):
     (folder / "games.jsonl").rename(tmp_path / "elsewhere")
     (folder / "games.jsonl").symlink_to(tmp_path / "elsewhere")

@@ -1,11 +1,13 @@
 import json
+import subprocess
 
 import pytest
 
 from henka.adapters.web.errors import RequestError
+from henka.adapters.web.games import load_board
 from henka.adapters.web.pasting import read_pasted
-from henka.engine import Board
-from tests.adapters.web.support import RESET_POSITION, records_of
+from henka.engine import VARIANTS, Board
+from tests.adapters.web.support import HENKA, RESET_POSITION, records_of
 
 SHOGI = Board("shogi").sfen()
 
@@ -28,6 +30,7 @@ def moves_of(read):
         '"startpos moves 7g7f 3c3d"',
         "# an opening\nstartpos moves 7g7f 3c3d ; a remark",
         f"position sfen {SHOGI} moves 7g7f 3c3d",
+        f"\u201c{SHOGI.replace('-', chr(0x2013))} moves 7g7f 3c3d\u201d",
         f"Sfen: {SHOGI}\n7g7f 3c3d",
         f"position fen {Board('shogi').fen()} moves c3c4 g7g6",
         json.dumps({"start": SHOGI, "moves": ["7g7f", "3c3d"]}, indent=2),
@@ -51,6 +54,14 @@ def test_every_way_of_writing_a_game(text):
 )
 def test_the_game_is_recognised(text, variant):
     assert {read_pasted(text, shown)["variant"] for shown in ("bario", "more10", "shogi")} == {variant}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_engines_drawing_of_a_position(variant):
+    move = Board(variant).legal_moves[0].usi()
+    commands = f"position startpos moves {move}\nd\n"
+    drawing = subprocess.run([*HENKA, "--variant", variant], input=commands, capture_output=True, text=True).stdout
+    assert read_pasted(drawing, "bario")["start"] == load_board(variant, "startpos", [move]).sfen()
 
 
 def test_the_files_of_a_match(match_folder):
