@@ -33,6 +33,9 @@ def read_entries(path: Path, after: Entry | None = None) -> Iterator[Entry]:
             if damaged:
                 raise MatchError(f"{path}, line {damaged}: not a JSON object; restore or delete that line")
             content = parse_entry(line)
+            if content is None and b"\r" in line.strip():
+                # No crash leaves this, and dropping it as a torn line would lose every entry in it.
+                raise MatchError(f"{path}, line {number}: its lines end in CR alone; save it with LF or CRLF")
             if content is None:
                 damaged = number
             else:

@@ -164,6 +164,13 @@ def test_damage_in_the_middle_is_named(out, line):
         load_match(out)
 
 
+def test_a_journal_with_cr_line_ends_is_not_taken_for_one_torn_line(out):
+    journal = out / "games.jsonl"
+    journal.write_bytes(journal.read_bytes().replace(b"\n", b"\r"))
+    with pytest.raises(MatchError, match="CR alone"):
+        load_match(out)
+
+
 def test_a_newer_format_is_refused(out):
     manifest = json.loads((out / "match.json").read_text())
     (out / "match.json").write_text(json.dumps(manifest | {"format": 2}))
