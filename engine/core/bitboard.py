@@ -20,7 +20,7 @@ if not cython.compiled:
         TOKIN,
     )
     from .encoding import piece_of
-    from .intrinsics import Bitboard, lowest_square, memset, reverse_bytes
+    from .intrinsics import Bitboard, count_squares, lowest_square, memset, reverse_bytes
 
 SQUARE_BITS = cython.declare(Bitboard[SQUARES + 1])
 WHOLE_BOARD = cython.declare(Bitboard)
@@ -142,6 +142,59 @@ def files_without(pawns: Bitboard) -> Bitboard:
     """Return the files that hold none of `pawns`, which has at most one a file: a pawn borrows its file's top bit."""
     tops: Bitboard = (RANKS[8] - pawns) & RANKS[8]
     return tops | (tops - (tops >> 8))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def shifted(squares: Bitboard, step: cython.int) -> Bitboard:
+    return squares << step if step > 0 else squares >> -step
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def flood(sliders: Bitboard, occupied: Bitboard, files: cython.int, ranks: cython.int) -> Bitboard:
+    """Return what a whole set of sliders attacks in one direction (a Kogge-Stone fill)."""
+    step: cython.int = 9 * files + ranks
+    landings: Bitboard = WHOLE_BOARD & ~RANKS[4 - 4 * ranks] if ranks else WHOLE_BOARD
+    passable: Bitboard = landings & ~occupied
+    sliders |= passable & shifted(sliders, step)
+    passable &= shifted(passable, step)
+    sliders |= passable & shifted(sliders, 2 * step)
+    passable &= shifted(passable, 2 * step)
+    sliders |= passable & shifted(sliders, 4 * step)
+    return shifted(sliders, step) & landings
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def flood_as(kind: cython.int, side: cython.int, sliders: Bitboard, occupied: Bitboard) -> Bitboard:
+    if kind == LANCE:
+        return flood(sliders, occupied, 0, 1) if side else flood(sliders, occupied, 0, -1)
+    if kind == BISHOP:
+        rightward: Bitboard = flood(sliders, occupied, -1, -1) | flood(sliders, occupied, -1, 1)
+        return rightward | flood(sliders, occupied, 1, -1) | flood(sliders, occupied, 1, 1)
+    on_files: Bitboard = flood(sliders, occupied, 0, -1) | flood(sliders, occupied, 0, 1)
+    return on_files | flood(sliders, occupied, -1, 0) | flood(sliders, occupied, 1, 0)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def slider_attack_map(kind: cython.int, side: cython.int, sliders: Bitboard, occupied: Bitboard) -> Bitboard:
+    """Return what lances, bishops or rooks attack together. Blanks can make them many, and then a fill is quicker."""
+    if count_squares(sliders) > (2 if kind == LANCE else 3):
+        return flood_as(kind, side, sliders, occupied)
+    attacked: Bitboard = 0
+    while sliders:
+        attacked |= attacks_as(kind, side, lowest_square(sliders), occupied)
+        sliders &= sliders - 1
+    return attacked
 
 
 @cython.cfunc

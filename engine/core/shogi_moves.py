@@ -15,6 +15,8 @@ if not cython.compiled:
         ZONES,
         advance,
         attacks_as,
+        has_several,
+        slider_attack_map,
     )
     from .constants import (
         BISHOP,
@@ -182,15 +184,19 @@ def add_board_moves(
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def slider_attack_map(kind: cython.int, side: cython.int, sliders: Bitboard, occupied: Bitboard) -> Bitboard:
-    attacked: Bitboard = 0
-    while sliders:
-        attacked |= attacks_as(kind, side, lowest_square(sliders), occupied)
-        sliders &= sliders - 1
-    return attacked
+def can_reach(
+    position: cython.pointer[ShogiPosition], side: cython.int, pieces: Bitboard, targets: Bitboard
+) -> cython.bint:
+    """Tell whether any of `pieces` attacks a target."""
+    occupied: Bitboard = occupied_squares(position)
+    return (
+        targets & step_attack_map(position, side, pieces) != 0
+        or targets & slider_attack_map(ROOK, side, pieces & position.sets[ROOK], occupied) != 0
+        or targets & slider_attack_map(BISHOP, side, pieces & position.sets[BISHOP], occupied) != 0
+        or targets & slider_attack_map(LANCE, side, pieces & position.sets[LANCE], occupied) != 0
+    )
 
 
 @cython.cfunc
@@ -281,6 +287,11 @@ def add_legal_moves(
             if capturers:
                 out = add_resetting_moves(position, out, capturers, last)
             targets ^= last
+
+    # Each blank would be tried as up to six pieces, and usually none has a capture.
+    blanks: Bitboard = movers & position.sets[BLANK]
+    if wanted == CAPTURES and has_several(blanks) and not can_reach(position, side, blanks, targets):
+        movers ^= blanks
 
     out = add_king_moves(position, out, side, targets)
     answers: Bitboard = check_answers(position)
