@@ -5,7 +5,7 @@ CORE := $(wildcard engine/core/*.py engine/core/*.pyx engine/core/*.pxi engine/c
 .PHONY: match build setup test test-slow lint sanitize clean
 
 match: build  ## Watch Henka play itself at Bario Shogi and MORE10
-	$(BIN)/henka match --variant bario --games 2 --each tc=3+0.03
+	$(BIN)/henka match --variant bario --games 2 --each tc=2+0.02
 	$(BIN)/henka match --variant more10 --games 4 --each tc=1+0.02
 
 build: .venv/built  ## Create .venv and compile the core
