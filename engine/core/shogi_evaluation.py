@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, advance, has_several, sideways
+    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, advance, has_several, sideways, slider_attack_map
     from .constants import (
         BISHOP,
         BLANK,
@@ -23,7 +23,6 @@ if not cython.compiled:
     from .encoding import count_of
     from .intrinsics import Bitboard, Key, count_squares, lowest_bit
     from .shogi_exchange import HAND_VALUES, PIECE_VALUES
-    from .shogi_moves import slider_attack_map
     from .shogi_position import ShogiPosition, occupied_squares, step_attack_map
 
 # Two squares' GRID numbers differ by an amount that tells how they lie to each other.
