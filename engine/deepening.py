@@ -10,6 +10,8 @@ from .core.constants import INFINITE, MATE, MAX_DEPTH, MAX_EVALUATION, PROVEN
 
 __all__: list[str] = []
 
+_NO_NODE_LIMIT = 2**62
+
 
 class Line(NamedTuple):
     value: int
@@ -61,6 +63,11 @@ def search_one_depth(
         if not finished:
             return sorted(lines, key=lambda line: -line.value), False
     return sorted(lines, key=lambda line: -line.value), True
+
+
+def node_limit(limits: Limits, threads: int = 1) -> int:
+    """Return each thread's share of the nodes."""
+    return _NO_NODE_LIMIT if limits.nodes is None else max(1, min(limits.nodes // threads, _NO_NODE_LIMIT))
 
 
 def last_depth(limits: Limits) -> int:

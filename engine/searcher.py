@@ -9,7 +9,7 @@ from .board import Board
 from .control import SearchControl
 from .core import Signals, TranspositionTable, Worker
 from .core.constants import MAX_PLY, WON
-from .deepening import Line, assist, deepen
+from .deepening import Line, assist, deepen, node_limit
 from .memory import largest_table_megabytes
 from .timing import DEFAULT_OVERHEAD, Budget, budget_for_clock, budget_for_move
 
@@ -21,7 +21,6 @@ __all__ = ["Searcher", "search"]
 
 DEFAULT_HASH_MEGABYTES = 32
 MAX_THREADS = 256
-_NO_NODE_LIMIT = 2**62
 
 
 class Searcher:
@@ -197,7 +196,7 @@ class Searcher:
         count = max(1, min(self.threads, MAX_THREADS))
         self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]
         self._table.begin_search()
-        nodes = _NO_NODE_LIMIT if limits.nodes is None else max(1, min(limits.nodes // count, _NO_NODE_LIMIT))
+        nodes = node_limit(limits, count)
         # A game that is already past its limit is being played on, so the limit no longer counts.
         plies_left = self.max_plies - board.ply()
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000

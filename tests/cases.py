@@ -17,6 +17,13 @@ def known_positions(variant):
     return [row[0] for row in rows(f"{variant}-perft.txt")]
 
 
+def after(variant, position, moves):
+    board = Board(variant, position)
+    for move in moves.split():
+        board.push(move)
+    return board
+
+
 def random_game(variant, seed, plies=200, start=None):
     """Yield one board after each move of a game that likes captures, so that hands fill and blanks run out."""
     chooser = random.Random(seed)

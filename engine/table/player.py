@@ -11,14 +11,13 @@ from ..board import Board
 from ..control import SearchControl
 from ..core import TableReader, TableWorker, TranspositionTable
 from ..core.constants import DECIDED, OPEN_ENTRY
-from ..deepening import Line, last_depth
+from ..deepening import Line, last_depth, node_limit
 from .errors import MissingTableError, TableError
 from .folder import TableFolder
 from .materials import EVERYTHING, Material, material_of
 from .strategies import add_strategy_proofs, prepare_strategies
 from .table import default_folder
 
-_NO_NODE_LIMIT = 2**62
 # The next depth takes several times as long as all before it.
 _SHARE_OF_TARGET_TO_DEEPEN = 0.55
 
@@ -54,7 +53,7 @@ class TablePlayer:
         reader = self._reader(material, notify)
         if reader is None:
             return None
-        nodes = _NO_NODE_LIMIT if request.limits.nodes is None else max(1, min(request.limits.nodes, _NO_NODE_LIMIT))
+        nodes = node_limit(request.limits)
         worker = TableWorker(request.board._game, reader, hashes, request.control._signals, nodes)
         best = _Deepening(request, worker, hashes).run()
         if best is None:

@@ -1,19 +1,12 @@
 import pytest
 
 from henka.engine import Board, IllegalMoveError, Side
-from tests.cases import rows
+from tests.cases import after, rows
 
 
 def result_of(board):
     outcome = board.outcome()
     return f"{outcome.result()} {outcome.reason}" if outcome else "none"
-
-
-def after(variant, position, moves):
-    board = Board(variant, position)
-    for move in moves.split():
-        board.push(move)
-    return board
 
 
 @pytest.mark.parametrize(("variant", "start", "moves", "result"), rows("endings.txt"))

@@ -4,18 +4,11 @@ import threading
 import pytest
 
 from henka.engine import VARIANTS, Board, Limits, Score, SearchControl, Searcher, search
-from tests.cases import assert_playable, known_positions, random_game, rows
+from tests.cases import after, assert_playable, known_positions, random_game, rows
 
 SHORT_MORE10_GAMES = [
     (fen, int(value[6:])) for fen, value in rows("more10-plies.txt") if value[6:].isdigit() and int(value[6:]) <= 15
 ]
-
-
-def after(variant, position, moves):
-    board = Board(variant, position)
-    for move in moves.split():
-        board.push(move)
-    return board
 
 
 def wins_within(board, plies):

@@ -8,7 +8,7 @@ from henka.engine import Board, Limits
 from henka.engine.core.constants import DECIDED
 from henka.engine.table import Value
 from henka.engine.table.certificate import shipped_certificate
-from tests.cases import assert_playable
+from tests.cases import after, assert_playable
 from tests.engine.table.positions import (
     analyse,
     board_named,
@@ -23,10 +23,7 @@ ROUND_TRIP = "a1b1 a5b5 b1a1 b5a5"
 
 
 def played(fen, moves):
-    board = Board("more10", fen)
-    for move in moves.split():
-        board.push(move)
-    return board
+    return after("more10", fen, moves)
 
 
 def forces_win(board, winner, plies):
