@@ -137,16 +137,17 @@ def search_moves(
     frame[2].picker.killers[1] = NO_MOVE
     start_picking(cython.address(frame.picker), hash_move, False)
     seen: cython.int = 0
+    is_listed_root: cython.bint = not ply and state.root_move_count != 0
     path_verdicts: int64_t = state.path_verdicts
     while True:
         move: Move = next_move(cython.address(frame.picker), position, cython.address(state.history))
         if not move:
             break
-        if not ply and not is_root_move(state, move):
+        if is_listed_root and not is_root_move(state, move):
             continue
         seen += 1
-        may_skip: cython.bint = ply and best > -MAX_EVALUATION and alpha < PROVEN and tolerates_guesses(position)
-        if may_skip and is_futile(state, ply, move, depth, seen, alpha):
+        may_skip: cython.bint = not is_listed_root and best > -MAX_EVALUATION and alpha < PROVEN
+        if may_skip and tolerates_guesses(position) and is_futile(state, ply, move, depth, seen, alpha):
             continue
         score: cython.int = search_child(state, ply, move, depth, tried, alpha, beta)
         if state.aborted:

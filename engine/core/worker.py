@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY
+    from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN
     from .game import Game, resized
     from .intrinsics import Move, calloc, free, int64_t, load_shared, memcpy
     from .loading import require
@@ -92,6 +92,29 @@ class Worker:
             score: cython.int = search(state, 0, depth, alpha, beta)
         line = [state.frames[0].line[index] for index in range(playable_length(state))]
         return state.root_score if state.aborted else score, line, not state.aborted
+
+    def glance(self, nodes: int64_t) -> tuple[int, int]:
+        """Deepen for about `nodes` nodes, as self-play does. Return the move, or NO_MOVE, and its score."""
+        state: cython.pointer[SearchState] = self.state
+        self.require_loaded()
+        require(1 <= nodes <= 1 << 40, "bad node count")
+        state.root_move_count = 0
+        state.root_move = NO_MOVE
+        best: cython.int = 0
+        depth: cython.int
+        with cython.nogil:
+            for depth in range(1, MAX_DEPTH + 1):
+                state.root_depth = depth
+                score: cython.int = search(state, 0, depth, -INFINITE, INFINITE)
+                if state.aborted or not state.frames[0].line_length:
+                    break
+                best = score
+                state.root_move = state.frames[0].line[0]
+                # A depth is finished once begun, so stopping early brings the average near `nodes`.
+                if 8 * state.nodes >= 5 * nodes or abs(score) >= PROVEN:
+                    break
+                state.node_limit = 8 * nodes
+        return state.root_move, best
 
     @cython.cfunc
     def require_loaded(self) -> cython.bint:

@@ -1,0 +1,3 @@
+"""`henka train`. Private: the command line is the interface."""
+
+__all__: list[str] = []

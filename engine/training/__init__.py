@@ -1,0 +1,3 @@
+"""Self-play and its records. Private: `henka train` is the interface."""
+
+__all__: list[str] = []

@@ -1,0 +1,111 @@
+"""The append-only file of self-play games: a header, then checksummed batches in any order."""
+
+import json
+import os
+import struct
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from .records import PlayedGame
+
+MAGIC = b"HENKAGAM"
+FORMAT = 1
+_PREAMBLE = struct.Struct("<8sI")
+# A block is its length, a checksum of that length, a checksum of its content, and the content.
+_BLOCK = struct.Struct("<III")
+_BATCH = struct.Struct("<IIII")
+
+
+class GameFileError(ValueError):
+    """The file cannot be read as self-play games."""
+
+
+class Recipe(NamedTuple):
+    """What all the games of a file share. `evaluation` is a network's checksum, or "handwritten"."""
+
+    variant: str
+    nodes: int
+    seed: int
+    evaluation: str
+
+
+class Batch(NamedTuple):
+    number: int
+    games: int
+    positions: int
+    milliseconds: int
+    """Of processor time."""
+    packed: bytes
+
+    @staticmethod
+    def of(number: int, games: list[PlayedGame], seconds: float) -> "Batch":
+        positions = sum(game.searched_plies() for game in games)
+        return Batch(number, len(games), positions, round(1000 * seconds), b"".join(game.pack() for game in games))
+
+
+def _block(content: bytes) -> bytes:
+    length = struct.pack("<I", len(content))
+    return _BLOCK.pack(len(content), zlib.crc32(length), zlib.crc32(content)) + content
+
+
+def header(recipe: Recipe) -> bytes:
+    return _PREAMBLE.pack(MAGIC, FORMAT) + _block(json.dumps(recipe._asdict()).encode())
+
+
+def batch_block(batch: Batch) -> bytes:
+    return _block(_BATCH.pack(*batch[:4]) + batch.packed)
+
+
+class GameReader:
+    """A last block that was cut short, as by a kill, is passed over. Any other damage is refused."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with self._open() as file:
+            magic, version = _PREAMBLE.unpack(file.read(_PREAMBLE.size).ljust(_PREAMBLE.size))
+            if magic != MAGIC:
+                raise GameFileError(f"{path} is not a file of Henka's self-play games")
+            if version != FORMAT:
+                raise GameFileError(f"{path} has format {version}, and this Henka reads format {FORMAT}")
+            try:
+                fields = json.loads(self._next_block(file) or b"")
+                self.recipe = Recipe(*(fields[name] for name in Recipe._fields))
+            except (ValueError, LookupError, TypeError):
+                raise GameFileError(f"{path} is damaged: its header cannot be read") from None
+            self._first_batch = self.intact_bytes = file.tell()
+
+    def batches(self) -> Iterator[Batch]:
+        with self._open() as file:
+            file.seek(self._first_batch)
+            while (content := self._next_block(file)) is not None:
+                if len(content) < _BATCH.size:
+                    raise self._damaged(self.intact_bytes)
+                self.intact_bytes = file.tell()
+                number, games, positions, milliseconds = _BATCH.unpack_from(content)
+                yield Batch(number, games, positions, milliseconds, content[_BATCH.size :])
+
+    def _open(self) -> BinaryIO:
+        try:
+            return self.path.open("rb")
+        except OSError as error:
+            raise GameFileError(f"cannot read {self.path}: {error.strerror}") from None
+
+    def _next_block(self, file: BinaryIO) -> bytes | None:
+        start = file.tell()
+        head = file.read(_BLOCK.size)
+        if len(head) < _BLOCK.size:
+            return None
+        length, length_checksum, checksum = _BLOCK.unpack(head)
+        if zlib.crc32(head[:4]) != length_checksum:
+            raise self._damaged(start)
+        if file.tell() + length > os.fstat(file.fileno()).st_size:
+            return None
+        content = file.read(length)
+        if zlib.crc32(content) != checksum:
+            raise self._damaged(start)
+        return content
+
+    def _damaged(self, offset: int) -> GameFileError:
+        return GameFileError(f"{self.path} is damaged in the block at byte {offset}; the bytes before it are sound")
