@@ -39,7 +39,7 @@ def core_build(name: str, flags: list[str]) -> Extension:
         f"henka.engine.core.{name}",
         [str(CORE / f"{name}.pyx")],
         include_dirs=[str(CORE)],
-        depends=[str(CORE / "intrinsics.h")],
+        depends=[str(header) for header in CORE.glob("*.h")],
         extra_compile_args=FLAGS + flags,
         extra_link_args=[flag for flag in FLAGS if flag.startswith("-fsanitize")],
         libraries=["m"],

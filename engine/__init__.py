@@ -3,7 +3,7 @@
 from .analysis import Analysis, Limits, Score
 from .board import Board, Outcome
 from .control import SearchControl
-from .errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
+from .errors import IllegalMoveError, InvalidMoveError, InvalidNetworkError, InvalidPositionError
 from .moves import Move
 from .pieces import Piece, Side
 from .searcher import Searcher, search
@@ -17,6 +17,7 @@ __all__ = [
     "Clock",
     "IllegalMoveError",
     "InvalidMoveError",
+    "InvalidNetworkError",
     "InvalidPositionError",
     "Limits",
     "Move",

@@ -1,6 +1,6 @@
 """What the library raises for bad input."""
 
-__all__ = ["IllegalMoveError", "InvalidMoveError", "InvalidPositionError"]
+__all__ = ["IllegalMoveError", "InvalidMoveError", "InvalidNetworkError", "InvalidPositionError"]
 
 
 class InvalidPositionError(ValueError):
@@ -13,6 +13,10 @@ class InvalidMoveError(ValueError):
 
 class IllegalMoveError(ValueError):
     """The move is well formed but cannot be played here."""
+
+
+class InvalidNetworkError(ValueError):
+    """The file is missing, damaged or no network of Henka's."""
 
 
 def quoted(text: str) -> str:

@@ -1,5 +1,6 @@
 """The search, callable without any protocol."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,10 +8,11 @@ from contextlib import contextmanager
 from .analysis import Analysis, Limits, Score, score_from_core
 from .board import Board
 from .control import SearchControl
-from .core import Signals, TranspositionTable, Worker
+from .core import Network, Signals, TranspositionTable, Worker
 from .core.constants import MAX_PLY, WON
 from .deepening import Line, assist, deepen, node_limit
 from .memory import largest_table_megabytes
+from .network import NETWORK_VARIANTS, LoadedNetwork, load_network, shipped_network
 from .timing import DEFAULT_OVERHEAD, Budget, budget_for_clock, budget_for_move
 
 TYPE_CHECKING = False
@@ -32,6 +34,7 @@ class Searcher:
         move_overhead: milliseconds kept back from the clock for the answer to arrive.
         max_plies: the game is drawn at this length; 0 for no limit.
         declarations: whether either side may win by declaration.
+        use_network: whether the shogi games are evaluated by a network, or by hand-written rules.
     """
 
     def __init__(self, hash_megabytes: int = DEFAULT_HASH_MEGABYTES) -> None:
@@ -40,6 +43,10 @@ class Searcher:
         self.move_overhead: float = DEFAULT_OVERHEAD
         self.max_plies = 0
         self.declarations = True
+        self.use_network = True
+        self._chosen_network: LoadedNetwork | None = None
+        # The one whose scores the table holds.
+        self._network_in_use: Network | None = None
         self._busy = threading.Lock()
         self._hash_megabytes = 0
         self._workers: list[Worker] = []
@@ -61,6 +68,23 @@ class Searcher:
 
         self._more10_player = self._more10_player or TablePlayer(self._more10_folder)
         return self._more10_player
+
+    def load_network(self, path: str | os.PathLike[str] | None) -> str | None:
+        """Use a network file for the game that it was made for, and return that game. None restores Henka's own.
+
+        Raise InvalidNetworkError, and keep the old network, if the file cannot serve.
+        """
+        chosen = self._chosen_network = None if path is None else load_network(path)
+        return chosen.variant if chosen else None
+
+    def _network(self, variant: str) -> Network | None:
+        if not self.use_network or variant not in NETWORK_VARIANTS:
+            return None
+        chosen = self._chosen_network
+        return (chosen if chosen and chosen.variant == variant else shipped_network(variant)).weights
+
+    def _evaluate(self, board: Board) -> int:
+        return board._game.evaluate(self._network(board.variant))
 
     def resize(self, hash_megabytes: int) -> None:
         """Replace the hash table. Raise ValueError, and keep the old one, if memory does not allow the size."""
@@ -169,7 +193,7 @@ class Searcher:
             for thread in threads:
                 if thread.is_alive():
                     thread.join()
-        lines = lines or [Line(board._game.evaluate(), moves[:1], depth=1)]
+        lines = lines or [Line(self._evaluate(board), moves[:1], depth=1)]
         if reported_nodes != main.nodes():
             report_lines(lines)
         return describe(lines[0], 1)
@@ -190,9 +214,10 @@ class Searcher:
         return min(budgets, key=lambda budget: budget.limit, default=None)
 
     def _loaded_workers(self, board: Board, limits: Limits, main: Signals, assistants: Signals) -> list[Worker]:
-        if self._variant not in (None, board.variant):
+        network = self._network(board.variant)
+        if self._variant is not None and (self._variant != board.variant or self._network_in_use is not network):
             self._clear()
-        self._variant = board.variant
+        self._variant, self._network_in_use = board.variant, network
         count = max(1, min(self.threads, MAX_THREADS))
         self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]
         self._table.begin_search()
@@ -201,7 +226,8 @@ class Searcher:
         plies_left = self.max_plies - board.ply()
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
         for index, worker in enumerate(self._workers):
-            worker.load(board._game, self._table, assistants if index else main, nodes, plies_left, self.declarations)
+            signals = assistants if index else main
+            worker.load(board._game, self._table, signals, nodes, plies_left, self.declarations, network)
         return self._workers
 
 

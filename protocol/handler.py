@@ -44,7 +44,7 @@ class Handler:
             "position": self._position,
             "setoption": lambda text: set_option(session, *parse_setoption(text)),
             "d": lambda _: self._say(describe(session.board)),
-            "eval": lambda _: self._say(f"Evaluation: {session.board._game.evaluate()} cp for the side to move"),
+            "eval": self._eval,
             **{f"{family}newgame": lambda _: session.searcher.clear() for family in ("usi", "uci", "ugi")},
             **{handshake: partial(self._handshake, handshake) for handshake in HANDSHAKES},
         }
@@ -89,6 +89,9 @@ class Handler:
         self._say(f"id name Henka {__version__}\nid author the Henka developers")
         self._say("\n".join(map(self._dialect.declaration, options_of(self._session))))
         self._say(f"{self.name}ok")
+
+    def _eval(self, _: str) -> None:
+        self._say(f"Evaluation: {self._session.searcher._evaluate(self._session.board)} cp for the side to move")
 
     def _position(self, text: str) -> None:
         try:

@@ -40,13 +40,13 @@ def _spin(name: str, default: int, bounds: tuple[int, int], apply: Callable[[int
     return Option(name, "spin", str(default), parse_and_apply, usi_name, bounds)
 
 
-def _check(name: str, apply: Callable[[bool], None], usi_name: str = "") -> Option:
+def _check(name: str, default: bool, apply: Callable[[bool], None], usi_name: str = "") -> Option:
     def parse_and_apply(text: str) -> None:
         if text.lower() not in ("true", "false", "1", "0"):
             raise ValueError(f"{name} is true or false, not {quoted(text)}")
         apply(text.lower() in ("true", "1"))
 
-    return Option(name, "check", "false", parse_and_apply, usi_name)
+    return Option(name, "check", str(default).lower(), parse_and_apply, usi_name)
 
 
 def options_of(session: Session) -> list[Option]:
@@ -64,14 +64,22 @@ def options_of(session: Session) -> list[Option]:
         names = {"auto": "", "off": None, "none": None, "false": None, EMPTY: None, "": None}
         searcher._use_more10_table(names.get(text.lower(), text))
 
+    def set_network(path: str) -> None:
+        # It stays loaded for its own game, since a GUI may name the game after the file.
+        variant = searcher.load_network(None if path in (EMPTY, "") else path)
+        if variant not in (None, session.variant):
+            raise ValueError(f"{path} is a network for {variant}, so it is not used in {session.variant}")
+
     return [
         Option("UCI_Variant", "combo", session.variant, set_variant, "USI_Variant", choices=VARIANTS),
         _spin("Hash", DEFAULT_HASH_MEGABYTES, (1, MAX_HASH_MEGABYTES), searcher.resize, "USI_Hash"),
         _spin("Threads", 1, (1, MAX_THREADS), setter(searcher, "threads")),
         _spin("MultiPV", 1, (1, 1000), setter(searcher, "multipv")),
-        _check("Ponder", setter(session, "suggests_ponder_move"), "USI_Ponder"),
+        _check("Ponder", False, setter(session, "suggests_ponder_move"), "USI_Ponder"),
         _spin("MoveOverhead", DEFAULT_OVERHEAD, (0, 60_000), setter(searcher, "move_overhead")),
         _spin("MaxMovesToDraw", 0, (0, 5 * MAX_GAME_PLIES), setter(searcher, "max_plies")),
+        _check("UseNNUE", True, setter(searcher, "use_network")),
+        Option("EvalFile", "string", EMPTY, set_network),
         Option("More10Table", "string", "auto", set_table),
         Option("Clear Hash", "button", "", lambda _: searcher.clear(), "ClearHash"),
         Option("DebugLog", "string", EMPTY, lambda path: session.output.log_to("" if path == EMPTY else path)),

@@ -40,6 +40,7 @@ class Session:
         """Do now what would otherwise delay the first search."""
         if self.scheduler.is_idle() and self.searcher._is_unused():
             self.searcher.clear()
+        self.searcher._network(self.variant)
         if self.scheduler.is_idle() and (player := self.searcher._table_player(self.variant)):
             player.get_ready()
 

@@ -10,6 +10,9 @@ __all__ = [
     "ClassSolver",
     "Game",
     "MateProver",
+    "Minibatch",
+    "Network",
+    "Samples",
     "Signals",
     "TableReader",
     "TableWorker",
@@ -21,6 +24,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .game import Game
     from .mate_prover import MateProver
+    from .minibatch import Minibatch
+    from .network import Network
+    from .samples import Samples
     from .signals import Signals
     from .table_probe import TableReader
     from .table_solver import ClassSolver
@@ -40,6 +46,9 @@ else:
     ClassSolver = _build.ClassSolver
     Game = _build.Game
     MateProver = _build.MateProver
+    Minibatch = _build.Minibatch
+    Network = _build.Network
+    Samples = _build.Samples
     Signals = _build.Signals
     TableReader = _build.TableReader
     TableWorker = _build.TableWorker

@@ -5,6 +5,7 @@ import cython
 if not cython.compiled:
     from .constants import BISHOP, BLANK, GOLD, KIND_MASK, KING_STEPPERS, KNIGHT, LANCE, ROOK, SILVER
     from .encoding import count_of
+    from .influence import Influence
     from .intrinsics import Bitboard, count_squares, lowest_square
     from .shogi_evaluation import evaluate_shogi
     from .shogi_exchange import PIECE_VALUES
@@ -65,7 +66,8 @@ def reset_control_score(position: cython.pointer[ShogiPosition], side: cython.in
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def evaluate_bario(position: cython.pointer[ShogiPosition]) -> cython.int:
+def evaluate_bario(position: cython.pointer[ShogiPosition], influence: cython.pointer[Influence]) -> cython.int:
     side: cython.int = position.side
-    score: cython.int = evaluate_shogi(position) + pile_score(position, side) - pile_score(position, side ^ 1)
+    score: cython.int = evaluate_shogi(position, influence)
+    score += pile_score(position, side) - pile_score(position, side ^ 1)
     return score + reset_control_score(position, side) - reset_control_score(position, side ^ 1)

@@ -82,7 +82,32 @@ TABLE_BLOCK_BYTES = 16_384
 REPETITION_WIN = 30_000
 DECIDED = 29_000
 
+# The rows of a network's first layer, group by group; features.py says what selects each. A file's format fixes them.
+MOST_IN_HAND = 20
+MOST_IN_PILE = 4
+MOST_BLANKS = 12
+MOST_MOVES = 32
+KING_OFFSETS = 13 * 17
+BIAS_ROW = 0
+SQUARE_ROWS = 1
+OFFSET_ROWS = SQUARE_ROWS + PIECES * SQUARES
+HAND_ROWS = OFFSET_ROWS + PIECES * KING_OFFSETS
+PILE_ROWS = HAND_ROWS + 2 * 8 * MOST_IN_HAND
+BLANK_ROWS = PILE_ROWS + 2 * 8 * MOST_IN_PILE
+RING_ROWS = BLANK_ROWS + 2 * MOST_BLANKS
+COUNT_ROWS = RING_ROWS + 4 * 256
+THREAT_ROWS = COUNT_ROWS + 5 * MOST_MOVES
+NETWORK_ROWS = THREAT_ROWS + 8 * 16
+# A row is a multiple of WIDTH_STEP numbers long. A hidden unit is fully on at UNIT, and its square at SQUARED_UNIT.
+WIDTH_STEP = 64
+MAX_WIDTH = 256
+UNIT = 1024
+SQUARED_UNIT = 4096
+
 # Below, what only the core uses.
+
+# A position has fewer than 128 pieces, each with at most three rows.
+MAX_ACTIVE_ROWS = 3 * 128 + 16
 
 ALL_MORE10_SQUARES = (1 << MORE10_SQUARES) - 1
 ARMY_SETS = 1 + 10 + 45 + 120 + 210

@@ -9,6 +9,7 @@ if not cython.compiled:
         MAX_GAME_PLIES,
         MAX_MOVES,
         MAX_PERFT_DEPTH,
+        MAX_PLY,
         MORE10,
         MORE10_SQUARES,
         PAWN,
@@ -16,12 +17,13 @@ if not cython.compiled:
         SQUARES,
     )
     from .encoding import count_of, piece_of
+    from .evaluation import Path, begin_path, evaluate
     from .intrinsics import Key, Move, free, realloc
     from .loading import load_position, require
+    from .network import Network
     from .perft import count_sequences
     from .position import (
         Position,
-        evaluate,
         exchange_reaches,
         generate,
         in_check,
@@ -164,8 +166,20 @@ class Game:
     def repetition_verdict(self) -> int:
         return repetition_verdict(cython.address(self.trail), self.current().game)
 
-    def evaluate(self) -> int:
-        return evaluate(self.current())
+    def evaluate(self, network: Network | None = None, plies: cython.int = 0) -> int:
+        """Score the last position. A network's accumulators begin `plies` earlier, and follow the moves since."""
+        require(0 <= plies < min(self.trail.length, MAX_PLY), "no such position")
+        path: cython.pointer[Path] = cython.cast(cython.pointer[Path], resized(cython.NULL, cython.sizeof(Path)))
+        begin_path(path, self.current() - plies, network)
+        score: cython.int = evaluate(path, 0)
+        ply: cython.int
+        for ply in range(1, plies + 1):
+            path.positions[ply] = self.current()[ply - plies]
+            path.summed[ply] = 0
+        if plies:
+            score = evaluate(path, plies)
+        free(path)
+        return score
 
     def exchange_reaches(self, move: Move, threshold: cython.short) -> bool:
         require(self.is_legal(move), "illegal move")

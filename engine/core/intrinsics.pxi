@@ -25,3 +25,9 @@ cdef extern from "intrinsics.h" nogil:
     void prefer_huge_pages(void *pages, size_t size)
     void unmap_pages(void *pages, size_t size)
     bint cpu_runs_avx2_build()
+
+cdef extern from "kernels.h" nogil:
+    void sum_rows(short *out, const short *start, const short *rows, int width, const unsigned short *added,
+                  int additions, const unsigned short *removed, int removals)
+    unsigned int weigh_squares(const short *values, const short *weights, int count)
+    void add_floats(float *destination, const float *source, int width)

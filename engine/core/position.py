@@ -6,6 +6,7 @@ if not cython.compiled:
     from .bario_evaluation import evaluate_bario
     from .constants import BARIO, LOST, MAX_EVALUATION, MORE10, ONGOING, SECOND_SIDE, WON
     from .encoding import destination_of, landing_piece
+    from .influence import Influence
     from .intrinsics import Key, Move
     from .more10_evaluation import evaluate_more10, more10_value
     from .more10_position import More10Position, generate_more10, is_still_legal_more10, play_more10
@@ -145,13 +146,21 @@ def material_verdict(position: cython.pointer[Position]) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def evaluate(position: cython.pointer[Position]) -> cython.int:
+def bounded_evaluation(score: cython.int) -> cython.int:
+    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def evaluate_by_hand(position: cython.pointer[Position], influence: cython.pointer[Influence]) -> cython.int:
+    """MORE10 needs no `influence`."""
     if position.game == MORE10:
         return evaluate_more10(as_more10(position))
-    score: cython.int = (
-        evaluate_bario(as_shogi(position)) if position.game == BARIO else evaluate_shogi(as_shogi(position))
-    )
-    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+    if position.game == BARIO:
+        return bounded_evaluation(evaluate_bario(as_shogi(position), influence))
+    return bounded_evaluation(evaluate_shogi(as_shogi(position), influence))
 
 
 @cython.cfunc

@@ -16,9 +16,10 @@ if not cython.compiled:
         UPPER_BOUND,
     )
     from .encoding import destination_of
+    from .evaluation import evaluate
     from .intrinsics import Move
     from .ordering import Picker, next_move, start_picking
-    from .position import Position, captures_enemy, evaluate, in_check, is_forcing, material_gain, tolerates_guesses
+    from .position import Position, captures_enemy, in_check, is_forcing, material_gain, tolerates_guesses
     from .search_state import Frame, SearchState, enter, extend_line, final_score, leave, settles, table_key
     from .transposition import Recollection, recall, remember
 
@@ -32,7 +33,7 @@ def is_idle_capture(
 ) -> cython.bint:
     """Tell whether a capture, made while not in check, is too small or too late to look at."""
     frame: cython.pointer[Frame] = state.frames + ply
-    position: cython.pointer[Position] = cython.address(frame.position)
+    position: cython.pointer[Position] = frame.position
     if not tolerates_guesses(position) or destination_of(move) == destination_of(state.frames[ply - 1].move):
         return False
     if depth <= -4:
@@ -48,7 +49,7 @@ def quiesce(
 ) -> cython.int:
     """`depth` counts down from 0. The root, ply 0, never gets here."""
     frame: cython.pointer[Frame] = state.frames + ply
-    position: cython.pointer[Position] = cython.address(frame.position)
+    position: cython.pointer[Position] = frame.position
     frame.line_length = 0
     state.selective_depth = max(state.selective_depth, ply)
     score: cython.int = final_score(state, ply)
@@ -65,7 +66,7 @@ def quiesce(
     best: cython.int = ply - MATE
     frame.evaluation = NO_SCORE
     if not checked:
-        frame.evaluation = evaluate(position) if known.evaluation == NO_SCORE else known.evaluation
+        frame.evaluation = evaluate(cython.address(state.path), ply) if known.evaluation == NO_SCORE else known.evaluation
         best = frame.evaluation
         if best >= beta:
             return best

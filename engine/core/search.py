@@ -4,9 +4,10 @@ import cython
 
 if not cython.compiled:
     from .constants import EXACT, INFINITE, LOWER_BOUND, MATE, MAX_EVALUATION, NO_MOVE, NO_SCORE, PROVEN, UPPER_BOUND
+    from .evaluation import evaluate
     from .intrinsics import Move, int64_t
     from .ordering import next_move, start_picking, update_history
-    from .position import Position, captures_enemy, evaluate, in_check, pass_turn, tolerates_guesses
+    from .position import Position, captures_enemy, in_check, pass_turn, tolerates_guesses
     from .quiescence import quiesce
     from .search_state import Frame, SearchState, enter, extend_line, final_score, leave, settles, table_key
     from .selectivity import check_extension, is_futile, is_improving, late_move_reduction
@@ -23,7 +24,7 @@ def search(
     if depth <= 0:
         return quiesce(state, ply, 0, alpha, beta)
     frame: cython.pointer[Frame] = state.frames + ply
-    position: cython.pointer[Position] = cython.address(frame.position)
+    position: cython.pointer[Position] = frame.position
     is_principal: cython.bint = beta - alpha > 1
     frame.line_length = 0
     if ply:
@@ -43,7 +44,7 @@ def search(
 
     frame.evaluation = NO_SCORE
     if tolerates_guesses(position) and not in_check(position):
-        frame.evaluation = evaluate(position) if known.evaluation == NO_SCORE else known.evaluation
+        frame.evaluation = evaluate(cython.address(state.path), ply) if known.evaluation == NO_SCORE else known.evaluation
         if not is_principal and abs(beta) < MAX_EVALUATION:
             score = score_without_moving(state, ply, depth, beta, cython.address(known))
             if score >= beta:
@@ -75,10 +76,11 @@ def score_without_moving(
         return -INFINITE
 
     frame.move = NO_MOVE
-    pass_turn(cython.address(frame[1].position), cython.address(frame.position))
+    pass_turn(frame[1].position, frame.position)
+    state.path.summed[ply + 1] = 0
     outer_null_index: cython.int = state.last_null_index
     state.last_null_index = state.trail.length
-    extend_trail(cython.address(state.trail), cython.address(frame[1].position))
+    extend_trail(cython.address(state.trail), frame[1].position)
     reduction: cython.int = 4 + depth // 4 + min(3, (estimate - beta) // 300)
     score: cython.int = -search(state, ply + 1, depth - reduction, -beta, 1 - beta)
     leave(state)
@@ -126,7 +128,7 @@ def search_moves(
     hash_move: Move,
 ) -> cython.int:
     frame: cython.pointer[Frame] = state.frames + ply
-    position: cython.pointer[Position] = cython.address(frame.position)
+    position: cython.pointer[Position] = frame.position
     is_principal: cython.bint = beta - alpha > 1
     best: cython.int = ply - MATE
     best_move: Move = NO_MOVE
@@ -198,7 +200,7 @@ def reward_refutation(
     count: cython.int,
 ) -> cython.void:
     frame: cython.pointer[Frame] = state.frames + ply
-    if captures_enemy(cython.address(frame.position), move):
+    if captures_enemy(frame.position, move):
         return
     if frame.picker.killers[0] != move:
         frame.picker.killers[1] = frame.picker.killers[0]

@@ -19,15 +19,16 @@ if not cython.compiled:
         WON,
     )
     from .encoding import scramble
+    from .evaluation import Path, evaluate
     from .intrinsics import Key, Move, int64_t, memcpy, prefetch, store_shared
     from .ordering import History, Picker
-    from .position import Position, evaluate, generate, key_of, material_verdict, may_declare, play
+    from .position import Position, generate, key_of, material_verdict, may_declare, play
     from .signals import Alarm, is_ringing
     from .trail import Trail, extend_trail, final_occurrence, judge_cycle, last_step, repetition_verdict, shorten_trail
     from .transposition import Recollection, Table, cluster_for
 
 Frame = cython.struct(
-    position=Position,
+    position=cython.pointer[Position],  # on the path
     evaluation=cython.int,
     move=Move,  # the one being searched from here
     line_length=cython.int,
@@ -36,6 +37,7 @@ Frame = cython.struct(
 )
 
 SearchState = cython.struct(
+    path=Path,
     frames=Frame[MAX_PLY + 3],
     history=History,
     trail=Trail,
@@ -87,9 +89,10 @@ def table_key(state: cython.pointer[SearchState]) -> Key:
 @cython.exceptval(check=False)
 def enter(state: cython.pointer[SearchState], ply: cython.int, move: Move) -> cython.void:
     """Make a move from the position at `ply`. This is the one place that counts a node."""
-    after: cython.pointer[Position] = cython.address(state.frames[ply + 1].position)
+    after: cython.pointer[Position] = state.frames[ply + 1].position
     state.frames[ply].move = move
-    play(after, cython.address(state.frames[ply].position), move)
+    play(after, state.frames[ply].position, move)
+    state.path.summed[ply + 1] = 0
     prefetch(cluster_for(state.table, key_of(after) ^ state.salt))
     extend_trail(cython.address(state.trail), after)
     store_shared(cython.address(state.nodes), state.nodes + 1)
@@ -165,9 +168,9 @@ def playable_length(state: cython.pointer[SearchState]) -> cython.int:
     trail: cython.pointer[Trail] = cython.address(state.trail)
     length: cython.int = 0
     while length < frames.line_length and not (length and repetition_verdict(trail, frames.position.game)):
-        play(cython.address(frames[length + 1].position), cython.address(frames[length].position), frames.line[length])
+        play(frames[length + 1].position, frames[length].position, frames.line[length])
         length += 1
-        extend_trail(trail, cython.address(frames[length].position))
+        extend_trail(trail, frames[length].position)
     while trail.length > state.root_index + 1:
         shorten_trail(trail)
     return length
@@ -180,7 +183,7 @@ def playable_length(state: cython.pointer[SearchState]) -> cython.int:
 def final_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.int:
     """Return the score of a line that ends at `ply` without a look at its moves, or NO_SCORE."""
     frame: cython.pointer[Frame] = state.frames + ply
-    position: cython.pointer[Position] = cython.address(frame.position)
+    position: cython.pointer[Position] = frame.position
     if material_verdict(position) == LOST:
         return ply - MATE
     if last_step(cython.address(state.trail)).previous >= state.last_null_index:
@@ -193,7 +196,7 @@ def final_score(state: cython.pointer[SearchState], ply: cython.int) -> cython.i
         return 0 if generate(position, frame.picker.moves, ALL_MOVES) else ply - MATE
     if state.may_declare and may_declare(position):
         return MATE - ply - 1
-    return evaluate(position) if ply >= MAX_PLY else NO_SCORE
+    return evaluate(cython.address(state.path), ply) if ply >= MAX_PLY else NO_SCORE
 
 
 @cython.cfunc

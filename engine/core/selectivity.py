@@ -67,7 +67,7 @@ def is_futile(
 ) -> cython.bint:
     """Tell whether to skip a move. Only asked once some move is known to avoid mate, so mate scores stay proofs."""
     frame: cython.pointer[Frame] = state.frames + ply
-    position: cython.pointer[Position] = cython.address(frame.position)
+    position: cython.pointer[Position] = frame.position
     if is_pointless(position, move):
         return depth < 10
     if tried >= (5 + depth * depth) * (2 if is_improving(state, ply) else 1):
@@ -96,7 +96,7 @@ def late_move_reduction(
 ) -> cython.int:
     """Return how many plies to take off a move that has just been entered."""
     frame: cython.pointer[Frame] = state.frames + ply
-    position: cython.pointer[Position] = cython.address(frame.position)
+    position: cython.pointer[Position] = frame.position
     if depth < 2 or frame.picker.stage <= GOOD_CAPTURES or not tolerates_guesses(position):
         return 0
     reduction: cython.int = base_reduction(depth, tried)
@@ -108,7 +108,7 @@ def late_move_reduction(
         reduction -= 1024
     if not is_improving(state, ply):
         reduction += 512
-    if frame.picker.stage <= LIST_QUIET_MOVES or in_check(cython.address(frame[1].position)):
+    if frame.picker.stage <= LIST_QUIET_MOVES or in_check(frame[1].position):
         reduction -= 1024
     return max(0, min(reduction // 1024, depth - 2))
 
@@ -119,6 +119,6 @@ def late_move_reduction(
 @cython.exceptval(check=False)
 def check_extension(state: cython.pointer[SearchState], ply: cython.int, move: Move, tried: cython.int) -> cython.int:
     """Extend an early check that loses nothing. Drops make checks too plentiful to extend them all."""
-    if tried > 3 or ply >= 2 * state.root_depth or not in_check(cython.address(state.frames[ply + 1].position)):
+    if tried > 3 or ply >= 2 * state.root_depth or not in_check(state.frames[ply + 1].position):
         return 0
-    return exchange_reaches(cython.address(state.frames[ply].position), move, 0)
+    return exchange_reaches(state.frames[ply].position, move, 0)

@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, advance, has_several, sideways, slider_attack_map
+    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, advance, has_several, sideways
     from .constants import (
         BISHOP,
         BLANK,
@@ -21,9 +21,10 @@ if not cython.compiled:
         SQUARES,
     )
     from .encoding import count_of
+    from .influence import Influence
     from .intrinsics import Bitboard, Key, count_squares, lowest_bit
     from .shogi_exchange import HAND_VALUES, PIECE_VALUES
-    from .shogi_position import ShogiPosition, occupied_squares, step_attack_map
+    from .shogi_position import ShogiPosition, blanks_of, occupied_squares
 
 # Two squares' GRID numbers differ by an amount that tells how they lie to each other.
 GRID = cython.declare(cython.sint[SQUARES + 1])
@@ -132,16 +133,10 @@ def placement_score(position: cython.pointer[ShogiPosition]) -> cython.int:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def slider_mobility(
-    position: cython.pointer[ShogiPosition], side: cython.int, kind: cython.int, attacked: cython.pointer[Bitboard]
+def mobility(
+    position: cython.pointer[ShogiPosition], side: cython.int, kind: cython.int, moves: cython.int
 ) -> cython.int:
-    """Count the moves of one set of sliders and add their attacks to `attacked`. Blanks count once, together."""
-    occupied: Bitboard = occupied_squares(position)
-    sliders: Bitboard = position.sets[kind] & position.sides[side]
-    reach: Bitboard = slider_attack_map(kind, side, sliders, occupied)
-    attacked[0] |= reach
-    moves: cython.int = count_squares(reach & ~position.sides[side])
-    return moves // 2 if sliders & position.sets[BLANK] else moves
+    return moves // 2 if position.sets[kind] & blanks_of(position, side) else moves
 
 
 @cython.cfunc
@@ -149,13 +144,11 @@ def slider_mobility(
 @cython.nogil
 @cython.exceptval(check=False)
 def activity_score(
-    position: cython.pointer[ShogiPosition], side: cython.int, attacked: cython.pointer[Bitboard]
+    position: cython.pointer[ShogiPosition], side: cython.int, moves: cython.pointer[cython.sint]
 ) -> cython.int:
-    """Score a side's hand and mobility, and write the squares that its pieces but the king attack."""
-    attacked[0] = step_attack_map(position, side, position.sides[side] & ~SQUARE_BITS[position.kings[side]])
-    score: cython.int = 2 * slider_mobility(position, side, LANCE, attacked)
-    score += 6 * slider_mobility(position, side, BISHOP, attacked)
-    score += 6 * slider_mobility(position, side, ROOK, attacked)
+    """Score a side's hand and mobility."""
+    score: cython.int = 2 * mobility(position, side, LANCE, moves[0])
+    score += 6 * mobility(position, side, BISHOP, moves[1]) + 6 * mobility(position, side, ROOK, moves[2])
     kind: cython.int
     for kind in range(PAWN, BLANK + 1):
         score += HAND_VALUES[kind] * count_of(position.hands[side], kind)
@@ -189,10 +182,10 @@ def king_danger(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def evaluate_shogi(position: cython.pointer[ShogiPosition]) -> cython.int:
+def evaluate_shogi(position: cython.pointer[ShogiPosition], influence: cython.pointer[Influence]) -> cython.int:
     """Return the score for the side to move."""
-    attacked = cython.declare(Bitboard[2])
+    attacked: cython.pointer[Bitboard] = influence.attacked
     score: cython.int = placement_score(position)
-    score += activity_score(position, 0, attacked) - activity_score(position, 1, attacked + 1)
+    score += activity_score(position, 0, influence.moves[0]) - activity_score(position, 1, influence.moves[1])
     score += king_danger(position, 1, attacked[1], attacked[0]) - king_danger(position, 0, attacked[0], attacked[1])
     return (-score if position.side else score) + 25

@@ -5,6 +5,7 @@ import cython
 if not cython.compiled:
     from .bitboard import prepare_bitboards
     from .encoding import prepare_keys
+    from .features import prepare_features
     from .intrinsics import cpu_runs_avx2_build
     from .more10_position import prepare_more10
     from .selectivity import prepare_reductions
@@ -28,6 +29,7 @@ def prepare_tables() -> None:
     prepare_piece_sets()
     prepare_move_writer()
     prepare_shogi_evaluation()
+    prepare_features()
     prepare_more10()
     prepare_reductions()
     tables_are_ready = True

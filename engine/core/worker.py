@@ -4,9 +4,11 @@ import cython
 
 if not cython.compiled:
     from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN
+    from .evaluation import begin_path
     from .game import Game, resized
-    from .intrinsics import Move, calloc, free, int64_t, load_shared, memcpy
+    from .intrinsics import Move, free, int64_t, load_shared, map_pages, memcpy, unmap_pages
     from .loading import require
+    from .network import Network
     from .ordering import next_move, start_picking
     from .position import generate
     from .search import search
@@ -25,11 +27,15 @@ class Worker:
     # Held so that what `state` points to stays alive.
     table = cython.declare(TranspositionTable)
     signals = cython.declare(Signals)
+    network = cython.declare(Network)
 
     def __cinit__(self) -> None:
-        self.state = cython.cast(cython.pointer[SearchState], calloc(1, cython.sizeof(SearchState)))
+        self.state = cython.cast(cython.pointer[SearchState], map_pages(cython.sizeof(SearchState)))
         if self.state == cython.NULL:
             raise MemoryError
+        ply: cython.int
+        for ply in range(MAX_PLY + 3):
+            self.state.frames[ply].position = self.state.path.positions + ply
         self.state.trail.steps = cython.cast(
             cython.pointer[Footprint], resized(cython.NULL, (MAX_GAME_PLIES + MAX_PLY + 3) * cython.sizeof(Footprint))
         )
@@ -37,7 +43,7 @@ class Worker:
     def __dealloc__(self) -> None:
         if self.state != cython.NULL:
             free(self.state.trail.steps)
-        free(self.state)
+            unmap_pages(self.state, cython.sizeof(SearchState))
 
     def load(
         self,
@@ -47,6 +53,7 @@ class Worker:
         node_limit: int64_t,
         plies_left: cython.int,
         declares: cython.bint,
+        network: Network | None,
     ) -> None:
         """Prepare to search a game's last position. A table serves one kind of game; so does a worker."""
         state: cython.pointer[SearchState] = self.state
@@ -57,7 +64,8 @@ class Worker:
         self.signals = signals
         state.table = cython.address(table.table)
         state.alarm = cython.address(signals.alarm)
-        state.frames[0].position = game.current()[0]
+        self.network = network
+        begin_path(cython.address(state.path), game.current(), network)
         state.trail.length = game.trail.length
         memcpy(state.trail.steps, game.trail.steps, game.trail.length * cython.sizeof(Footprint))
         memcpy(state.trail.buckets, game.trail.buckets, cython.sizeof(state.trail.buckets))
@@ -125,7 +133,7 @@ class Worker:
     def checked_root_move(self, move: Move) -> Move:
         root: cython.pointer[Frame] = self.state.frames
         index: cython.int
-        for index in range(generate(cython.address(root.position), root.picker.moves, ALL_MOVES)):
+        for index in range(generate(root.position, root.picker.moves, ALL_MOVES)):
             if root.picker.moves[index] == move:
                 return move
         raise ValueError("illegal root move")
@@ -140,7 +148,7 @@ class Worker:
         moves: list[int] = []
         while True:
             move: Move = next_move(
-                cython.address(root.picker), cython.address(root.position), cython.address(self.state.history)
+                cython.address(root.picker), root.position, cython.address(self.state.history)
             )
             if not move:
                 return moves

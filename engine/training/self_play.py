@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 from ..board import Board
-from ..core import Game, Signals, TranspositionTable, Worker
+from ..core import Game, Network, Signals, TranspositionTable, Worker
 from ..core.constants import DRAWN, LOST, NO_SCORE, PROVEN, WON
 from .records import PlayedGame, short_move
 
@@ -22,9 +22,8 @@ class Order(NamedTuple):
     games: int
 
 
-def play_batch(order: Order, signals: Signals | None = None) -> list[PlayedGame]:
+def play_batch(order: Order, network: Network | None, signals: Signals) -> list[PlayedGame]:
     """Return the games, or fewer if `signals` was stopped."""
-    signals = signals or Signals()
     dice = random.Random(f"{order.seed}/{order.batch}")
     worker, table = Worker(), TranspositionTable(_HASH_MEGABYTES)
 
@@ -34,7 +33,7 @@ def play_batch(order: Order, signals: Signals | None = None) -> list[PlayedGame]
         scores = [NO_SCORE] * len(moves)
         while not (ending := _ending(game, scores)):
             table.begin_search()
-            worker.load(game, table, signals, _NO_LIMIT, _NO_LIMIT, True)
+            worker.load(game, table, signals, _NO_LIMIT, _NO_LIMIT, True, network)
             move, score = worker.glance(order.nodes)
             if signals.should_stop():
                 return None

@@ -1,0 +1,74 @@
+"""Network files: their format, and the ones that ship with Henka."""
+
+import functools
+import os
+import struct
+import zlib
+from typing import NamedTuple
+
+from .core import Network
+from .core.constants import MAX_WIDTH, NETWORK_ROWS
+from .errors import InvalidNetworkError
+
+__all__: list[str] = []
+
+MAGIC = b"HENKANET"
+FORMAT = 1
+NETWORK_VARIANTS = ("bario", "shogi")
+# The checksum covers all that follows it.
+_PREAMBLE = struct.Struct("<8sII")
+_SHAPE = struct.Struct("<12sI")
+_LARGEST = _PREAMBLE.size + _SHAPE.size + 2 * ((NETWORK_ROWS + 2) * MAX_WIDTH + 1)
+
+
+class LoadedNetwork(NamedTuple):
+    variant: str
+    checksum: str
+    weights: Network
+
+
+def pack_network(variant: str, width: int, numbers: bytes) -> bytes:
+    content = _SHAPE.pack(variant.encode(), width) + numbers
+    return _PREAMBLE.pack(MAGIC, FORMAT, zlib.crc32(content)) + content
+
+
+def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
+    magic, version, checksum = _PREAMBLE.unpack(packed[: _PREAMBLE.size].ljust(_PREAMBLE.size))
+    if magic != MAGIC:
+        raise InvalidNetworkError(f"{name} is not a Henka network")
+    if version != FORMAT:
+        raise InvalidNetworkError(f"{name} has network format {version}, and this Henka reads format {FORMAT}")
+    content = memoryview(packed)[_PREAMBLE.size :]
+    if len(content) < _SHAPE.size or zlib.crc32(content) != checksum:
+        raise InvalidNetworkError(f"{name} is damaged: its checksum does not match")
+    spelled, width = _SHAPE.unpack_from(content)
+    variant = spelled.rstrip(b"\0").decode("ascii", "replace")
+    if variant not in NETWORK_VARIANTS:
+        raise InvalidNetworkError(f"{name} is a network for an unknown game")
+    try:
+        return LoadedNetwork(variant, f"{checksum:08x}", Network(width, bytes(content[_SHAPE.size :])))
+    except (ValueError, OverflowError):
+        raise InvalidNetworkError(f"{name} is damaged: its size does not fit its width") from None
+
+
+def read_network_file(path: str | os.PathLike[str]) -> bytes:
+    try:
+        # Without O_NONBLOCK, opening a pipe would hang the engine.
+        with open(os.open(os.path.expanduser(path), os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            return file.read(_LARGEST + 1) or b""
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise InvalidNetworkError(f"cannot read the network {os.fspath(path)}: {cause}") from None
+
+
+def load_network(path: str | os.PathLike[str]) -> LoadedNetwork:
+    return unpack_network(read_network_file(path), os.fspath(path))
+
+
+def shipped_path(variant: str) -> str:
+    return os.path.join(os.path.dirname(__file__), "networks", f"{variant}.nnue")
+
+
+@functools.cache
+def shipped_network(variant: str) -> LoadedNetwork:
+    return load_network(shipped_path(variant))
