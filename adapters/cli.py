@@ -15,6 +15,7 @@ _COMMANDS = {
     "match": ("henka.adapters.match.command", "referee games between engines"),
     "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),
     "solve": ("henka.adapters.solve", "build the MORE10 table, or look a position up in it"),
+    "train": ("henka.adapters.train.command", "learn an evaluation network from self-play"),
 }
 _DESCRIPTION = """\
 An engine for Bario Shogi, MORE10 and shogi. With no command it speaks USI, UCI, UGI or
@@ -70,7 +71,7 @@ def _dispatch(arguments: list[str], variant: str, is_launcher: bool) -> int:
     if arguments[0] == "--variant" and len(arguments) > 2 and arguments[2] in _COMMANDS:
         chosen, arguments = arguments[:2], arguments[2:]
     if arguments[0] in _COMMANDS:
-        if arguments[0] not in ("bench", "match", "play"):
+        if arguments[0] not in ("bench", "match", "play", "train"):
             chosen = []
         status: int = importlib.import_module(_COMMANDS[arguments[0]][0]).main(chosen + arguments[1:])
         return status

@@ -1,22 +1,19 @@
 """`henka solve`: builds the MORE10 table and answers from it."""
 
 import argparse
-import contextlib
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from henka.adapters.arguments import CommandParser, UsageError
+from henka.adapters.progress import progress_display
 from henka.engine import Board, InvalidPositionError
 from henka.engine.table import Table, TableError, Totals, Value
 
 __all__: list[str] = []
 
 _MAX_THREADS = 256
-# A build that is over sooner shows no progress.
-_QUIET_SECONDS = 0.5
 
 
 def _parser() -> CommandParser:
@@ -62,7 +59,7 @@ def main(argv: list[str]) -> int:
 def _answer(board: Board | None, arguments: argparse.Namespace) -> list[str]:
     table = Table(None if arguments.folder is None else Path(os.path.expanduser(arguments.folder)))
     started = time.monotonic()
-    with _progress_display() as progress:
+    with progress_display("Solving MORE10") as progress:
         built = table.build(board, progress=progress, notify=_notify, threads=arguments.threads)
     if board is not None:
         moves = [f"{move!s:5}  {_spelled(value, arguments.repetition)}" for move, value in table.move_values(board)]
@@ -95,42 +92,3 @@ def _totals_lines(totals: Totals, with_repetition: bool) -> list[str]:
 
 def _notify(line: str) -> None:
     print(f"henka: {line}", file=sys.stderr)
-
-
-@contextlib.contextmanager
-def _progress_display() -> Iterator[Callable[[float], None]]:
-    """Show a bar on a terminal, and elsewhere a line for each tenth."""
-    quiet_until = time.monotonic() + _QUIET_SECONDS
-    show: Callable[[float], None] | None = None
-    with contextlib.ExitStack() as cleanup:
-
-        def progress(share: float) -> None:
-            nonlocal show
-            if show is None and time.monotonic() >= quiet_until:
-                show = cleanup.enter_context(_bar()) if sys.stderr.isatty() else _line_printer()
-            if show is not None:
-                show(share)
-
-        yield progress
-
-
-@contextlib.contextmanager
-def _bar() -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), transient=True) as display:
-        task = display.add_task("Solving MORE10", total=1)
-        yield lambda share: display.update(task, completed=share)
-
-
-def _line_printer() -> Callable[[float], None]:
-    shown = -1
-
-    def show(share: float) -> None:
-        nonlocal shown
-        if int(10 * share) > shown:
-            shown = int(10 * share)
-            print(f"Solving MORE10: {10 * shown}%", file=sys.stderr)
-
-    return show

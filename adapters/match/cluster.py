@@ -27,8 +27,10 @@ CENSUS_INTERVAL = 1.0
 ATTEMPTS = 5
 
 
-class ClusterVenue:
-    def __init__(self, address: str, concurrency: int | None, log: Log | None, say: Callable[[str], None]) -> None:
+class Cluster:
+    """The connection to a scheduler, which matches and self-play use alike."""
+
+    def __init__(self, address: str, concurrency: int | None, say: Callable[[str], None]) -> None:
         try:
             import distributed
         except ImportError:
@@ -41,12 +43,9 @@ class ClusterVenue:
             self._client = self._dask.Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
         except (OSError, ValueError) as error:
             raise MatchError(f"cannot reach a scheduler at {address}: {excerpt(str(error))}") from None
-        self._executor: Executor = self._client.get_executor(pure=False)
-        self._address, self._concurrency, self._log, self._say = address, concurrency, log, say
-        self._run = uuid.uuid4().hex
-        self._pack = functools.cache(pack)
+        self.executor: Executor = self._client.get_executor(pure=False)
+        self._address, self._concurrency, self._say = address, concurrency, say
         self._threads, self._counted_at = -1, -CENSUS_INTERVAL
-        self._closed = False
 
     def capacity(self) -> int:
         if monotonic() - self._counted_at >= CENSUS_INTERVAL:
@@ -59,6 +58,41 @@ class ClusterVenue:
             self._threads, self._counted_at = threads, monotonic()
         return self._concurrency or max(self._threads, 1)
 
+    def tell_workers(self, function: Callable[[str], None], argument: str) -> None:
+        with contextlib.suppress(Exception):
+            self._client.run(function, argument, on_error="ignore", callback_timeout=CONNECT_TIMEOUT)
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=CONNECT_TIMEOUT)
+
+    def lost_its_workers(self, task: Future[Any]) -> bool:
+        return isinstance(task.exception(), self._dask.KilledWorker)
+
+    def failure(self, task: str, error: BaseException) -> MatchError:
+        """Explain an exception that a task ended with."""
+        if isinstance(error, MatchError):
+            return error
+        if isinstance(error, CancelledError):
+            return self._lost()
+        cause = excerpt(f"{type(error).__name__}: {error}")
+        return MatchError(f"the cluster failed {task} ({cause}); every machine needs Henka {__version__}")
+
+    def _lost(self) -> MatchError:
+        return MatchError(f"lost the scheduler at {self._address}")
+
+
+class ClusterVenue:
+    def __init__(self, address: str, concurrency: int | None, log: Log | None, say: Callable[[str], None]) -> None:
+        self._cluster = Cluster(address, concurrency, say)
+        self._log = log
+        self._run = uuid.uuid4().hex
+        self._pack = functools.cache(pack)
+        self._closed = False
+
+    def capacity(self) -> int:
+        return self._cluster.capacity()
+
     def submit(self, task: Task) -> Future[GameRecord]:
         game: Future[GameRecord] = Future()
         self._send(Errand(self._run, task, logged=self._log is not None), game, ATTEMPTS)
@@ -69,25 +103,20 @@ class ClusterVenue:
 
     def close(self, abort: bool) -> None:
         self._closed = True
-        # If the cluster is out of reach, each worker finishes its game and ends its engines itself.
-        with contextlib.suppress(Exception):
-            if abort:
-                self._client.run(abort_run, self._run, on_error="ignore", callback_timeout=CONNECT_TIMEOUT)
-        with contextlib.suppress(Exception):
-            self._client.close(timeout=CONNECT_TIMEOUT)
-
-    def _lost(self) -> MatchError:
-        return MatchError(f"lost the scheduler at {self._address}")
+        if abort:
+            # If the cluster is out of reach, each worker finishes its game and ends its engines itself.
+            self._cluster.tell_workers(abort_run, self._run)
+        self._cluster.close()
 
     def _send(self, errand: Errand, game: Future[GameRecord], attempts: int) -> None:
-        sent = self._executor.submit(play_errand, errand)
+        sent = self._cluster.executor.submit(play_errand, errand)
         sent.add_done_callback(lambda _: self._receive(sent, errand, game, attempts - 1))
 
     def _receive(self, sent: Future[Answer], errand: Errand, game: Future[GameRecord], attempts: int) -> None:
         if self._closed:
             return
         try:
-            answer = None if isinstance(sent.exception(), self._dask.KilledWorker) else sent.result()
+            answer = None if self._cluster.lost_its_workers(sent) else sent.result()
             if answer and answer.record:
                 if self._log:
                     self._log(answer.log)
@@ -99,11 +128,5 @@ class ClusterVenue:
                 folders = {player.build for player in errand.task.players if player.build}
                 errand = replace(errand, packed_builds=tuple(map(self._pack, folders)))
             self._send(errand, game, attempts)
-        except CancelledError:
-            game.set_exception(self._lost())
-        except MatchError as error:
-            game.set_exception(error)
         except Exception as error:
-            cause = excerpt(f"{type(error).__name__}: {error}")
-            hint = f"every machine needs Henka {__version__}"
-            game.set_exception(MatchError(f"the cluster failed game {errand.task.game} ({cause}); {hint}"))
+            game.set_exception(self._cluster.failure(f"game {errand.task.game}", error))

@@ -1,17 +1,19 @@
 """`henka match`."""
 
 import contextlib
-import os
 import resource
 import sys
 
-from .display import PlainDisplay, open_display, write_lines
-from .errors import MatchError
+from henka.adapters.progress import write_lines
+
+from .display import PlainDisplay, open_display
+from .errors import MatchError, describe_os_error
 from .flags import read_command_line
 from .interruption import Interrupted, Interruption
 from .match import Match
 from .report import final_report
 from .settings import Settings
+from .venues import usable_cores
 
 # A thread that hears a move waits this long at most for another to yield, and the wait is on the engine's clock.
 THREAD_SWITCH_INTERVAL = 0.0005
@@ -35,7 +37,7 @@ def main(argv: list[str]) -> int:
     except MatchError as error:
         status, message = 1, str(error)
     except OSError as error:
-        status, message = 1, ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))
+        status, message = 1, describe_os_error(error)
     if match and (match.standings.games or not status):
         write_lines(sys.stdout, final_report(match.standings))
     if status:
@@ -49,7 +51,7 @@ def _prepare_process(settings: Settings, display: PlainDisplay) -> None:
     if settings.scheduler is not None:
         return
     games = settings.concurrency or 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or games
+    cores = usable_cores()
     if games > cores and any(engine.limit.has_clock or engine.limit.per_move for engine in settings.engines):
         display.say(f"warning: {games} games at a time on {cores} cores will cost the engines time on their clocks")
     # Each game may leave a process of every engine waiting, with three pipes.

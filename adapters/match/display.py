@@ -1,10 +1,9 @@
 """Progress on stderr."""
 
-import contextlib
 import os
 import sys
-from collections.abc import Iterable
-from typing import TextIO
+
+from henka.adapters.progress import write_lines
 
 from .record import GameRecord
 from .referee import Referee
@@ -41,17 +40,3 @@ def open_display(settings: Settings) -> PlainDisplay:
 
         return TerminalDisplay(settings)
     return PlainDisplay(settings)
-
-
-def write_lines(stream: TextIO | None, lines: Iterable[str]) -> None:
-    """Write for whoever is reading. A match does not end because its reader has gone."""
-    if stream is None:
-        return
-    try:
-        text = "".join(f"{line}\n" for line in lines)
-        stream.write(text.encode(stream.encoding, "backslashreplace").decode(stream.encoding))
-        stream.flush()
-    except OSError:
-        # What is left in the stream's buffer would fail again when Python exits.
-        with contextlib.suppress(OSError), open(os.devnull, "wb") as nowhere:
-            os.dup2(nowhere.fileno(), stream.fileno())

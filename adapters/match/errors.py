@@ -16,3 +16,7 @@ class EngineFaultError(Exception):
 
 class AbortedError(Exception):
     """The match is shutting down, so no more processes may start."""
+
+
+def describe_os_error(error: OSError) -> str:
+    return ": ".join(map(str, filter(None, (error.filename, error.strerror or error))))

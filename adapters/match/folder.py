@@ -1,8 +1,6 @@
 """The folder of `--out`. `games.jsonl` is the truth; the summary and the PGN can always be made from it again."""
 
-import fcntl
 import json
-import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -13,7 +11,7 @@ from henka.adapters.arguments import UsageError
 from henka.engine.version import __version__
 
 from .errors import MatchError
-from .journal import AppendedFile, Journal, replace_file, sync_folder
+from .journal import AppendedFile, Journal, replace_file, sync_folder, take_lock
 from .manifest import FORMAT, MANIFEST, first_difference, read_manifest
 from .pgn import count_games
 from .reader import GAMES, LOCK, read_games
@@ -25,8 +23,6 @@ PGN = "games.pgn"
 OPENINGS = "openings.jsonl"
 BUILDS = "builds"
 OWN_FILES = (MANIFEST, GAMES, SUMMARY, PGN, OPENINGS)
-# A reader holds the lock for an instant to see whether the match runs, so one refusal proves nothing.
-LOCK_TRIES = 10
 
 
 class MatchFolder:
@@ -41,7 +37,7 @@ class MatchFolder:
         except OSError as error:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise UsageError(f"cannot use --out {path}: {cause}") from None
-        if not any(_try_lock(lock.fileno()) for _ in range(LOCK_TRIES)):
+        if not take_lock(lock.fileno()):
             raise UsageError(f"{path} is in use by another henka match")
         self.manifest = read_manifest(path)
         for name in OWN_FILES:
@@ -89,12 +85,3 @@ class MatchFolder:
                 yield as_pgn(record)
             except (ValueError, TypeError, LookupError) as error:
                 raise MatchError(f"{self.path / GAMES}, line {entry.line}: {error}") from None
-
-
-def _try_lock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        time.sleep(0.03)
-        return False
-    return True

@@ -2,13 +2,18 @@
 
 import codecs
 import contextlib
+import fcntl
 import json
 import os
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from .errors import MatchError
+
+# A reader holds the lock for an instant to see whether the match runs, so one refusal proves nothing.
+LOCK_TRIES = 10
 
 
 class Entry(NamedTuple):
@@ -53,7 +58,7 @@ def parse_entry(line: bytes) -> dict[str, Any] | None:
 
 
 class AppendedFile:
-    """A file that grows by whole pieces of text: a piece that does not fit is taken back."""
+    """A file that grows by whole pieces: a piece that does not fit is taken back."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -65,8 +70,8 @@ class AppendedFile:
     def __exit__(self, *_: object) -> None:
         os.close(self._descriptor)
 
-    def write(self, text: str, *, sync: bool = False) -> None:
-        content = text.encode(errors="backslashreplace")
+    def write(self, piece: str | bytes, *, sync: bool = False) -> None:
+        content = _encoded(piece)
         written = 0
         try:
             while written < len(content):
@@ -96,12 +101,12 @@ class Journal(AppendedFile):
         self.write("".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries), sync=True)
 
 
-def replace_file(path: Path, pieces: Iterable[str]) -> None:
+def replace_file(path: Path, pieces: Iterable[str | bytes]) -> None:
     """Write a file so that a reader finds either all of the old one or all of the new."""
     draft = path.with_name(f".{path.name}.new")
     try:
-        with draft.open("w", encoding="utf-8", errors="backslashreplace") as file:
-            file.writelines(pieces)
+        with draft.open("wb") as file:
+            file.writelines(map(_encoded, pieces))
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
@@ -119,6 +124,21 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def take_lock(descriptor: int) -> bool:
+    """Lock an open file for as long as it stays open, or tell that another process has it."""
+    for _ in range(LOCK_TRIES):
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except BlockingIOError:
+            time.sleep(0.03)
+    return False
+
+
+def _encoded(piece: str | bytes) -> bytes:
+    return piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece
 
 
 def _write_failure(path: Path, error: OSError) -> MatchError:

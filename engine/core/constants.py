@@ -147,6 +147,8 @@ OTHER_QUIET_MOVES = 6
 BAD_CAPTURES = 7
 
 HISTORY_LIMIT = 8192
+# Self-play's aspiration window, in centipawns each way.
+GLANCE_WINDOW = 150
 
 # Proof numbers saturate below this, which stands for "impossible".
 NO_PROOF = 1 << 28

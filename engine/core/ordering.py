@@ -22,7 +22,7 @@ if not cython.compiled:
         SIDE_SHIFT,
         SQUARES,
     )
-    from .encoding import destination_of, landing_piece, origin_of
+    from .history import Experience, capture_cell, quiet_score
     from .intrinsics import Move
     from .position import (
         Position,
@@ -36,11 +36,9 @@ if not cython.compiled:
         material_risked,
     )
 
-# How often quiet moves have refuted: by piece, drop or not, and destination; and by side, origin and destination.
-History = cython.struct(by_piece=cython.short[SQUARES][2][PIECES], by_path=cython.short[SQUARES][SQUARES + 1][2])
-
 # A rank is a move's score times 4096 plus 4095 less its index, so the largest rank also says where its move is.
 Picker = cython.struct(
+    experience=Experience,
     stage=cython.int,
     hash_move=Move,
     killers=Move[2],
@@ -50,35 +48,6 @@ Picker = cython.struct(
     moves=Move[MAX_MOVES],
     ranks=cython.sint[MAX_MOVES],
 )
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def history_score(history: cython.pointer[History], move: Move) -> cython.int:
-    piece: cython.int = landing_piece(move)
-    by_piece: cython.int = history.by_piece[piece][origin_of(move) == NO_SQUARE][destination_of(move)]
-    return by_piece + history.by_path[piece >> SIDE_SHIFT][origin_of(move)][destination_of(move)]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def nudge(cell: cython.pointer[cython.short], bonus: cython.int) -> cython.void:
-    """Add a bonus that shrinks as the cell nears its limit."""
-    cell[0] += bonus - cell[0] * abs(bonus) // HISTORY_LIMIT
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def update_history(history: cython.pointer[History], move: Move, bonus: cython.int) -> cython.void:
-    piece: cython.int = landing_piece(move)
-    nudge(cython.address(history.by_piece[piece][origin_of(move) == NO_SQUARE][destination_of(move)]), bonus)
-    nudge(cython.address(history.by_path[piece >> SIDE_SHIFT][origin_of(move)][destination_of(move)]), bonus)
 
 
 @cython.cfunc
@@ -127,21 +96,21 @@ def list_captures(picker: cython.pointer[Picker], position: cython.pointer[Posit
     index: cython.int
     for index in range(picker.captures):
         move: Move = picker.moves[index]
-        picker.ranks[index] = rank_of(8 * material_gain(position, move) - material_risked(position, move), index)
+        score: cython.int = 8 * material_gain(position, move) - material_risked(position, move)
+        picker.ranks[index] = rank_of(score + capture_cell(picker.experience.history, position, move)[0] // 4, index)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def list_quiet_moves(
-    picker: cython.pointer[Picker], position: cython.pointer[Position], history: cython.pointer[History]
-) -> cython.void:
+def list_quiet_moves(picker: cython.pointer[Picker], position: cython.pointer[Position]) -> cython.void:
+    experience: Experience = picker.experience
     picker.count = picker.captures + generate(position, picker.moves + picker.captures, QUIET_MOVES)
     index: cython.int
     for index in range(picker.captures, picker.count):
         move: Move = picker.moves[index]
-        score: cython.int = history_score(history, move) + (4000 if move & PROMOTES else 0)
+        score: cython.int = quiet_score(cython.address(experience), move) + (4000 if move & PROMOTES else 0)
         picker.ranks[index] = rank_of(score + (6000 if is_forcing(position, move) else 0), index)
 
 
@@ -180,9 +149,7 @@ def next_listed(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def next_move(
-    picker: cython.pointer[Picker], position: cython.pointer[Position], history: cython.pointer[History]
-) -> Move:
+def next_move(picker: cython.pointer[Picker], position: cython.pointer[Position]) -> Move:
     """Return each legal move once, then NO_MOVE. The killers differ, and do not change while picking."""
     move: Move
     if picker.stage == HASH_MOVE:
@@ -207,7 +174,7 @@ def next_move(
     if picker.stage == LIST_QUIET_MOVES:
         picker.stage += 1
         if not picker.skips_quiet_moves:
-            list_quiet_moves(picker, position, history)
+            list_quiet_moves(picker, position)
     if picker.stage == OTHER_QUIET_MOVES:
         if not picker.skips_quiet_moves:
             move = next_listed(picker, picker.captures, picker.count, picker.killers[0], picker.killers[1])

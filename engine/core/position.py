@@ -11,8 +11,8 @@ if not cython.compiled:
     from .more10_evaluation import evaluate_more10, more10_value
     from .more10_position import More10Position, generate_more10, is_still_legal_more10, play_more10
     from .shogi_evaluation import evaluate_shogi
-    from .shogi_exchange import capture_swing, declines_promotion, shogi_exchange_reaches, shogi_gain
-    from .shogi_legality import checks_directly, is_still_legal_shogi
+    from .shogi_exchange import capture_swing, declines_promotion, drops_to_no_purpose, shogi_exchange_reaches, shogi_gain
+    from .shogi_legality import checks_directly, is_still_legal_shogi, removes_last_blank
     from .shogi_moves import generate_shogi
     from .shogi_position import ShogiPosition, end_shogi_turn, may_declare_shogi, play_shogi
 
@@ -215,3 +215,20 @@ def is_forcing(position: cython.pointer[Position], move: Move) -> cython.bint:
 def is_pointless(position: cython.pointer[Position], move: Move) -> cython.bint:
     """Tell whether another move is nearly always better."""
     return position.game != MORE10 and declines_promotion(move)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def resets(position: cython.pointer[Position], move: Move) -> cython.bint:
+    """Tell whether a move takes a side's last blank off the board, and so sets off Bario's reset."""
+    return position.game == BARIO and removes_last_blank(as_shogi(position), move)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_idle_drop(position: cython.pointer[Position], move: Move) -> cython.bint:
+    return position.game != MORE10 and drops_to_no_purpose(as_shogi(position), move)

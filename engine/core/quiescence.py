@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from .assessment import best_estimate, finds_mate_or_evaluates
     from .constants import (
         BAD_CAPTURES,
         BARIO,
@@ -16,11 +17,10 @@ if not cython.compiled:
         UPPER_BOUND,
     )
     from .encoding import destination_of
-    from .evaluation import evaluate
     from .intrinsics import Move
     from .ordering import Picker, next_move, start_picking
     from .position import Position, captures_enemy, in_check, is_forcing, material_gain, tolerates_guesses
-    from .search_state import Frame, SearchState, enter, extend_line, final_score, leave, settles, table_key
+    from .search_state import Frame, SearchState, begin_moves, enter, extend_line, final_score, leave, settles, table_key
     from .transposition import Recollection, recall, remember
 
 
@@ -38,7 +38,7 @@ def is_idle_capture(
         return False
     if depth <= -4:
         return True
-    return frame.evaluation + material_gain(position, move) + 150 <= alpha and not is_forcing(position, move)
+    return frame.evaluation + material_gain(position, move) + TUNE[20] <= alpha and not is_forcing(position, move)
 
 
 @cython.cfunc
@@ -65,10 +65,14 @@ def quiesce(
     checked: cython.bint = in_check(position)
     best: cython.int = ply - MATE
     frame.evaluation = NO_SCORE
+    frame.raw_evaluation = NO_SCORE
     if not checked:
-        frame.evaluation = evaluate(cython.address(state.path), ply) if known.evaluation == NO_SCORE else known.evaluation
-        best = frame.evaluation
+        if finds_mate_or_evaluates(state, ply, known.evaluation):
+            return MATE - ply - 1
+        best = best_estimate(frame.evaluation, cython.address(known)) if TUNE[1] else frame.evaluation
         if best >= beta:
+            if known.evaluation == NO_SCORE and TUNE[1]:
+                remember(state.table, table_key(state), ply, NO_MOVE, best, frame.raw_evaluation, 0, 0)
             return best
         alpha = max(alpha, best)
         if known.move and not captures_enemy(position, known.move):
@@ -76,10 +80,9 @@ def quiesce(
 
     best_move: Move = NO_MOVE
     defined_on: cython.int = NO_SQUARE
-    picker: cython.pointer[Picker] = cython.address(frame.picker)
-    start_picking(picker, known.move, not checked)
+    picker: cython.pointer[Picker] = begin_moves(state, ply, known.move, not checked)
     while True:
-        move: Move = next_move(picker, position, cython.address(state.history))
+        move: Move = next_move(picker, position)
         if not move or (picker.stage == BAD_CAPTURES and best > -PROVEN):
             break
         if not checked and is_idle_capture(state, ply, move, depth, alpha):
@@ -104,5 +107,5 @@ def quiesce(
         if best > -PROVEN:
             picker.skips_quiet_moves = True
     bound: cython.int = LOWER_BOUND if best >= beta else UPPER_BOUND
-    remember(state.table, table_key(state), ply, best_move, best, frame.evaluation, 0, bound)
+    remember(state.table, table_key(state), ply, best_move, best, frame.raw_evaluation, 0, bound)
     return best

@@ -12,16 +12,19 @@ if not cython.compiled:
         MAX_MOVES,
         MAX_PLY,
         MORE10,
+        NO_MOVE,
         NO_SCORE,
         ONGOING,
         PROVEN,
         UPPER_BOUND,
         WON,
     )
+    from .correction import Corrections, Likeness
     from .encoding import scramble
     from .evaluation import Path, evaluate
+    from .history import History, sequels_of
     from .intrinsics import Key, Move, int64_t, memcpy, prefetch, store_shared
-    from .ordering import History, Picker
+    from .ordering import Picker, start_picking
     from .position import Position, generate, key_of, material_verdict, may_declare, play
     from .signals import Alarm, is_ringing
     from .trail import Trail, extend_trail, final_occurrence, judge_cycle, last_step, repetition_verdict, shorten_trail
@@ -29,7 +32,9 @@ if not cython.compiled:
 
 Frame = cython.struct(
     position=cython.pointer[Position],  # on the path
-    evaluation=cython.int,
+    raw_evaluation=cython.int,  # as the table keeps it
+    evaluation=cython.int,  # with its correction; NO_SCORE in check
+    likeness=Likeness,
     move=Move,  # the one being searched from here
     line_length=cython.int,
     line=Move[MAX_PLY + 1],
@@ -40,6 +45,7 @@ SearchState = cython.struct(
     path=Path,
     frames=Frame[MAX_PLY + 3],
     history=History,
+    corrections=Corrections,
     trail=Trail,
     table=cython.pointer[Table],
     alarm=cython.pointer[Alarm],
@@ -49,6 +55,7 @@ SearchState = cython.struct(
     selective_depth=cython.int,
     root_depth=cython.int,
     root_score=cython.int,
+    root_effort=int64_t,  # the nodes that the best move at the root took
     root_move=Move,  # the one to try first
     root_move_count=cython.int,  # 0 makes the root a node like any other, whose moves may be pruned
     root_moves=Move[MAX_MOVES],
@@ -106,6 +113,22 @@ def enter(state: cython.pointer[SearchState], ply: cython.int, move: Move) -> cy
 @cython.exceptval(check=False)
 def leave(state: cython.pointer[SearchState]) -> cython.void:
     shorten_trail(cython.address(state.trail))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def begin_moves(
+    state: cython.pointer[SearchState], ply: cython.int, hash_move: Move, skips_quiet_moves: cython.bint
+) -> cython.pointer[Picker]:
+    picker: cython.pointer[Picker] = cython.address(state.frames[ply].picker)
+    history: cython.pointer[History] = cython.address(state.history)
+    picker.experience.history = history
+    picker.experience.last = sequels_of(history, state.frames[ply - 1].move if ply >= 1 else NO_MOVE)
+    picker.experience.previous = sequels_of(history, state.frames[ply - 2].move if ply >= 2 else NO_MOVE)
+    start_picking(picker, hash_move, skips_quiet_moves)
+    return picker
 
 
 @cython.cfunc

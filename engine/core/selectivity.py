@@ -4,19 +4,36 @@ import cython
 
 if not cython.compiled:
     from .constants import GOOD_CAPTURES, LIST_QUIET_MOVES, NO_SCORE
+    from .history import quiet_score
     from .intrinsics import Move, log
-    from .ordering import history_score
     from .position import (
         Position,
         captures_enemy,
         exchange_reaches,
         in_check,
         is_forcing,
+        is_idle_drop,
         is_pointless,
         material_gain,
+        resets,
         tolerates_guesses,
     )
     from .search_state import Frame, SearchState
+
+# One visit to a position, and how far its loop over the moves has come.
+Node = cython.struct(
+    ply=cython.int,
+    depth=cython.int,
+    is_principal=cython.bint,
+    expects_cutoff=cython.bint,
+    improves=cython.bint,
+    hash_move=Move,
+    hash_extension=cython.int,
+    excluded=Move,  # left out, to see whether any other move comes close to it
+    seen=cython.int,  # moves, with this one and those skipped
+    tried=cython.int,  # moves searched before this one
+    failed_tiles=cython.int,  # with which this defining move has been searched in vain
+)
 
 # By depth and by how many moves came before, in 1024ths of a ply.
 REDUCTIONS = cython.declare(cython.sint[64][64])
@@ -57,68 +74,72 @@ def is_improving(state: cython.pointer[SearchState], ply: cython.int) -> cython.
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def is_futile(
-    state: cython.pointer[SearchState],
-    ply: cython.int,
-    move: Move,
-    depth: cython.int,
-    tried: cython.int,
-    alpha: cython.int,
-) -> cython.bint:
+def is_futile(frame: cython.pointer[Frame], node: cython.pointer[Node], move: Move, alpha: cython.int) -> cython.bint:
     """Tell whether to skip a move. Only asked once some move is known to avoid mate, so mate scores stay proofs."""
-    frame: cython.pointer[Frame] = state.frames + ply
     position: cython.pointer[Position] = frame.position
+    depth: cython.int = node.depth
     if is_pointless(position, move):
         return depth < 10
-    if tried >= (5 + depth * depth) * (2 if is_improving(state, ply) else 1):
+    if node.seen >= (TUNE[14] + depth * depth) * (2 if node.improves else 1) * TUNE[15] // 8:
         frame.picker.skips_quiet_moves = True
     if captures_enemy(position, move) or is_forcing(position, move):
-        return depth <= 6 and not exchange_reaches(position, move, -260 * depth)
-    remaining: cython.int = max(0, depth - 1 - base_reduction(depth, tried) // 1024)
-    if remaining <= 6 and frame.evaluation != NO_SCORE:
-        hoped_for: cython.int = frame.evaluation + material_gain(position, move) + 160 + 140 * remaining
-        if hoped_for <= alpha:
+        return depth <= 6 and not exchange_reaches(position, move, -TUNE[16] * depth)
+    if TUNE[6] and resets(position, move):
+        return node.failed_tiles > depth or (depth <= 6 and not exchange_reaches(position, move, -TUNE[16] * depth))
+    remaining: cython.int = max(0, depth - 1 - base_reduction(depth, node.seen) // 1024)
+    if remaining > 6:
+        return False
+    if node.failed_tiles > remaining:
+        return True
+    if frame.evaluation != NO_SCORE:
+        if frame.evaluation + material_gain(position, move) + TUNE[17] + TUNE[18] * remaining <= alpha:
             return True
-    return remaining <= 6 and not exchange_reaches(position, move, -40 * remaining * remaining)
+        if TUNE[5] and is_idle_drop(position, move) and remaining < TUNE[5] and quiet_score(cython.address(frame.picker.experience), move) <= 0:
+            return True
+    if TUNE[8] and quiet_score(cython.address(frame.picker.experience), move) < -TUNE[8] * depth:
+        return True
+    return not exchange_reaches(position, move, -40 * remaining * remaining)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def late_move_reduction(
-    state: cython.pointer[SearchState],
-    ply: cython.int,
-    move: Move,
-    depth: cython.int,
-    tried: cython.int,
-    is_principal: cython.bint,
-) -> cython.int:
+def late_move_reduction(state: cython.pointer[SearchState], node: cython.pointer[Node], move: Move) -> cython.int:
     """Return how many plies to take off a move that has just been entered."""
-    frame: cython.pointer[Frame] = state.frames + ply
+    frame: cython.pointer[Frame] = state.frames + node.ply
     position: cython.pointer[Position] = frame.position
-    if depth < 2 or frame.picker.stage <= GOOD_CAPTURES or not tolerates_guesses(position):
+    if node.depth < 2 or not node.tried or frame.picker.stage <= GOOD_CAPTURES or not tolerates_guesses(position):
         return 0
-    reduction: cython.int = base_reduction(depth, tried)
+    reduction: cython.int = base_reduction(node.depth, node.tried) + TUNE[21]
     if captures_enemy(position, move):
         reduction -= 1024
     else:
-        reduction -= history_score(cython.address(state.history), move) // 8
-    if is_principal:
+        reduction -= quiet_score(cython.address(frame.picker.experience), move) * TUNE[19] // 128
+    if node.is_principal:
         reduction -= 1024
-    if not is_improving(state, ply):
+    if node.expects_cutoff:
+        reduction += TUNE[9]
+    if not node.improves:
         reduction += 512
+    if node.failed_tiles:
+        reduction += 1024
+    elif TUNE[6] and resets(position, move):
+        reduction -= 1024
     if frame.picker.stage <= LIST_QUIET_MOVES or in_check(frame[1].position):
         reduction -= 1024
-    return max(0, min(reduction // 1024, depth - 2))
+    return max(0, min(reduction // 1024, node.depth - 2))
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def check_extension(state: cython.pointer[SearchState], ply: cython.int, move: Move, tried: cython.int) -> cython.int:
-    """Extend an early check that loses nothing. Drops make checks too plentiful to extend them all."""
-    if tried > 3 or ply >= 2 * state.root_depth or not in_check(state.frames[ply + 1].position):
+def extension(state: cython.pointer[SearchState], node: cython.pointer[Node], move: Move) -> cython.int:
+    """Extend a singular move, or an early check that loses nothing. Drops make checks too plentiful to extend all."""
+    if move == node.hash_move and node.hash_extension:
+        return node.hash_extension
+    frame: cython.pointer[Frame] = state.frames + node.ply
+    if node.tried > TUNE[22] or node.ply >= 2 * state.root_depth or not in_check(frame[1].position):
         return 0
-    return exchange_reaches(state.frames[ply].position, move, 0)
+    return exchange_reaches(frame.position, move, 0)

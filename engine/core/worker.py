@@ -3,16 +3,16 @@
 import cython
 
 if not cython.compiled:
-    from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN
+    from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN, GLANCE_WINDOW
     from .evaluation import begin_path
     from .game import Game, resized
     from .intrinsics import Move, free, int64_t, load_shared, map_pages, memcpy, unmap_pages
     from .loading import require
     from .network import Network
-    from .ordering import next_move, start_picking
+    from .ordering import Picker, next_move
     from .position import generate
     from .search import search
-    from .search_state import Frame, SearchState, playable_length, rules_salt, table_key
+    from .search_state import Frame, SearchState, begin_moves, playable_length, rules_salt, table_key
     from .signals import Signals, is_ringing
     from .trail import Footprint
     from .transposition import Recollection, TranspositionTable, recall
@@ -97,7 +97,7 @@ class Worker:
         state.selective_depth = 0
         with cython.nogil:
             state.aborted = state.aborted or is_ringing(state.alarm)
-            score: cython.int = search(state, 0, depth, alpha, beta)
+            score: cython.int = search(state, 0, depth, alpha, beta, False)
         line = [state.frames[0].line[index] for index in range(playable_length(state))]
         return state.root_score if state.aborted else score, line, not state.aborted
 
@@ -109,19 +109,23 @@ class Worker:
         state.root_move_count = 0
         state.root_move = NO_MOVE
         best: cython.int = 0
-        depth: cython.int
+        depth: cython.int = 1
+        margin: cython.int = 2 * INFINITE
         with cython.nogil:
-            for depth in range(1, MAX_DEPTH + 1):
+            # A depth is given time to finish, so starting none after half the nodes brings the average near them.
+            while depth <= MAX_DEPTH and abs(best) < PROVEN and (depth == 1 or 2 * state.nodes < nodes or margin > GLANCE_WINDOW):
                 state.root_depth = depth
-                score: cython.int = search(state, 0, depth, -INFINITE, INFINITE)
-                if state.aborted or not state.frames[0].line_length:
+                alpha: cython.int = max(-INFINITE, best - margin)
+                beta: cython.int = min(INFINITE, best + margin)
+                score: cython.int = search(state, 0, depth, alpha, beta, False)
+                if state.frames[0].line_length:
+                    state.root_move = state.frames[0].line[0]
+                if state.aborted:
                     break
+                margin = GLANCE_WINDOW if alpha < score < beta else 4 * margin
+                depth += alpha < score < beta
                 best = score
-                state.root_move = state.frames[0].line[0]
-                # A depth is finished once begun, so stopping early brings the average near `nodes`.
-                if 8 * state.nodes >= 5 * nodes or abs(score) >= PROVEN:
-                    break
-                state.node_limit = 8 * nodes
+                state.node_limit = 3 * nodes
         return state.root_move, best
 
     @cython.cfunc
@@ -144,18 +148,20 @@ class Worker:
         root: cython.pointer[Frame] = self.state.frames
         known = cython.declare(Recollection)
         recall(self.state.table, table_key(self.state), 0, cython.address(known))
-        start_picking(cython.address(root.picker), known.move, False)
+        picker: cython.pointer[Picker] = begin_moves(self.state, 0, known.move, False)
         moves: list[int] = []
         while True:
-            move: Move = next_move(
-                cython.address(root.picker), root.position, cython.address(self.state.history)
-            )
+            move: Move = next_move(picker, root.position)
             if not move:
                 return moves
             moves.append(move)
 
     def nodes(self) -> int:
         return load_shared(cython.address(self.state.nodes))
+
+    def best_move_nodes(self) -> int:
+        """Return the nodes that the last search spent on its best move."""
+        return self.state.root_effort
 
     def selective_depth(self) -> int:
         return self.state.selective_depth

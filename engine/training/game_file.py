@@ -1,4 +1,4 @@
-"""The append-only file of self-play games: a header, then checksummed batches in any order."""
+"""The append-only file of self-play games: a header, then checksummed batches."""
 
 import json
 import os
@@ -12,6 +12,7 @@ from .records import PlayedGame
 
 MAGIC = b"HENKAGAM"
 FORMAT = 1
+HANDWRITTEN = "handwritten"
 _PREAMBLE = struct.Struct("<8sI")
 # A block is its length, a checksum of that length, a checksum of its content, and the content.
 _BLOCK = struct.Struct("<III")
@@ -23,7 +24,7 @@ class GameFileError(ValueError):
 
 
 class Recipe(NamedTuple):
-    """What all the games of a file share. `evaluation` is a network's checksum, or "handwritten"."""
+    """What all the games of a file share. `evaluation` is a network's checksum, or HANDWRITTEN."""
 
     variant: str
     nodes: int

@@ -1,0 +1,97 @@
+"""`henka train`."""
+
+from argparse import Namespace
+
+from henka.adapters.arguments import UsageError
+from henka.adapters.match.errors import MatchError, describe_os_error
+from henka.adapters.match.interruption import Interrupted, Interruption
+from henka.adapters.match.venues import usable_cores
+from henka.engine import InvalidNetworkError
+from henka.engine.network import read_network_file, shipped_path, unpack_network
+from henka.engine.training.game_file import HANDWRITTEN, GameFileError, Recipe
+
+from .files import TrainingError, report, say
+from .flags import fit_parser, loop_parser, self_play_parser
+from .gate import Gate
+from .generating import Machines, generate, name_of
+from .generations import Plan, Run
+from .schooling import Schooling, load_trainer
+
+# The layers are small, so more threads only wait for each other.
+_MOST_TRAINING_THREADS = 4
+
+
+def main(argv: list[str]) -> int:
+    try:
+        with Interruption():
+            _dispatch(argv)
+    except (GameFileError, InvalidNetworkError) as fault:
+        raise UsageError(str(fault)) from None
+    except Interrupted as signal:
+        say(f"henka train: stopped by {signal}; the same command resumes")
+        return 128 + signal.number
+    except (TrainingError, MatchError) as fault:
+        say(f"henka train: {fault}")
+        return 1
+    except OSError as error:
+        say(f"henka train: {describe_os_error(error)}")
+        return 1
+    except MemoryError:
+        say("henka train: out of memory; train on fewer games")
+        return 1
+    return 0
+
+
+def _dispatch(argv: list[str]) -> None:
+    # `henka-shogi train selfplay` arrives with the game first.
+    game = argv[:2] if argv[:1] == ["--variant"] else []
+    stage, *rest = argv[len(game) :] or [""]
+    if stage == "selfplay":
+        _self_play(self_play_parser().parse_args(game + rest))
+    elif stage == "fit":
+        flags = fit_parser().parse_args(rest)
+        report(load_trainer()(flags.files, flags.out, _schooling(flags)))
+    elif stage.isalpha():
+        raise UsageError(f"unknown stage {stage!r}: choose from selfplay, fit, or give none to run them all")
+    else:
+        _loop(loop_parser().parse_args(argv))
+
+
+def _network(flags: Namespace) -> bytes | None:
+    if flags.eval == HANDWRITTEN:
+        return None
+    path = shipped_path(flags.variant) if flags.eval is None else flags.eval
+    packed = read_network_file(path)
+    variant = unpack_network(packed, path).variant
+    if variant != flags.variant:
+        raise UsageError(f"{path} is a network for {variant}, not {flags.variant}")
+    return packed
+
+
+def _schooling(flags: Namespace) -> Schooling:
+    threads = min(flags.concurrency or usable_cores(), usable_cores(), _MOST_TRAINING_THREADS)
+    return Schooling(flags.width, flags.epochs, flags.seed, threads)
+
+
+def _self_play(flags: Namespace) -> None:
+    network = _network(flags)
+    recipe = Recipe(flags.variant, flags.nodes, flags.seed, name_of(network))
+    totals = generate(flags.out, recipe, network, flags.positions, Machines(flags.concurrency, flags.scheduler))
+    report(f"{flags.out}: {totals}")
+
+
+def _loop(flags: Namespace) -> None:
+    plan = Plan(
+        variant=flags.variant,
+        seed=flags.seed,
+        first=_network(flags),
+        generations=flags.generations,
+        positions=flags.positions,
+        nodes=flags.nodes,
+        window=flags.window,
+        schooling=_schooling(flags),
+        gate=Gate(flags.tc, flags.games),
+        machines=Machines(flags.concurrency, flags.scheduler),
+    )
+    plan.gate.check()
+    Run(flags.out, plan).complete(has_chosen_first=flags.eval is not None)

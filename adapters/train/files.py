@@ -1,0 +1,39 @@
+"""What every stage does with its output."""
+
+import contextlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from henka.adapters.arguments import UsageError
+from henka.adapters.match.journal import take_lock
+from henka.adapters.progress import write_lines
+
+
+class TrainingError(Exception):
+    """A stage cannot go on. The command prints the message and exits with status 1."""
+
+
+def say(line: str) -> None:
+    write_lines(sys.stderr, [line])
+
+
+def report(line: str) -> None:
+    write_lines(sys.stdout, [line])
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep a second run from writing the same file. The lock is beside it, since the file may be replaced."""
+    with contextlib.ExitStack() as cleanup:
+        try:
+            if path.is_dir():
+                raise UsageError(f"cannot write {path}: it is a folder")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            lock = cleanup.enter_context(path.with_name(f".{path.name}.lock").open("ab"))
+        except OSError as error:
+            cause = f"{path.parent} is not a folder" if isinstance(error, FileExistsError) else error.strerror
+            raise UsageError(f"cannot write {path}: {cause}") from None
+        if not take_lock(lock.fileno()):
+            raise UsageError(f"{path} is in use by another henka train")
+        yield

@@ -1,0 +1,152 @@
+"""The second stage: from games to a checked network file."""
+
+import io
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy  # noqa: F401  (without it, PyTorch would fail only once the games are read)
+import torch
+
+from henka.adapters.arguments import UsageError
+from henka.adapters.match.journal import replace_file
+from henka.adapters.progress import progress_display
+from henka.engine.core import Minibatch
+from henka.engine.network import pack_network, unpack_network
+
+from .dataset import Dataset
+from .files import TrainingError, locked, say
+from .model import Model, buffer_of
+from .schooling import Schooling
+
+BATCH_SIZE = 2048
+LEARNING_RATE = 2e-3
+WARM_UP_STEPS = 50
+# A row's own weights decay much faster than those that it shares, so a rare row stays near its groups.
+OWN_DECAY = 2.0
+SHARED_DECAY = 0.01
+# How much of a target is the game's result. The rest is the search's score.
+RESULT_SHARE = 0.15
+CHECKPOINT_FORMAT = 1
+CHECKPOINT_SECONDS = 20.0
+# Rounding moves a score by a few centipawns. Far more means that some weight does not fit 16 bits.
+LARGEST_MEAN_ROUNDING = 25.0
+
+
+def _labels(batch: Minibatch) -> tuple[torch.Tensor, torch.Tensor]:
+    labels = torch.zeros(len(batch), 2)
+    batch.write_labels(buffer_of(labels))
+    return labels[:, 0], labels[:, 1]
+
+
+def _scale_of(dataset: Dataset) -> int:
+    """Return the centipawns for which sigmoid(score / scale) best predicts the results.
+
+    Any other scale would let the results stretch or shrink the scores a little more with each generation.
+    """
+    count = dataset.training_count
+    scores, results = _labels(Minibatch(dataset.samples, list(range(0, count, 1 + count // 50_000))))
+    return min(range(200, 2001, 25), key=lambda scale: float((torch.sigmoid(scores / scale) - results).square().mean()))
+
+
+class _Trainer:
+    def __init__(self, dataset: Dataset, schooling: Schooling, checkpoint: Path) -> None:
+        self._dataset, self._schooling, self._checkpoint = dataset, schooling, checkpoint
+        torch.manual_seed(schooling.seed)
+        self.model = model = Model(schooling.width)
+        groups = [
+            {"params": [model.own], "weight_decay": OWN_DECAY},
+            {"params": [model.shared], "weight_decay": SHARED_DECAY},
+            {"params": [model.bias, model.outputs, model.tempo], "weight_decay": 0.0},
+        ]
+        self._optimiser = torch.optim.AdamW(groups, fused=True)
+        self._scale = _scale_of(dataset)
+        self._identity = [CHECKPOINT_FORMAT, dataset.checksum, schooling.width, schooling.epochs, schooling.seed]
+
+    def loss(self, batch: Minibatch) -> torch.Tensor:
+        scores, results = _labels(batch)
+        targets = torch.lerp(torch.sigmoid(scores / self._scale), results, RESULT_SHARE)
+        return (torch.sigmoid(self.model(batch) / self._scale) - targets).square().mean()
+
+    def train(self) -> None:
+        count = self._dataset.training_count
+        per_epoch = max(1, count // BATCH_SIZE)
+        steps = per_epoch * self._schooling.epochs
+        first = self._restore()
+        saved_at = time.monotonic()
+        with progress_display("Training", steps=20) as progress:
+            for step in range(first, steps):
+                epoch, place = divmod(step, per_epoch)
+                if step == first or not place:
+                    dice = torch.Generator().manual_seed(self._schooling.seed + epoch)
+                    order = torch.randperm(count, generator=dice)
+                for group in self._optimiser.param_groups:
+                    group["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
+                self._learn(order[place * BATCH_SIZE : (place + 1) * BATCH_SIZE].tolist())
+                if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                    self._save(step + 1)
+                    saved_at = time.monotonic()
+                progress((step + 1) / steps)
+
+    def _learn(self, indices: list[int]) -> None:
+        self._optimiser.zero_grad()
+        torch.autograd.backward(self.loss(Minibatch(self._dataset.samples, indices)))
+        self._optimiser.step()
+
+    def _save(self, step: int) -> None:
+        state = {"identity": self._identity, "step": step}
+        packed = io.BytesIO()
+        torch.save(state | {"model": self.model.state_dict(), "optimiser": self._optimiser.state_dict()}, packed)
+        replace_file(self._checkpoint, [packed.getvalue()])
+
+    def _restore(self) -> int:
+        """Return the first step that is still to do."""
+        if not self._checkpoint.exists():
+            return 0
+        try:
+            state: dict[str, Any] = torch.load(self._checkpoint, weights_only=True)
+            identity, step = state["identity"], int(state["step"])
+        except Exception:  # PyTorch has many ways to refuse a file
+            raise TrainingError(f"{self._checkpoint} is damaged; delete it to train from the start") from None
+        if identity != self._identity:
+            raise UsageError(f"{self._checkpoint} comes from other games or settings; delete it to train afresh")
+        self.model.load_state_dict(state["model"])
+        self._optimiser.load_state_dict(state["optimiser"])
+        say(f"Resuming after {step:,} steps")
+        return step
+
+
+@torch.no_grad()
+def checked_file(model: Model, variant: str, batch: Minibatch) -> tuple[bytes, float]:
+    """Quantise, and make sure that the engine reads the file as meant. Return it and the mean cost of rounding."""
+    quantised = model.quantise()
+    packed = pack_network(variant, quantised.rows.shape[1], quantised.numbers())
+    engine = torch.tensor(batch.engine_scores(unpack_network(packed, "the new network").weights))
+    if differences := int((engine != quantised.scores(batch)).sum()):
+        raise TrainingError(f"the engine and the trainer disagree on {differences} of {len(batch)} positions")
+    rounding = float((engine - model(batch)).abs().mean())
+    if not rounding <= LARGEST_MEAN_ROUNDING:
+        raise TrainingError(f"quantising moves the scores by {rounding:.0f} cp on average: the training has diverged")
+    return packed, rounding
+
+
+def fit(games: Sequence[Path], out: Path, schooling: Schooling) -> str:
+    """Train a network, write it to `out`, and return a line about it."""
+    torch.set_num_threads(schooling.threads)
+    torch.set_flush_denormal(True)  # the weights of unused rows decay into numbers that are slow to multiply
+    with locked(out):
+        if out.exists():
+            raise UsageError(f"{out} exists already; choose another --out")
+        dataset = Dataset(games)
+        say(f"Learning from {dataset.training_count:,} quiet positions")
+        checkpoint = out.with_name(f"{out.name}.checkpoint")
+        trainer = _Trainer(dataset, schooling, checkpoint)
+        trainer.train()
+        packed, rounding = checked_file(trainer.model, dataset.variant, dataset.held_out)
+        replace_file(out, [packed])
+        checkpoint.unlink(missing_ok=True)
+    return (
+        f"{out}: loss {trainer.loss(dataset.held_out).item():.5f} on {len(dataset.held_out):,} held-out positions. "
+        f"The engine scores each as the trainer's integers do, which is {rounding:.1f} cp from its floats on average"
+    )

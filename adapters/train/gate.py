@@ -1,0 +1,47 @@
+"""The last stage: a new network's match against the one that leads."""
+
+import contextlib
+import json
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from henka.adapters.match import command as match_command
+from henka.adapters.match.flags import read_command_line
+from henka.adapters.match.folder import SUMMARY
+from henka.adapters.match.venues import usable_cores
+
+from .generating import Machines
+
+
+class Gate(NamedTuple):
+    tc: str
+    games: int
+
+    def flags(self) -> list[str]:
+        return ["--each", f"tc={self.tc}", "--sprt", "elo0=0", "elo1=20", "--games", str(self.games)]
+
+    def check(self) -> None:
+        """Refuse now what the match would refuse in an hour."""
+        read_command_line(self.flags())
+
+
+def play_gate(
+    variant: str, network: Path, leader: Path | None, out: Path, gate: Gate, machines: Machines
+) -> tuple[bool, str]:
+    """Return whether the network won, and a line about the match."""
+    # Only this machine is sure to see the networks' files, so the match stays off the cluster.
+    concurrency = min(machines.concurrency or usable_cores(), usable_cores())
+    old = f"option.EvalFile={leader.resolve()}" if leader else "option.UseNNUE=false"
+    words = ["--variant", variant, "--out", str(out), "--concurrency", str(concurrency), *gate.flags()]
+    words += ["--engine", "name=new", f"option.EvalFile={network.resolve()}", "--engine", "name=old", old]
+    with contextlib.redirect_stdout(sys.stderr):
+        if status := match_command.main(words):
+            raise SystemExit(status)
+    summary = json.loads((out / SUMMARY).read_bytes())
+    wins, losses, verdict = summary["wins"], summary["losses"], summary["sprt"]["verdict"]
+    leads = verdict == "H1" if verdict else wins > losses
+    line = f"+{wins} -{losses} ={summary['draws']}"
+    if summary["elo"] is not None and summary["elo_error"] is not None:
+        line += f", Elo {summary['elo']:+.0f} +/- {summary['elo_error']:.0f}"
+    return leads, f"{line}: {'it leads now' if leads else 'the old evaluation stays'}"
