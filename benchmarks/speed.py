@@ -1,4 +1,7 @@
-"""Henka beside Fairy-Stockfish, in turn and on one thread each: perft, search, launch and memory."""
+"""Henka beside Fairy-Stockfish, in turn and on one thread each: perft, search, launch and memory.
+
+Then Henka on two threads beside itself on one.
+."""
 
 import argparse
 import re
@@ -91,6 +94,17 @@ def compare_search(rounds: int) -> None:
         compare("Bario search, nodes a second", ("Bario", "shogi"), against_shogi, rounds)
 
 
+def compare_threads(rounds: int) -> None:
+    with henka() as two, henka() as one:
+        two.send("setoption name Threads value 2")
+
+        def measure(name: str) -> tuple[float, float]:
+            position = position_on_line("shogi", SHOGI_LINES[name])
+            return search_speed(two, position, 1500), search_speed(one, position, 1500)
+
+        compare("Shogi search, nodes a second", ("two threads", "one thread"), measure, rounds)
+
+
 def compare_launch(rounds: int) -> None:
     times: dict[str, list[float]] = {"henka": [], "fairy-stockfish": []}
     for _ in range(7 * rounds):
@@ -108,7 +122,8 @@ def measure_memory(_: int) -> None:
 
 
 def main() -> None:
-    parts = {"perft": compare_perft, "search": compare_search, "launch": compare_launch, "memory": measure_memory}
+    parts = {"perft": compare_perft, "search": compare_search, "threads": compare_threads}
+    parts |= {"launch": compare_launch, "memory": measure_memory}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")
     parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many (default: 3)")

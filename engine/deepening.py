@@ -7,6 +7,7 @@ from .analysis import Limits
 from .control import SearchControl
 from .core import Worker
 from .core.constants import INFINITE, MATE, MAX_DEPTH, MAX_EVALUATION, PROVEN
+from .timing import share_to_use
 
 __all__: list[str] = []
 
@@ -89,6 +90,7 @@ def deepen(
     """Search until a limit is met, and report each finished depth. Return the best lines, which may be none."""
     lines: list[Line] = []
     unrest = 0.0
+    nodes = 0
     for depth in range(1, last_depth(limits) + 1):
         found, finished = search_one_depth(worker, depth, moves, count, lines)
         if not finished:
@@ -100,7 +102,9 @@ def deepen(
             unrest = unrest / 2 + (found[0].codes[0] != lines[0].codes[0]) + (found[0].value < lines[0].value - 60)
         lines = found
         report(lines)
-        if _is_settled(lines[0], len(moves), limits, control) or control._has_used(0.55 + 0.45 * unrest):
+        effort = worker.best_move_nodes() / max(1, worker.nodes() - nodes) if count == 1 else 0.5
+        nodes = worker.nodes()
+        if _is_settled(lines[0], len(moves), limits, control) or control._has_used(share_to_use(unrest, effort)):
             break
     return lines
 

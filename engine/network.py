@@ -25,6 +25,12 @@ class LoadedNetwork(NamedTuple):
     variant: str
     checksum: str
     weights: Network
+    width: int
+    packed: bytes
+    """The whole file."""
+
+    def numbers(self) -> bytes:
+        return self.packed[_PREAMBLE.size + _SHAPE.size :]
 
 
 def pack_network(variant: str, width: int, numbers: bytes) -> bytes:
@@ -46,12 +52,12 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
     if variant not in NETWORK_VARIANTS:
         raise InvalidNetworkError(f"{name} is a network for an unknown game")
     try:
-        return LoadedNetwork(variant, f"{checksum:08x}", Network(width, bytes(content[_SHAPE.size :])))
+        return LoadedNetwork(variant, f"{checksum:08x}", Network(width, bytes(content[_SHAPE.size :])), width, packed)
     except (ValueError, OverflowError):
         raise InvalidNetworkError(f"{name} is damaged: its size does not fit its width") from None
 
 
-def read_network_file(path: str | os.PathLike[str]) -> bytes:
+def _read_file(path: str | os.PathLike[str]) -> bytes:
     try:
         # Without O_NONBLOCK, opening a pipe would hang the engine.
         with open(os.open(os.path.expanduser(path), os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
@@ -62,7 +68,7 @@ def read_network_file(path: str | os.PathLike[str]) -> bytes:
 
 
 def load_network(path: str | os.PathLike[str]) -> LoadedNetwork:
-    return unpack_network(read_network_file(path), os.fspath(path))
+    return unpack_network(_read_file(path), os.fspath(path))
 
 
 def shipped_path(variant: str) -> str:

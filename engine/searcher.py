@@ -23,6 +23,8 @@ __all__ = ["Searcher", "search"]
 
 DEFAULT_HASH_MEGABYTES = 32
 MAX_THREADS = 256
+# Preparing a thread takes milliseconds. Any further ones find their memory as they search.
+_PREPARED_THREADS = 8
 
 
 class Searcher:
@@ -109,10 +111,17 @@ class Searcher:
             self._clear()
 
     def _clear(self) -> None:
-        if self._variant is not None or not self._workers:
+        count = max(1, min(self.threads, _PREPARED_THREADS))
+        if self._variant is not None or len(self._workers) < count:
             self._table.clear()
-            self._workers = [Worker()]
+            for worker in self._hire(count):
+                worker.clear()
             self._variant = None
+
+    def _hire(self, threads: int) -> list[Worker]:
+        count = max(1, min(threads, MAX_THREADS))
+        self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]
+        return self._workers
 
     def _is_unused(self) -> bool:
         return self._variant is None
@@ -218,8 +227,7 @@ class Searcher:
         if self._variant is not None and (self._variant != board.variant or self._network_in_use is not network):
             self._clear()
         self._variant, self._network_in_use = board.variant, network
-        count = max(1, min(self.threads, MAX_THREADS))
-        self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]
+        count = len(self._hire(self.threads))
         self._table.begin_search()
         nodes = node_limit(limits, count)
         # A game that is already past its limit is being played on, so the limit no longer counts.

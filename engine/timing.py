@@ -26,6 +26,15 @@ class Budget(NamedTuple):
     limit: float
 
 
+def share_to_use(unrest: float, effort: float) -> float:
+    """Return the share of the target after which no new depth begins.
+
+    `unrest` counts the recent changes of the best move and falls of its score. `effort` is the share of the last
+    depth's nodes that the best move took: the others are refuted quickly when it is far ahead.
+    """
+    return (0.55 + 0.45 * unrest) * (1.9 - 1.2 * effort)
+
+
 def budget_for_move(movetime: float, overhead: float) -> Budget:
     """Use nearly all of a fixed time. The overhead never takes more than half of it."""
     limit = max(_SHORTEST, movetime - overhead, movetime / 2)

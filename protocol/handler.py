@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from henka.engine import Board
+from henka.engine import Board, InvalidNetworkError
 from henka.engine.bench import run_bench
 from henka.engine.errors import quoted
 from henka.engine.version import __version__
@@ -80,7 +80,10 @@ class Handler:
         self._scheduler.submit(partial(self.complain, cause), needs_idle=False)
 
     def _ready(self) -> None:
-        self._session.get_ready()
+        try:
+            self._session.get_ready()
+        except InvalidNetworkError as fault:
+            self.complain(str(fault))
         self._say("readyok")
 
     def _handshake(self, greeting: str, _: str) -> None:

@@ -59,16 +59,14 @@ def options_of(session: Session) -> list[Option]:
         if text.lower() not in VARIANTS:
             raise ValueError(f"unknown game {quoted(text)}: choose from {', '.join(VARIANTS)}")
         session.set_variant(text.lower())
+        session.check_network()
 
     def set_table(text: str) -> None:
         names = {"auto": "", "off": None, "none": None, "false": None, EMPTY: None, "": None}
         searcher._use_more10_table(names.get(text.lower(), text))
 
     def set_network(path: str) -> None:
-        # It stays loaded for its own game, since a GUI may name the game after the file.
-        variant = searcher.load_network(None if path in (EMPTY, "") else path)
-        if variant not in (None, session.variant):
-            raise ValueError(f"{path} is a network for {variant}, so it is not used in {session.variant}")
+        session.choose_network(None if path in (EMPTY, "") else path)
 
     return [
         Option("UCI_Variant", "combo", session.variant, set_variant, "USI_Variant", choices=VARIANTS),

@@ -15,6 +15,7 @@ class Session:
         self.searcher._use_more10_table("")
         self.variant = variant
         self.suggests_ponder_move = False
+        self._network_file: tuple[str, str] | None = None
         self._board: Board | None = Board(variant)
         # How the board was last set, so that a game that has grown by a move is not replayed.
         self._start: str | None = None
@@ -35,6 +36,17 @@ class Session:
             self.searcher.clear()
             self.forget_position()
             self.set_position("startpos", [])
+
+    def choose_network(self, path: str | None) -> None:
+        variant = self.searcher.load_network(path)
+        self._network_file = (path, variant) if path and variant else None
+        self.check_network()
+
+    def check_network(self) -> None:
+        """Refuse a network of another game. It stays loaded for its own, since a GUI may name the game later."""
+        if self._network_file and self._network_file[1] != self.variant:
+            path, variant = self._network_file
+            raise ValueError(f"{path} is a network for {variant}, so it is not used in {self.variant}")
 
     def get_ready(self) -> None:
         """Do now what would otherwise delay the first search."""

@@ -138,5 +138,7 @@ def _as_first_position(board: Board) -> str:
 
 
 def _is_level(board: Board) -> bool:
-    score = Searcher(hash_megabytes=1).search(board, LEVEL_SEARCH[board.variant]).score
+    searcher = Searcher(hash_megabytes=1)
+    searcher.use_network = False  # or every new network would change what a seed draws
+    score = searcher.search(board, LEVEL_SEARCH[board.variant]).score
     return score.mate is None and abs(score.cp or 0) <= LEVEL_CENTIPAWNS

@@ -5,9 +5,8 @@ from argparse import Namespace
 from henka.adapters.arguments import UsageError
 from henka.adapters.match.errors import MatchError, describe_os_error
 from henka.adapters.match.interruption import Interrupted, Interruption
-from henka.adapters.match.venues import usable_cores
 from henka.engine import InvalidNetworkError
-from henka.engine.network import read_network_file, shipped_path, unpack_network
+from henka.engine.network import LoadedNetwork, load_network, shipped_network
 from henka.engine.training.game_file import HANDWRITTEN, GameFileError, Recipe
 
 from .files import TrainingError, report, say
@@ -16,9 +15,6 @@ from .gate import Gate
 from .generating import Machines, generate, name_of
 from .generations import Plan, Run
 from .schooling import Schooling, load_trainer
-
-# The layers are small, so more threads only wait for each other.
-_MOST_TRAINING_THREADS = 4
 
 
 def main(argv: list[str]) -> int:
@@ -49,28 +45,24 @@ def _dispatch(argv: list[str]) -> None:
     if stage == "selfplay":
         _self_play(self_play_parser().parse_args(game + rest))
     elif stage == "fit":
-        flags = fit_parser().parse_args(rest)
-        report(load_trainer()(flags.files, flags.out, _schooling(flags)))
+        _fit(fit_parser().parse_args(rest))
     elif stage.isalpha():
         raise UsageError(f"unknown stage {stage!r}: choose from selfplay, fit, or give none to run them all")
     else:
         _loop(loop_parser().parse_args(argv))
 
 
-def _network(flags: Namespace) -> bytes | None:
+def _network(flags: Namespace) -> LoadedNetwork | None:
     if flags.eval == HANDWRITTEN:
         return None
-    path = shipped_path(flags.variant) if flags.eval is None else flags.eval
-    packed = read_network_file(path)
-    variant = unpack_network(packed, path).variant
-    if variant != flags.variant:
-        raise UsageError(f"{path} is a network for {variant}, not {flags.variant}")
-    return packed
+    network = shipped_network(flags.variant) if flags.eval is None else load_network(flags.eval)
+    if network.variant != flags.variant:
+        raise UsageError(f"{flags.eval} is a network for {network.variant}, not {flags.variant}")
+    return network
 
 
 def _schooling(flags: Namespace) -> Schooling:
-    threads = min(flags.concurrency or usable_cores(), usable_cores(), _MOST_TRAINING_THREADS)
-    return Schooling(flags.width, flags.epochs, flags.seed, threads)
+    return Schooling(flags.width, flags.epochs, flags.seed)
 
 
 def _self_play(flags: Namespace) -> None:
@@ -78,6 +70,11 @@ def _self_play(flags: Namespace) -> None:
     recipe = Recipe(flags.variant, flags.nodes, flags.seed, name_of(network))
     totals = generate(flags.out, recipe, network, flags.positions, Machines(flags.concurrency, flags.scheduler))
     report(f"{flags.out}: {totals}")
+
+
+def _fit(flags: Namespace) -> None:
+    parent = None if flags.eval in (None, HANDWRITTEN) else load_network(flags.eval)
+    report(load_trainer()(flags.files, flags.out, _schooling(flags), parent))
 
 
 def _loop(flags: Namespace) -> None:

@@ -10,6 +10,8 @@ from henka.engine.core import Minibatch, Samples
 from henka.engine.network import NETWORK_VARIANTS
 from henka.engine.training.game_file import GameFileError, GameReader
 
+# How much of a position's target comes from the next one's.
+FORESIGHT = 0.75
 _FEWEST = 1000
 _MOST_HELD_OUT = 50_000
 
@@ -22,7 +24,7 @@ class Dataset:
         self.variant = readers[0].recipe.variant
         if self.variant not in NETWORK_VARIANTS:
             raise GameFileError(f"{paths[0]} holds games of an unknown kind")
-        self.samples = Samples(Board(self.variant)._game)
+        self.samples = Samples(Board(self.variant)._game, FORESIGHT)
         self.checksum = 0
         for reader in readers:
             if reader.recipe.variant != self.variant:

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy  # noqa: F401  (without it, PyTorch would fail only once the games are read)
 import torch
 
 from henka.adapters.arguments import UsageError
 from henka.adapters.match.journal import replace_file
 from henka.adapters.progress import progress_display
 from henka.engine.core import Minibatch
-from henka.engine.network import pack_network, unpack_network
+from henka.engine.network import LoadedNetwork, pack_network, unpack_network
 
 from .dataset import Dataset
 from .files import TrainingError, locked, say
-from .model import Model, buffer_of
+from .generating import name_of
+from .model import Model, Quantised, buffer_of
 from .schooling import Schooling
 
 BATCH_SIZE = 2048
@@ -34,10 +34,10 @@ CHECKPOINT_SECONDS = 20.0
 LARGEST_MEAN_ROUNDING = 25.0
 
 
-def _labels(batch: Minibatch) -> tuple[torch.Tensor, torch.Tensor]:
-    labels = torch.zeros(len(batch), 2)
+def _labels(batch: Minibatch) -> tuple[torch.Tensor, ...]:
+    labels = torch.zeros(len(batch), 3)
     batch.write_labels(buffer_of(labels))
-    return labels[:, 0], labels[:, 1]
+    return labels.unbind(1)
 
 
 def _scale_of(dataset: Dataset) -> int:
@@ -46,15 +46,16 @@ def _scale_of(dataset: Dataset) -> int:
     Any other scale would let the results stretch or shrink the scores a little more with each generation.
     """
     count = dataset.training_count
-    scores, results = _labels(Minibatch(dataset.samples, list(range(0, count, 1 + count // 50_000))))
+    scores, _, results = _labels(Minibatch(dataset.samples, list(range(0, count, 1 + count // 50_000))))
     return min(range(200, 2001, 25), key=lambda scale: float((torch.sigmoid(scores / scale) - results).square().mean()))
 
 
 class _Trainer:
-    def __init__(self, dataset: Dataset, schooling: Schooling, checkpoint: Path) -> None:
+    def __init__(self, dataset: Dataset, schooling: Schooling, parent: LoadedNetwork | None, checkpoint: Path) -> None:
         self._dataset, self._schooling, self._checkpoint = dataset, schooling, checkpoint
         torch.manual_seed(schooling.seed)
-        self.model = model = Model(schooling.width)
+        width = schooling.width_after(parent)
+        self.model = model = Model(width, Quantised.of(parent.width, parent.numbers()) if parent else None)
         groups = [
             {"params": [model.own], "weight_decay": OWN_DECAY},
             {"params": [model.shared], "weight_decay": SHARED_DECAY},
@@ -62,11 +63,11 @@ class _Trainer:
         ]
         self._optimiser = torch.optim.AdamW(groups, fused=True)
         self._scale = _scale_of(dataset)
-        self._identity = [CHECKPOINT_FORMAT, dataset.checksum, schooling.width, schooling.epochs, schooling.seed]
+        self._identity = [CHECKPOINT_FORMAT, dataset.checksum, name_of(parent), width, schooling.epochs, schooling.seed]
 
     def loss(self, batch: Minibatch) -> torch.Tensor:
-        scores, results = _labels(batch)
-        targets = torch.lerp(torch.sigmoid(scores / self._scale), results, RESULT_SHARE)
+        _, outlooks, results = _labels(batch)
+        targets = torch.lerp(torch.sigmoid(outlooks / self._scale), results, RESULT_SHARE)
         return (torch.sigmoid(self.model(batch) / self._scale) - targets).square().mean()
 
     def train(self) -> None:
@@ -131,17 +132,19 @@ def checked_file(model: Model, variant: str, batch: Minibatch) -> tuple[bytes, f
     return packed, rounding
 
 
-def fit(games: Sequence[Path], out: Path, schooling: Schooling) -> str:
+def fit(games: Sequence[Path], out: Path, schooling: Schooling, parent: LoadedNetwork | None) -> str:
     """Train a network, write it to `out`, and return a line about it."""
-    torch.set_num_threads(schooling.threads)
+    torch.set_num_threads(1)  # the layers are so small that more threads mostly wait for each other
     torch.set_flush_denormal(True)  # the weights of unused rows decay into numbers that are slow to multiply
     with locked(out):
         if out.exists():
             raise UsageError(f"{out} exists already; choose another --out")
         dataset = Dataset(games)
+        if parent and parent.variant != dataset.variant:
+            raise UsageError(f"--eval is a network for {parent.variant}, and the games are {dataset.variant}")
         say(f"Learning from {dataset.training_count:,} quiet positions")
         checkpoint = out.with_name(f"{out.name}.checkpoint")
-        trainer = _Trainer(dataset, schooling, checkpoint)
+        trainer = _Trainer(dataset, schooling, parent, checkpoint)
         trainer.train()
         packed, rounding = checked_file(trainer.model, dataset.variant, dataset.held_out)
         replace_file(out, [packed])

@@ -28,7 +28,6 @@ def _add_number(parser: CommandParser, flag: str, default: int | None, bounds: t
 def _add_common(parser: CommandParser, out: str, text: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar=out, help=text)
     _add_number(parser, "--seed", 0, (0, 10**15), "fixes all that is random")
-    _add_number(parser, "--concurrency", None, (1, 10_000), "threads to use (default: every core)")
 
 
 def _add_self_play(parser: CommandParser) -> None:
@@ -36,13 +35,14 @@ def _add_self_play(parser: CommandParser) -> None:
     parser.add_argument("--eval", metavar="FILE", help="the network to start from, or `handwritten` (default: Henka's)")
     _add_number(parser, "--positions", 5_000_000, (1, 10**12), "searched positions in a file of games")
     _add_number(parser, "--nodes", 1000, (1, 10**9), "nodes a move, on average")
+    _add_number(parser, "--concurrency", None, (1, 10_000), "games at a time (default: one for each core)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="self-play on the Dask cluster with this scheduler")
 
 
 def _add_fitting(parser: CommandParser) -> None:
     widths = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)
-    text = "hidden units for each side (default: %(default)s)"
-    parser.add_argument("--width", type=int, choices=widths, default=Schooling().width, help=text)
+    text = f"hidden units for each side (default: as in the network to start from, or {WIDTH_STEP})"
+    parser.add_argument("--width", type=int, choices=widths, help=text)
     _add_number(parser, "--epochs", Schooling().epochs, (1, 10**6), "passes over the positions")
 
 
@@ -77,5 +77,6 @@ def fit_parser() -> CommandParser:
     )
     parser.add_argument("files", type=Path, nargs="+", metavar="GAMES", help="files of games, the newest last")
     _add_common(parser, "FILE", "the network to write")
+    parser.add_argument("--eval", metavar="FILE", help="the network to start from (default: random weights)")
     _add_fitting(parser)
     return parser

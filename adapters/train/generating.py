@@ -51,8 +51,8 @@ def _unpacked(network: bytes) -> LoadedNetwork:
     return unpack_network(network, "the network that was sent")
 
 
-def name_of(network: bytes | None) -> str:
-    return HANDWRITTEN if network is None else _unpacked(network).checksum
+def name_of(network: LoadedNetwork | None) -> str:
+    return network.checksum if network else HANDWRITTEN
 
 
 def play_errand(order: Order, network: bytes | None, signals: Signals | None = None) -> Batch:
@@ -119,7 +119,7 @@ def _resume(path: Path, recipe: Recipe) -> Totals:
     return totals
 
 
-def generate(path: Path, recipe: Recipe, network: bytes | None, positions: int, machines: Machines) -> Totals:
+def generate(path: Path, recipe: Recipe, network: LoadedNetwork | None, positions: int, machines: Machines) -> Totals:
     """Make a file of games, or extend it, until it holds so many positions."""
     with ExitStack() as cleanup:
         cleanup.enter_context(locked(path))
@@ -129,7 +129,7 @@ def generate(path: Path, recipe: Recipe, network: bytes | None, positions: int, 
         if totals.batches:
             say(f"Resuming after {totals.positions:,} positions")
         file = cleanup.enter_context(AppendedFile(path))
-        players = _Players(recipe, network, machines, totals.batches, cleanup)
+        players = _Players(recipe, network.packed if network else None, machines, totals.batches, cleanup)
         progress = cleanup.enter_context(progress_display("Self-play", steps=100))
         while totals.positions < positions:
             batch = players.batch(totals.batches)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from henka.adapters.arguments import UsageError
 from henka.adapters.match.journal import parse_entry, replace_file
-from henka.engine.network import read_network_file
+from henka.engine.network import LoadedNetwork, load_network
 from henka.engine.training.game_file import Recipe
 
 from .files import TrainingError, locked, report, say
@@ -23,7 +23,7 @@ BEST = "best.nnue"
 class Plan(NamedTuple):
     variant: str
     seed: int
-    first: bytes | None
+    first: LoadedNetwork | None
     """The network that plays the first generation, or None for the hand-written evaluation."""
     generations: int
     positions: int
@@ -51,7 +51,7 @@ class Run:
                     leader = home / "network.nnue"
                 report(f"Generation {number}: {result.get('summary')}")
             if leader:
-                replace_file(self._folder / BEST, [read_network_file(leader)])
+                replace_file(self._folder / BEST, [load_network(leader).packed])
             report(f"The best network is {self._folder / BEST}" if leader else "No network has won its match yet")
 
     def _home(self, number: int) -> Path:
@@ -66,7 +66,7 @@ class Run:
             if self._home(1).exists() or (self._folder / BEST).exists():
                 raise UsageError(f"{self._folder} holds training files but no {MANIFEST}; choose another --out")
             if plan.first:
-                replace_file(self._folder / FIRST, [plan.first])
+                replace_file(self._folder / FIRST, [plan.first.packed])
             manifest = self._write(path, wanted)
         if not has_chosen_first:
             # The run has its own copy, so a new shipped network does not disturb it.
@@ -81,13 +81,14 @@ class Run:
         plan, home = self._plan, self._home(number)
         network = home / "network.nnue"
         if not network.exists():
-            teacher = read_network_file(leader) if leader else None
+            teacher = load_network(leader) if leader else None
+            plan.schooling.width_after(teacher)  # refuses now, and not after the games
             recipe = Recipe(plan.variant, plan.nodes, plan.seed + number, name_of(teacher))
             say(f"Generation {number}: self-play")
             say(str(generate(home / "games.bin", recipe, teacher, plan.positions, plan.machines)))
             say(f"Generation {number}: training")
             homes = map(self._home, range(max(1, number - plan.window + 1), number + 1))
-            say(self._fit([home / "games.bin" for home in homes], network, plan.schooling))
+            say(self._fit([home / "games.bin" for home in homes], network, plan.schooling, teacher))
         say(f"Generation {number}: the match")
         leads, summary = play_gate(plan.variant, network, leader, home / "match", plan.gate, plan.machines)
         return self._write(home / "result.json", {"leads": leads, "summary": summary})

@@ -5,16 +5,24 @@ from pathlib import Path
 from typing import NamedTuple
 
 from henka.adapters.arguments import UsageError
+from henka.engine.core.constants import WIDTH_STEP
+from henka.engine.network import LoadedNetwork
 
 
 class Schooling(NamedTuple):
-    width: int = 64
-    epochs: int = 6
+    width: int | None = None
+    epochs: int = 4
     seed: int = 0
-    threads: int = 1
+
+    def width_after(self, parent: LoadedNetwork | None) -> int:
+        """Return the width of a network that begins as `parent`."""
+        least = parent.width if parent else WIDTH_STEP
+        if self.width and self.width < least:
+            raise UsageError(f"--width {self.width} is less than the {least} of the network to start from")
+        return self.width or least
 
 
-def load_trainer() -> Callable[[Sequence[Path], Path, Schooling], str]:
+def load_trainer() -> Callable[[Sequence[Path], Path, Schooling, LoadedNetwork | None], str]:
     try:
         from .fitting import fit
     except ImportError as error:

@@ -22,9 +22,10 @@ class Level(NamedTuple):
     threads: int = 1
 
     def options(self) -> dict[str, object]:
-        # The MORE10 table would make every level perfect.
-        table = "auto" if self.candidates == 1 else "off"
-        return {"MultiPV": self.candidates, "Threads": self.threads, "More10Table": table}
+        # The MORE10 table would make every level perfect, and each new network would move them all.
+        is_full = self.candidates == 1
+        aids = {"More10Table": "auto" if is_full else "off", "UseNNUE": str(is_full).lower()}
+        return {"MultiPV": self.candidates, "Threads": self.threads, **aids}
 
     def pick(self, lines: Sequence[Line], dice: random.Random) -> Line:
         worths = [_worth(line.score) for line in lines]

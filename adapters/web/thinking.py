@@ -64,7 +64,7 @@ def analyse(engines: EnginePool, board: Board, count: int, emit: Emit, is_unwant
             report()
         return is_unwanted()
 
-    options = {"MultiPV": count, "Threads": 1, "More10Table": "auto"}
+    options = {"MultiPV": count, "Threads": 1, "More10Table": "auto", "UseNNUE": "true"}
     engines.run(Search(board, _ANALYSIS_LIMIT, options, keep, poll))
     report()
 

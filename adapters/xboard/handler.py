@@ -26,6 +26,8 @@ _MATE_BASE = 100_000
 _FEATURES = "setboard=1 usermove=1 ping=1 playother=1 highlight=1 analyze=1 memory=1 smp=1 debug=1"
 _REFUSED_FEATURES = "colors=0 draw=0 nps=0 sigint=0 sigterm=0"
 
+_OPTIONS = ("MultiPV -spin 1 1 1000", "UseNNUE -check 1", "EvalFile -file ", "More10Table -string auto", "DebugLog -file ")
+
 
 class XboardHandler:
     def __init__(self, session: Session) -> None:
@@ -143,13 +145,15 @@ class XboardHandler:
         variants = ",".join(sorted(VARIANTS, key=lambda variant: variant != self._session.variant))
         self._say(f'feature myname="Henka {__version__}" variants="{variants}" {_FEATURES} {_REFUSED_FEATURES}')
         self._say(f'feature option="MoveOverhead -spin {self._session.searcher.move_overhead} 0 60000"')
-        for option in ("MultiPV -spin 1 1 1000", "More10Table -string auto", "DebugLog -file "):
+        for option in _OPTIONS:
             self._say(f'feature option="{option}"')
         self._say("feature done=1")
 
     def _pong(self, text: str) -> None:
-        self._session.get_ready()
-        self._say(f"pong {text}")
+        try:
+            self._session.get_ready()
+        finally:
+            self._say(f"pong {text}")
 
     def _new(self, _: str) -> None:
         self._session.set_position("startpos", [])

@@ -18,6 +18,7 @@ __all__ = [
     "TableWorker",
     "TranspositionTable",
     "Worker",
+    "recorded_move",
 ]
 
 TYPE_CHECKING = False
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from .mate_prover import MateProver
     from .minibatch import Minibatch
     from .network import Network
-    from .samples import Samples
+    from .samples import Samples, recorded_move
     from .signals import Signals
     from .table_probe import TableReader
     from .table_solver import ClassSolver
@@ -54,3 +55,4 @@ else:
     TableWorker = _build.TableWorker
     TranspositionTable = _build.TranspositionTable
     Worker = _build.Worker
+    recorded_move = _build.recorded_move

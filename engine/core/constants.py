@@ -147,6 +147,8 @@ OTHER_QUIET_MOVES = 6
 BAD_CAPTURES = 7
 
 HISTORY_LIMIT = 8192
+# In self-play, a lead of this many centipawns wins about 73% of the games.
+CHANCE_SCALE = 1200.0
 # Self-play's aspiration window, in centipawns each way.
 GLANCE_WINDOW = 150
 

@@ -50,20 +50,28 @@ KERNEL int64_t microseconds(void) {
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-/* Zeroed, page-aligned memory, or NULL. */
+#define HUGE_PAGE ((size_t)2 << 20)
+KERNEL size_t in_huge_pages(size_t size) { return (size + HUGE_PAGE - 1) & -HUGE_PAGE; }
+
+/* Zeroed memory that begins and ends where huge pages would, or NULL. */
 KERNEL void *map_pages(size_t size) {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
+    size = in_huge_pages(size);
+    char *pages = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+    size_t slack = -(size_t)pages & (HUGE_PAGE - 1);
+    if (slack) munmap(pages, slack);
+    munmap(pages + slack + size, HUGE_PAGE - slack);
+    return pages + slack;
 }
 
-/* Huge pages spare a hash table most of its TLB misses, but the first touch of each can take milliseconds. */
+/* Huge pages spare a table most of its TLB misses, but the first touch of each can take milliseconds. */
 KERNEL void prefer_huge_pages(void *pages, size_t size) {
 #ifdef MADV_HUGEPAGE
-    madvise(pages, size, MADV_HUGEPAGE);
+    madvise(pages, in_huge_pages(size), MADV_HUGEPAGE);
 #endif
 }
 
-KERNEL void unmap_pages(void *pages, size_t size) { munmap(pages, size); }
+KERNEL void unmap_pages(void *pages, size_t size) { munmap(pages, in_huge_pages(size)); }
 
 KERNEL int cpu_runs_avx2_build(void) {
 #ifdef __x86_64__

@@ -1,5 +1,5 @@
 from cpython.memoryview cimport PyMemoryView_GET_BUFFER
-from libc.math cimport log
+from libc.math cimport exp, log
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, realloc
 from libc.string cimport memcpy, memset

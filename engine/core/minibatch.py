@@ -73,12 +73,13 @@ class Minibatch:
             list_passing_rows(rows, cython.address(position), cython.address(influence), side)
 
     def write_labels(self, out: memoryview) -> None:
-        """Write each sample's score and its game's result, from 0 to 1, both for the mover."""
-        labels: cython.p_float = floats_in(out, 2 * self.count)
+        """Write each sample's score, its outlook, and its game's result from 0 to 1, all for the mover."""
+        labels: cython.p_float = floats_in(out, 3 * self.count)
         place: cython.int
         for place in range(self.count):
-            labels[2 * place] = self.chosen[place].score
-            labels[2 * place + 1] = 0.5 * self.chosen[place].half_points
+            labels[3 * place] = self.chosen[place].score
+            labels[3 * place + 1] = self.chosen[place].outlook
+            labels[3 * place + 2] = 0.5 * self.chosen[place].half_points
 
     def gather(self, table: memoryview, out: memoryview, width: cython.int) -> None:
         """Add to each row of `out` the rows of `table` that its list selects."""

@@ -6,7 +6,7 @@ if not cython.compiled:
     from .constants import MAX_WIDTH, NETWORK_ROWS, WIDTH_STEP
     from .features import VIEWPOINTS, RowList, Viewpoint, list_holdings, list_lasting_rows, list_passing_rows, list_piece
     from .influence import Influence
-    from .intrinsics import Bitboard, lowest_square, map_pages, memcpy, sum_rows, unmap_pages, weigh_squares
+    from .intrinsics import Bitboard, lowest_square, map_pages, memcpy, prefer_huge_pages, sum_rows, unmap_pages, weigh_squares
     from .loading import require
     from .shogi_position import ShogiPosition
 
@@ -137,6 +137,7 @@ class Network:
         self.weights.rows = cython.cast(cython.pointer[cython.short], map_pages(self.size))
         if self.weights.rows == cython.NULL:
             raise MemoryError
+        prefer_huge_pages(self.weights.rows, self.size)
         memcpy(self.weights.rows, cython.cast(cython.p_char, numbers), self.size)
         self.weights.outputs = self.weights.rows + NETWORK_ROWS * width
         self.weights.width = width

@@ -23,13 +23,14 @@ if not cython.compiled:
         SQUARES,
     )
     from .history import Experience, capture_cell, quiet_score
-    from .intrinsics import Move
+    from .intrinsics import Bitboard, Move
     from .position import (
         Position,
         captures_enemy,
         exchange_reaches,
         generate,
-        is_forcing,
+        find_forcing_squares,
+        lands_on,
         is_pointless,
         is_still_legal,
         material_gain,
@@ -45,6 +46,7 @@ Picker = cython.struct(
     captures=cython.int,
     count=cython.int,
     skips_quiet_moves=cython.bint,
+    skips_dull_moves=cython.bint,  # the quiet ones that neither check nor promote
     moves=Move[MAX_MOVES],
     ranks=cython.sint[MAX_MOVES],
 )
@@ -58,6 +60,7 @@ def start_picking(picker: cython.pointer[Picker], hash_move: Move, skips_quiet_m
     picker.stage = HASH_MOVE
     picker.hash_move = hash_move
     picker.skips_quiet_moves = skips_quiet_moves
+    picker.skips_dull_moves = False
 
 
 @cython.cfunc
@@ -104,14 +107,36 @@ def list_captures(picker: cython.pointer[Picker], position: cython.pointer[Posit
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def keep_lively_moves(
+    moves: cython.pointer[Move], count: cython.int, forcing: cython.pointer[Bitboard]
+) -> cython.int:
+    """Keep the checks and the promotions, and return how many there are."""
+    kept: cython.int = 0
+    index: cython.int
+    for index in range(count):
+        move: Move = moves[index]
+        moves[kept] = move
+        kept += lands_on(forcing, move) | (move & PROMOTES != 0)
+    return kept
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
 def list_quiet_moves(picker: cython.pointer[Picker], position: cython.pointer[Position]) -> cython.void:
     experience: Experience = picker.experience
-    picker.count = picker.captures + generate(position, picker.moves + picker.captures, QUIET_MOVES)
+    forcing = cython.declare(Bitboard[16])
+    find_forcing_squares(position, forcing)
+    first: cython.int = picker.captures
+    count: cython.int = generate(position, picker.moves + first, QUIET_MOVES)
+    if picker.skips_dull_moves:
+        count = keep_lively_moves(picker.moves + first, count, forcing)
+    picker.count = first + count
     index: cython.int
-    for index in range(picker.captures, picker.count):
+    for index in range(first, first + count):
         move: Move = picker.moves[index]
-        score: cython.int = quiet_score(cython.address(experience), move) + (4000 if move & PROMOTES else 0)
-        picker.ranks[index] = rank_of(score + (6000 if is_forcing(position, move) else 0), index)
+        score: cython.int = quiet_score(cython.address(experience), move) + 4000 * (move & PROMOTES != 0)
+        picker.ranks[index] = rank_of(score + 6000 * lands_on(forcing, move), index)
 
 
 @cython.cfunc

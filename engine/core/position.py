@@ -4,15 +4,15 @@ import cython
 
 if not cython.compiled:
     from .bario_evaluation import evaluate_bario
-    from .constants import BARIO, LOST, MAX_EVALUATION, MORE10, ONGOING, SECOND_SIDE, WON
+    from .constants import BARIO, KIND_MASK, LOST, MAX_EVALUATION, MORE10, ONGOING, SECOND_SIDE, WON
     from .encoding import destination_of, landing_piece
     from .influence import Influence
-    from .intrinsics import Key, Move
+    from .intrinsics import Bitboard, Key, Move, memset
     from .more10_evaluation import evaluate_more10, more10_value
     from .more10_position import More10Position, generate_more10, is_still_legal_more10, play_more10
     from .shogi_evaluation import evaluate_shogi
     from .shogi_exchange import capture_swing, declines_promotion, drops_to_no_purpose, shogi_exchange_reaches, shogi_gain
-    from .shogi_legality import checks_directly, is_still_legal_shogi, removes_last_blank
+    from .shogi_legality import checks_directly, find_checking_squares, is_still_legal_shogi, lone_blank, removes_last_blank
     from .shogi_moves import generate_shogi
     from .shogi_position import ShogiPosition, end_shogi_turn, may_declare_shogi, play_shogi
 
@@ -212,6 +212,28 @@ def is_forcing(position: cython.pointer[Position], move: Move) -> cython.bint:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def find_forcing_squares(position: cython.pointer[Position], squares: cython.pointer[Bitboard]) -> cython.void:
+    """Prepare to ask `lands_on` what `is_forcing` tells, which is quicker for a whole list of moves."""
+    if position.game == MORE10:
+        memset(squares, 0, 16 * cython.sizeof(Bitboard))
+    else:
+        find_checking_squares(as_shogi(position), squares)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def lands_on(squares: cython.pointer[Bitboard], move: Move) -> cython.int:
+    """Return 1 if a move ends on one of the squares given for its kind, else 0. A byte is read, to spare a branch."""
+    square: cython.int = destination_of(move)
+    return cython.cast(cython.p_uchar, squares + (landing_piece(move) & KIND_MASK))[square >> 3] >> (square & 7) & 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def is_pointless(position: cython.pointer[Position], move: Move) -> cython.bint:
     """Tell whether another move is nearly always better."""
     return position.game != MORE10 and declines_promotion(move)
@@ -224,6 +246,15 @@ def is_pointless(position: cython.pointer[Position], move: Move) -> cython.bint:
 def resets(position: cython.pointer[Position], move: Move) -> cython.bint:
     """Tell whether a move takes a side's last blank off the board, and so sets off Bario's reset."""
     return position.game == BARIO and removes_last_blank(as_shogi(position), move)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def may_reset(position: cython.pointer[Position]) -> cython.bint:
+    """Tell whether the side to move is down to its last blank, so that a quiet move can set off a reset."""
+    return position.game == BARIO and lone_blank(as_shogi(position), as_shogi(position).side) != 0
 
 
 @cython.cfunc

@@ -5,6 +5,7 @@ import cython
 if not cython.compiled:
     from .constants import (
         ALL_MOVES,
+        CHANCE_SCALE,
         DEFINES,
         KIND_MASK,
         MAX_EVALUATION,
@@ -20,17 +21,18 @@ if not cython.compiled:
     )
     from .encoding import Tally, move_stem, piece_of
     from .game import Game, resized
-    from .intrinsics import Move, free, memcpy, memset
+    from .intrinsics import Move, exp, free, log, memcpy, memset
     from .loading import require
     from .position import as_shogi
     from .shogi_moves import generate_shogi
     from .shogi_position import ShogiPosition, lend_blanks, play_shogi, toggle_piece
 
-# `score` and `half_points` are the mover's.
+# `score`, `outlook` and `half_points` are the mover's.
 Sample = cython.struct(
     hands=Tally[2],
     piles=Tally[2],
     score=cython.short,
+    outlook=cython.short,
     half_points=cython.uchar,
     side=cython.uchar,
     board=cython.uchar[SQUARES],
@@ -55,6 +57,13 @@ def legal_move_for(position: cython.pointer[ShogiPosition], short: cython.int) -
     for index in range(generate_shogi(position, moves, ALL_MOVES)):
         matches += moves[index] == move
     return move if matches else NO_MOVE
+
+
+def recorded_move(game: Game, short: cython.ushort) -> int:
+    """Return the move that a game record spells in 16 bits. Raise ValueError unless it is legal."""
+    move: Move = NO_MOVE if game.current().game == MORE10 else legal_move_for(as_shogi(game.current()), short)
+    require(move != NO_MOVE, "a game has an illegal move")
+    return move
 
 
 @cython.cfunc
@@ -90,6 +99,22 @@ def read_short(packed: cython.p_uchar, index: cython.int) -> cython.int:
     return packed[2 * index] | packed[2 * index + 1] << 8
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def write_outlooks(
+    scores: cython.p_uchar, plies: cython.int, half_points: cython.int, foresight: cython.double, out: cython.p_short
+) -> cython.void:
+    """Blend each score with the later ones and the result, as chances of winning: TD(lambda), with `foresight`."""
+    chance: cython.double = 0.5 * (2 - half_points if plies % 2 else half_points)
+    ply: cython.int
+    for ply in range(plies - 1, -1, -1):
+        score: cython.int = cython.cast(cython.short, read_short(scores, ply))
+        chance = foresight * (1 - chance) + (1 - foresight) / (1 + exp(-score / CHANCE_SCALE))
+        out[ply] = cython.cast(cython.short, CHANCE_SCALE * log((chance + 1e-4) / (1 + 1e-4 - chance)))
+
+
 @cython.final
 @cython.cclass
 class Samples:
@@ -99,8 +124,11 @@ class Samples:
     kept = cython.declare(cython.pointer[Sample])
     count = cython.declare(cython.size_t)
     capacity = cython.declare(cython.size_t)
+    foresight = cython.declare(cython.double)
 
-    def __cinit__(self, start: Game) -> None:
+    def __cinit__(self, start: Game, foresight: cython.double) -> None:
+        require(0 <= foresight <= 1, "no such foresight")
+        self.foresight = foresight
         require(start.current().game != MORE10, "MORE10 has no network")
         self.start = as_shogi(start.current())[0]
 
@@ -133,6 +161,8 @@ class Samples:
     def add_game(self, numbers: cython.p_uchar, plies: cython.int, half_points: cython.int) -> cython.bint:
         positions = cython.declare(ShogiPosition[2])
         positions[0] = self.start
+        outlooks = cython.declare(cython.short[1 << 16])
+        write_outlooks(numbers + 2 * plies, plies, half_points, self.foresight, outlooks)
         ply: cython.int
         for ply in range(plies):
             position: cython.pointer[ShogiPosition] = positions + ply % 2
@@ -148,6 +178,7 @@ class Samples:
                 memcpy(sample.board, position.board, SQUARES)
                 sample.side = position.side
                 sample.score = score
+                sample.outlook = outlooks[ply]
                 sample.half_points = 2 - half_points if position.side else half_points
             play_shogi(positions + (ply + 1) % 2, position, move)
         return True

@@ -11,7 +11,7 @@ if not cython.compiled:
     from .position import Position, in_check, tolerates_guesses
     from .quiescence import quiesce
     from .search_state import Frame, SearchState, begin_moves, enter, extend_line, final_score, leave, settles, table_key
-    from .selectivity import Node, extension, is_futile, is_improving, late_move_reduction
+    from .selectivity import Node, extension, is_futile, is_improving, late_move_reduction, needs_lively_move
     from .shortcuts import shortcut_score
     from .transposition import Recollection, recall, remember
 
@@ -147,6 +147,10 @@ def search_moves(
     is_listed_root: cython.bint = not ply and state.root_move_count != 0
     may_prune: cython.bint = not is_listed_root and tolerates_guesses(frame.position)
     path_verdicts: int64_t = state.path_verdicts
+    # The evaluation stands in for the moves that are never listed.
+    if TUNE[23] and may_prune and ply and abs(alpha) < MAX_EVALUATION and needs_lively_move(frame, node, alpha):
+        picker.skips_dull_moves = True
+        best = frame.evaluation
     while True:
         move: Move = next_move(picker, frame.position)
         if not move:

@@ -15,6 +15,7 @@ if not cython.compiled:
         is_idle_drop,
         is_pointless,
         material_gain,
+        may_reset,
         resets,
         tolerates_guesses,
     )
@@ -74,6 +75,33 @@ def is_improving(state: cython.pointer[SearchState], ply: cython.int) -> cython.
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def reduced_depth(node: cython.pointer[Node]) -> cython.int:
+    return max(0, node.depth - 1 - base_reduction(node.depth, node.seen) // 1024)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def best_hope(frame: cython.pointer[Frame], remaining: cython.int) -> cython.int:
+    """Return the most that a move which wins nothing is likely to score. In check, that is beyond any score."""
+    return frame.evaluation + TUNE[17] + TUNE[18] * remaining
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def needs_lively_move(frame: cython.pointer[Frame], node: cython.pointer[Node], alpha: cython.int) -> cython.bint:
+    """Tell whether `is_futile` would skip every dull move, so that they need no sorting."""
+    remaining: cython.int = reduced_depth(node)
+    return remaining <= 6 and best_hope(frame, remaining) <= alpha and not may_reset(frame.position)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def is_futile(frame: cython.pointer[Frame], node: cython.pointer[Node], move: Move, alpha: cython.int) -> cython.bint:
     """Tell whether to skip a move. Only asked once some move is known to avoid mate, so mate scores stay proofs."""
     position: cython.pointer[Position] = frame.position
@@ -86,13 +114,13 @@ def is_futile(frame: cython.pointer[Frame], node: cython.pointer[Node], move: Mo
         return depth <= 6 and not exchange_reaches(position, move, -TUNE[16] * depth)
     if TUNE[6] and resets(position, move):
         return node.failed_tiles > depth or (depth <= 6 and not exchange_reaches(position, move, -TUNE[16] * depth))
-    remaining: cython.int = max(0, depth - 1 - base_reduction(depth, node.seen) // 1024)
+    remaining: cython.int = reduced_depth(node)
     if remaining > 6:
         return False
     if node.failed_tiles > remaining:
         return True
     if frame.evaluation != NO_SCORE:
-        if frame.evaluation + material_gain(position, move) + TUNE[17] + TUNE[18] * remaining <= alpha:
+        if best_hope(frame, remaining) + material_gain(position, move) <= alpha:
             return True
         if TUNE[5] and is_idle_drop(position, move) and remaining < TUNE[5] and quiet_score(cython.address(frame.picker.experience), move) <= 0:
             return True

@@ -17,7 +17,11 @@ if not cython.compiled:
     )
     from .constants import (
         ALL_MOVES,
+        BISHOP,
         BLANK,
+        DRAGON,
+        HORSE,
+        ROOK,
         DEFINES,
         KIND_MASK,
         KING,
@@ -184,6 +188,25 @@ def is_still_legal_shogi(position: cython.pointer[ShogiPosition], move: Move) ->
     if position.pinned & SQUARE_BITS[origin]:
         target &= pin_line(position, origin)
     return target & check_answers(position) != 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def find_checking_squares(position: cython.pointer[ShogiPosition], squares: cython.pointer[Bitboard]) -> cython.void:
+    """Write, for each of the 16 kinds, where a piece of the side to move would attack the enemy king."""
+    enemy: cython.int = position.side ^ 1
+    king: cython.int = position.kings[enemy]
+    kind: cython.int
+    for kind in range(16):
+        squares[kind] = EMPTY_BOARD_REACH[piece_of(enemy, kind)][king]
+    if king != NO_SQUARE:
+        squares[BISHOP] = attacks_as(BISHOP, enemy, king, occupied_squares(position))
+        squares[ROOK] = attacks_as(ROOK, enemy, king, occupied_squares(position))
+        squares[LANCE] &= squares[ROOK]
+        squares[HORSE] = squares[BISHOP] | squares[KING]
+        squares[DRAGON] = squares[ROOK] | squares[KING]
 
 
 @cython.cfunc

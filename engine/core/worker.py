@@ -6,7 +6,7 @@ if not cython.compiled:
     from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN, GLANCE_WINDOW
     from .evaluation import begin_path
     from .game import Game, resized
-    from .intrinsics import Move, free, int64_t, load_shared, map_pages, memcpy, unmap_pages
+    from .intrinsics import Move, free, int64_t, load_shared, map_pages, memcpy, memset, prefer_huge_pages, unmap_pages
     from .loading import require
     from .network import Network
     from .ordering import Picker, next_move
@@ -33,12 +33,24 @@ class Worker:
         self.state = cython.cast(cython.pointer[SearchState], map_pages(cython.sizeof(SearchState)))
         if self.state == cython.NULL:
             raise MemoryError
+        self.link(resized(cython.NULL, (MAX_GAME_PLIES + MAX_PLY + 3) * cython.sizeof(Footprint)))
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def link(self, steps: cython.p_void) -> cython.void:
+        self.state.trail.steps = cython.cast(cython.pointer[Footprint], steps)
         ply: cython.int
         for ply in range(MAX_PLY + 3):
             self.state.frames[ply].position = self.state.path.positions + ply
-        self.state.trail.steps = cython.cast(
-            cython.pointer[Footprint], resized(cython.NULL, (MAX_GAME_PLIES + MAX_PLY + 3) * cython.sizeof(Footprint))
-        )
+
+    def clear(self) -> None:
+        """Forget everything. This touches every page, so that no later search waits for one."""
+        steps: cython.p_void = self.state.trail.steps
+        self.table = None  # type: ignore[assignment]
+        with cython.nogil:
+            prefer_huge_pages(self.state, cython.sizeof(SearchState))
+            memset(self.state, 0, cython.sizeof(SearchState))
+        self.link(steps)
 
     def __dealloc__(self) -> None:
         if self.state != cython.NULL:

@@ -26,6 +26,8 @@ def play_batch(order: Order, network: Network | None, signals: Signals) -> list[
     """Return the games, or fewer if `signals` was stopped."""
     dice = random.Random(f"{order.seed}/{order.batch}")
     worker, table = Worker(), TranspositionTable(_HASH_MEGABYTES)
+    worker.clear()
+    table.clear()
 
     def play() -> PlayedGame | None:
         game = Board(order.variant)._game

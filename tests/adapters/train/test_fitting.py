@@ -1,0 +1,103 @@
+import json
+
+import pytest
+
+from henka.adapters.arguments import UsageError
+from henka.adapters.train.dataset import Dataset
+from henka.adapters.train.files import TrainingError
+from henka.adapters.train.schooling import Schooling
+from henka.engine import Board
+from henka.engine.network import load_network, shipped_network, unpack_network
+from tests.adapters.match.support import line_count, wait_until
+from tests.adapters.train.support import QUICK, run, start
+
+torch = pytest.importorskip("torch", reason="the `train` extra is not installed")
+fitting = pytest.importorskip("henka.adapters.train.fitting")
+model = pytest.importorskip("henka.adapters.train.model")
+
+
+@pytest.fixture(scope="module")
+def games(tmp_path_factory):
+    out = tmp_path_factory.mktemp("fitting") / "games.bin"
+    run("selfplay", *QUICK, "--positions", 30_000, "--out", out)
+    return out
+
+
+def test_a_network_learns_what_a_rook_is_worth(games, tmp_path):
+    out, _ = run("fit", games, "--epochs", 12, "--out", tmp_path / "new.nnue")
+    assert "The engine scores each as the trainer's integers do" in out
+    weights = load_network(tmp_path / "new.nnue").weights
+    robbed = "lnsgkgsnl/7b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL {} R 1"
+    ahead, behind = (Board("shogi", robbed.format(side))._game.evaluate(weights) for side in "bw")
+    assert ahead > 200 and behind < -200
+
+
+def test_training_resumes_to_the_same_network(games, tmp_path, monkeypatch):
+    schooling = Schooling(epochs=2)
+    fitting.fit([games], tmp_path / "straight.nnue", schooling, None)
+    save = fitting._Trainer._save
+
+    def save_and_die(trainer, step):
+        if step == 3:
+            save(trainer, step)
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
+        patch.setattr(fitting._Trainer, "_save", save_and_die)
+        fitting.fit([games], tmp_path / "resumed.nnue", schooling, None)
+    with pytest.raises(UsageError, match="comes from other games or settings"):
+        fitting.fit([games], tmp_path / "resumed.nnue", schooling._replace(seed=1), None)
+    fitting.fit([games], tmp_path / "resumed.nnue", schooling, None)
+    assert (tmp_path / "resumed.nnue").read_bytes() == (tmp_path / "straight.nnue").read_bytes()
+    assert not list(tmp_path.glob("*.checkpoint"))
+
+
+def test_the_first_layer_has_the_gradient_of_a_plain_sum(games):
+    batch, network = Dataset([games]).held_out, model.Model(64, None)
+    network(batch).mean().backward()
+    for weights in (network.own, network.shared):
+        direction = weights.grad / weights.grad.norm()
+        with torch.no_grad():
+            weights += 1e-3 * direction
+            above = network(batch).mean()
+            weights -= 2e-3 * direction
+            slope = (above - network(batch).mean()) / 2e-3
+            weights += 1e-3 * direction
+        assert float(slope) == pytest.approx(float(weights.grad.norm()), rel=0.02)
+
+
+def test_a_network_begins_as_its_parent(games):
+    parent = shipped_network("shogi")
+    child = model.Model(parent.width, model.Quantised.of(parent.width, parent.numbers()))
+    assert fitting.checked_file(child, "shogi", Dataset([games]).held_out)[0] == parent.packed
+
+
+def test_the_check_notices_an_engine_that_disagrees(games, monkeypatch):
+    batch, parent = Dataset([games]).held_out, shipped_network("shogi")
+    monkeypatch.setattr(fitting, "unpack_network", lambda *_: unpack_network(parent.packed, "another"))
+    with pytest.raises(TrainingError, match="the engine and the trainer disagree"):
+        fitting.checked_file(model.Model(64, None), "shogi", batch)
+
+
+def test_what_cannot_be_trained_is_named(games, tmp_path):
+    with pytest.raises(UsageError, match="is a network for bario, and the games are shogi"):
+        fitting.fit([games], tmp_path / "new.nnue", Schooling(), shipped_network("bario"))
+    with pytest.raises(UsageError, match="exists already"):
+        fitting.fit([games], games, Schooling(), None)
+
+
+def test_the_whole_loop_resumes_after_a_kill_in_its_match(tmp_path):
+    words = [*QUICK, "--positions", 5000, "--epochs", 1, "--games", 4, "--tc", "0.3+0.01", "--out", tmp_path]
+    first = tmp_path / "generation-1"
+    with start(*words, "--concurrency", 1) as process:
+        wait_until(lambda: line_count(first / "match" / "games.jsonl"))
+        process.kill()
+    trained = (first / "network.nnue").stat().st_mtime_ns
+    out, _ = run(*words, "--generations", 2)
+    assert (first / "network.nnue").stat().st_mtime_ns == trained
+    assert line_count(first / "match" / "games.jsonl") == 4
+    # So little training cannot beat the hand-written evaluation.
+    assert json.loads((first / "result.json").read_text())["leads"] is False
+    assert [line.split(":")[0] for line in out.splitlines()] == ["Generation 1", "Generation 2", "No network has won its match yet"]
+    assert "holds another run (its seed is 0, not 3)" in run(*words, "--seed", 3, status=2)[1]

@@ -1,0 +1,125 @@
+import os
+import re
+import struct
+import zlib
+from pathlib import Path
+
+import pytest
+
+from henka.engine import Board, InvalidNetworkError, Limits, Searcher
+from henka.engine.network import NETWORK_VARIANTS, load_network, pack_network, shipped_path, unpack_network
+from tests.cases import known_positions, random_game
+from tests.networks import random_network
+
+
+def weights(variant, **how):
+    return unpack_network(random_network(variant, **how), "a test's network").weights
+
+
+@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+@pytest.mark.parametrize(("width", "largest"), [(64, 60), (192, 32_767)])
+def test_updated_accumulators_equal_fresh_ones(variant, width, largest):
+    network = weights(variant, width=width, largest=largest)
+    games = [random_game(variant, seed, 250) for seed in range(6)]
+    games += [random_game(variant, seed, 20, start) for seed, start in enumerate(known_positions(variant))]
+    resets, scores = 0, set()
+    for board in (board for game in games for board in game):
+        fresh = board._game.evaluate(network)
+        for plies in (1, 2, 9):
+            assert board._game.evaluate(network, min(plies, len(board.move_stack))) == fresh, board.sfen()
+        scores.add(fresh)
+        move = board.pop()
+        resets += board.causes_reset(move)
+        board.push(move)
+    assert len(scores) > 100
+    assert resets > 20 or variant == "shogi"
+
+
+@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+def test_a_network_favours_neither_colour(variant):
+    network = weights(variant)
+    for board in random_game(variant, 5):
+        squares, side, hands, number, *piles = board.sfen().swapcase().split()
+        turned = "".join(reversed(re.findall(r"\+?.", squares)))
+        rotated = Board(variant, " ".join([turned, "w" if side == "B" else "b", hands, number, *piles]))
+        assert rotated._game.evaluate(network) == board._game.evaluate(network)
+
+
+@pytest.mark.parametrize(
+    ("position", "other"),
+    [
+        ("4k3u/9/9/9/9/9/9/9/U3K4 b - 1 Gs", "4k3u/9/9/9/9/9/9/9/U3K4 b - 1 2Gs"),
+        ("4k3u/9/9/9/9/9/9/9/U3K4 b - 1 Gs", "4k3u/9/9/9/9/9/9/9/U3K4 b U 1 Gs"),
+        ("4k3u/9/9/9/9/9/9/9/U3K4 b U 1 Gs", "4k3u/9/9/9/9/9/9/9/U3K4 b u 1 Gs"),
+        ("4k3u/9/9/9/9/9/9/9/U3K4 b - 1 Gs", "4k3u/9/9/9/9/9/9/9/U3K4 b - 1 G2s"),
+    ],
+)
+def test_a_network_sees_piles_and_hands(position, other):
+    network = weights("bario", largest=200)
+    assert Board("bario", position)._game.evaluate(network) != Board("bario", other)._game.evaluate(network)
+
+
+@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+def test_a_shipped_network_is_small_and_knows_a_won_game(variant):
+    assert os.path.getsize(shipped_path(variant)) < 5_000_000
+    network = load_network(shipped_path(variant))
+    assert network.variant == variant
+    squares, side, _, *rest = Board(variant).sfen().split()
+    robbed = Board(variant, " ".join([squares.replace("ppppppppp", "9"), side, "9P", *rest]))
+    assert abs(Board(variant)._game.evaluate(network.weights)) < 300
+    assert robbed._game.evaluate(network.weights) > 600
+
+
+def with_content(content):
+    return b"HENKANET" + struct.pack("<II", 1, zlib.crc32(content)) + content
+
+
+GOOD = random_network("shogi")
+BAD_FILES = {
+    "empty": (b"", "is not a Henka network"),
+    "text": (b"hello\r\n" * 100, "is not a Henka network"),
+    "cut": (GOOD[:-1], "is damaged: its checksum"),
+    "cut in the header": (GOOD[:20], "is damaged: its checksum"),
+    "longer": (GOOD + b"\n", "is damaged: its checksum"),
+    "flipped": (GOOD[:5000] + bytes([GOOD[5000] ^ 1]) + GOOD[5001:], "is damaged: its checksum"),
+    "newer": (GOOD[:8] + struct.pack("<I", 2) + GOOD[12:], "has network format 2, and this Henka reads format 1"),
+    "other game": (pack_network("chess", 64, GOOD[32:]), "is a network for an unknown game"),
+    "wider": (pack_network("shogi", 128, GOOD[32:]), "its size does not fit its width"),
+    "vast": (pack_network("shogi", 2**32 - 64, b""), "its size does not fit its width"),
+    "no shape": (with_content(b"shogi"), "is damaged"),
+}
+
+
+@pytest.mark.parametrize("fault", BAD_FILES)
+def test_a_bad_file_is_refused_by_name(fault, tmp_path):
+    content, message = BAD_FILES[fault]
+    (tmp_path / "bad.nnue").write_bytes(content)
+    with pytest.raises(InvalidNetworkError, match=rf"bad\.nnue .*{message}"):
+        Searcher().load_network(tmp_path / "bad.nnue")
+
+
+def test_what_is_no_file_is_refused_without_hanging(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for path in (tmp_path / "pipe", tmp_path / "absent", tmp_path, Path("/dev/zero")):
+        with pytest.raises(InvalidNetworkError, match=path.name):
+            load_network(path)
+
+
+def test_a_change_of_evaluation_leaves_no_trace_of_the_old(tmp_path):
+    def answer(searcher):
+        return searcher.search(Board("shogi"), Limits(depth=5))._replace(time=0)
+
+    (tmp_path / "other.nnue").write_bytes(GOOD)
+    searcher = Searcher()
+    shipped = answer(searcher)
+    assert searcher.load_network(tmp_path / "other.nnue") == "shogi"
+    other = answer(searcher)
+    searcher.use_network = False
+    by_hand = answer(searcher)
+    assert len({shipped, other, by_hand}) == 3
+    searcher.use_network = True
+    with pytest.raises(InvalidNetworkError):
+        searcher.load_network(tmp_path / "absent")
+    assert answer(searcher) == other
+    assert searcher.load_network(None) is None
+    assert answer(searcher) == shipped
