@@ -128,8 +128,9 @@ def report(survey: Survey) -> Iterator[str]:
     results, games = numpy.array(survey.results), len(survey.results)
     yield f"{games:,} games, {100 * (results == 0.5).mean():.1f}% drawn"
     yield f"The first player scores {100 * results.mean():.1f}% +/- {196 * results.std() / math.sqrt(games):.1f}"
-    yield f"Plies: mean {numpy.mean(survey.lengths):.0f}, deciles 1, 5, 9 {numpy.percentile(survey.lengths, [10, 50, 90])}"
-    yield f"Resets a game: {numpy.mean(survey.resets):.2f}; none in {100 * survey.resets.count(0) / games:.0f}% of games"
+    deciles = numpy.percentile(survey.lengths, [10, 50, 90])
+    yield f"Plies: mean {numpy.mean(survey.lengths):.0f}, deciles 1, 5, 9 {deciles}"
+    yield f"Resets a game: {numpy.mean(survey.resets):.2f}; {survey.resets.count(0) / games:.0%} of games have none"
 
     phases = {"all": range(1000)} | PHASES
     fits = [fit_worths([moment for moment in survey.quiet if moment.ply in plies]) for plies in phases.values()]

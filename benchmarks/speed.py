@@ -1,7 +1,7 @@
 """Henka beside Fairy-Stockfish, in turn and on one thread each: perft, search, launch and memory.
 
 Then Henka on two threads beside itself on one.
-."""
+"""
 
 import argparse
 import re

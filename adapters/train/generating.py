@@ -64,7 +64,9 @@ def play_errand(order: Order, network: bytes | None, signals: Signals | None = N
 class _Players:
     """Keeps an executor busy with the batches from `first` on, and hands them back in order."""
 
-    def __init__(self, recipe: Recipe, network: bytes | None, machines: Machines, first: int, cleanup: ExitStack) -> None:
+    def __init__(
+        self, recipe: Recipe, network: bytes | None, machines: Machines, first: int, cleanup: ExitStack
+    ) -> None:
         self._recipe, self._network, self._unordered = recipe, network, first
         self._running: dict[Future[Batch], tuple[int, int]] = {}  # each batch's number, and the attempts left
         self._finished: dict[int, Batch] = {}

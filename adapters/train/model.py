@@ -41,7 +41,7 @@ class _FirstLayer(torch.autograd.Function):
         return _gather(model.rows(), batch)
 
     @staticmethod
-    def backward(context: _Context, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:  # noqa: ANN401
+    def backward(context: _Context, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
         table = torch.zeros_like(context.model.own)
         context.batch.scatter(buffer_of(table), buffer_of(gradients[0].contiguous()), table.shape[1])
         return table, context.model.rows_of_groups @ table, None, None
@@ -73,7 +73,7 @@ class Model(torch.nn.Module):
         self.inherited[:, :units] = parent.rows / UNIT
         self.shared[:, :units] = 0
         self.bias[:units] = 0
-        self.outputs *= 0.2
+        self.outputs.mul_(0.2)
         self.outputs[:, :units] = parent.outputs / OUTPUT_SCALE
         self.tempo.copy_(parent.tempo / OUTPUT_SCALE)
 
@@ -103,8 +103,8 @@ class Quantised(NamedTuple):
     @staticmethod
     def of(width: int, numbers: bytes) -> "Quantised":
         flat = torch.from_numpy(numpy.frombuffer(numbers, "<i2").astype("int16"))
-        rows, outputs = flat[:-1].view(-1, width).split([NETWORK_ROWS, 2])
-        return Quantised(rows, outputs, flat[-1])
+        table = flat[:-1].view(-1, width)
+        return Quantised(table[:NETWORK_ROWS], table[NETWORK_ROWS:], flat[-1])
 
     def numbers(self) -> bytes:
         return b"".join(part.numpy().astype("<i2").tobytes() for part in self)

@@ -26,7 +26,13 @@ _MATE_BASE = 100_000
 _FEATURES = "setboard=1 usermove=1 ping=1 playother=1 highlight=1 analyze=1 memory=1 smp=1 debug=1"
 _REFUSED_FEATURES = "colors=0 draw=0 nps=0 sigint=0 sigterm=0"
 
-_OPTIONS = ("MultiPV -spin 1 1 1000", "UseNNUE -check 1", "EvalFile -file ", "More10Table -string auto", "DebugLog -file ")
+_OPTIONS = (
+    "MultiPV -spin 1 1 1000",
+    "UseNNUE -check 1",
+    "EvalFile -file ",
+    "More10Table -string auto",
+    "DebugLog -file ",
+)
 
 
 class XboardHandler:

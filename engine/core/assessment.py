@@ -3,15 +3,14 @@
 import cython
 
 if not cython.compiled:
-    from .constants import MATE, MAX_EVALUATION, MORE10, NO_SCORE, EXACT, LOWER_BOUND, UPPER_BOUND
+    from .constants import LOWER_BOUND, MAX_EVALUATION, MORE10, NO_SCORE, UPPER_BOUND
     from .correction import correction_for, find_likeness
     from .evaluation import evaluate_surveyed, survey_position
     from .influence import Influence
-    from .intrinsics import Move
     from .mate_in_one import mate_in_one
     from .position import as_shogi, bounded_evaluation
-    from .search_state import Frame, SearchState, table_key
-    from .transposition import Recollection, remember
+    from .search_state import Frame, SearchState
+    from .transposition import Recollection
 
 
 @cython.cfunc
@@ -27,7 +26,7 @@ def finds_mate_or_evaluates(state: cython.pointer[SearchState], ply: cython.int,
     if stored == NO_SCORE:
         influence = cython.declare(Influence)
         survey_position(frame.position, cython.address(influence))
-        if ply and is_shogi and TUNE[1]:
+        if ply and is_shogi:
             frame.line[0] = mate_in_one(as_shogi(frame.position), cython.address(influence), frame.picker.moves)
             if frame.line[0]:
                 frame.line_length = 1
@@ -35,7 +34,7 @@ def finds_mate_or_evaluates(state: cython.pointer[SearchState], ply: cython.int,
         stored = evaluate_surveyed(cython.address(state.path), ply, cython.address(influence))
     frame.raw_evaluation = stored
     frame.evaluation = stored
-    if is_shogi and TUNE[3]:
+    if is_shogi:
         find_likeness(cython.address(frame.likeness), as_shogi(frame.position))
         side: cython.int = as_shogi(frame.position).side
         correction: cython.int = correction_for(cython.address(state.corrections), cython.address(frame.likeness), side)

@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS
+    from .bitboard import EMPTY_BOARD_REACH
     from .constants import KING, PAWN
     from .history import nudge
     from .intrinsics import Bitboard, Key
@@ -49,7 +49,7 @@ def correction_for(
     respect: cython.int
     for respect in range(4):
         total += corrections.errors[side][respect][likeness.slots[respect]]
-    return total * TUNE[3] // 1024
+    return total * 21 // 1024
 
 
 @cython.cfunc

@@ -97,7 +97,11 @@ def list_row(rows: cython.pointer[RowList], row: cython.int) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def list_piece(
-    rows: cython.pointer[RowList], side: cython.int, viewpoint: Viewpoint, piece: cython.int, square: cython.int
+    rows: cython.pointer[RowList],
+    side: cython.int,
+    viewpoint: cython.pointer[Viewpoint],
+    piece: cython.int,
+    square: cython.int,
 ) -> cython.void:
     """A piece has a row for its square, and one for where it stands from the king."""
     piece ^= side << SIDE_SHIFT
@@ -152,7 +156,7 @@ def list_lasting_rows(
     rows: cython.pointer[RowList], position: cython.pointer[ShogiPosition], side: cython.int
 ) -> cython.void:
     """List the rows that an accumulator holds: a move changes only a few of them."""
-    viewpoint: Viewpoint = VIEWPOINTS[side][position.kings[side]]
+    viewpoint: cython.pointer[Viewpoint] = VIEWPOINTS[side] + position.kings[side]
     list_row(rows, BIAS_ROW)
     half: cython.int
     for half in range(0, 128, 64):

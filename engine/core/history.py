@@ -19,7 +19,9 @@ History = cython.struct(
 )
 
 # The tables that apply at one node. It follows the `last` move, and the mover's own `previous` one.
-Experience = cython.struct(history=cython.pointer[History], last=cython.pointer[Sequels], previous=cython.pointer[Sequels])
+Experience = cython.struct(
+    history=cython.pointer[History], last=cython.pointer[Sequels], previous=cython.pointer[Sequels]
+)
 
 
 @cython.cfunc
@@ -91,9 +93,8 @@ def quiet_score(experience: cython.pointer[Experience], move: Move) -> cython.in
 def credit_quiet_move(experience: cython.pointer[Experience], move: Move, bonus: cython.int) -> cython.void:
     nudge(piece_cell(experience.history, move), bonus)
     nudge(path_cell(experience.history, move), bonus)
-    if TUNE[0]:
-        nudge(sequel_cell(experience.last, move), bonus)
-        nudge(sequel_cell(experience.previous, move), bonus)
+    nudge(sequel_cell(experience.last, move), bonus)
+    nudge(sequel_cell(experience.previous, move), bonus)
 
 
 @cython.cfunc
@@ -104,7 +105,6 @@ def credit_move(
     experience: cython.pointer[Experience], position: cython.pointer[Position], move: Move, bonus: cython.int
 ) -> cython.void:
     if captures_enemy(position, move):
-        if TUNE[0]:
-            nudge(capture_cell(experience.history, position, move), bonus)
+        nudge(capture_cell(experience.history, position, move), bonus)
     else:
         credit_quiet_move(experience, move, bonus)

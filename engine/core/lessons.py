@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from .constants import DEFINES, LOWER_BOUND, NO_SCORE, UPPER_BOUND
     from .correction import learn_error
-    from .history import Experience, credit_move, credit_quiet_move
+    from .history import Experience, credit_move
     from .intrinsics import Move
     from .position import captures_enemy, side_to_move
     from .search_state import Frame, SearchState
@@ -43,7 +43,7 @@ def other_tiles_failed(failures: cython.pointer[Failures], move: Move) -> cython
 @cython.nogil
 @cython.exceptval(check=False)
 def history_bonus(depth: cython.int) -> cython.int:
-    return min(TUNE[11] * depth - 80, 1600)
+    return min(200 * depth - 80, 1600)
 
 
 @cython.cfunc
@@ -69,7 +69,12 @@ def reward_refutation(
 @cython.nogil
 @cython.exceptval(check=False)
 def correct_evaluation(
-    state: cython.pointer[SearchState], ply: cython.int, depth: cython.int, move: Move, score: cython.int, bound: cython.int
+    state: cython.pointer[SearchState],
+    ply: cython.int,
+    depth: cython.int,
+    move: Move,
+    score: cython.int,
+    bound: cython.int,
 ) -> cython.void:
     """Learn from a score that shows the evaluation to be off, unless a capture explains it."""
     frame: cython.pointer[Frame] = state.frames + ply
@@ -77,4 +82,6 @@ def correct_evaluation(
         return
     if bound & (LOWER_BOUND if score > frame.evaluation else UPPER_BOUND):
         error: cython.int = (score - frame.evaluation) * depth
-        learn_error(cython.address(state.corrections), cython.address(frame.likeness), side_to_move(frame.position), error)
+        learn_error(
+            cython.address(state.corrections), cython.address(frame.likeness), side_to_move(frame.position), error
+        )

@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, ZONES, attacks_as
+    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, ZONES
     from .constants import (
         ALL_MOVES,
         BLANK,
@@ -17,7 +17,6 @@ if not cython.compiled:
         NO_SQUARE,
         PROMOTED,
         PROMOTES,
-        SILVER,
     )
     from .encoding import count_of, move_stem, piece_of
     from .influence import Influence
@@ -95,7 +94,9 @@ def mating_step(hunt: cython.pointer[MateHunt], origin: cython.int, square: cyth
     if kind == BLANK:
         return mating_definition(hunt, origin, square)
     move: Move = move_stem(origin, piece + PROMOTED) | PROMOTES | square
-    may_promote: cython.bint = kind < GOLD and ZONES[hunt.position.side] & (SQUARE_BITS[origin] | SQUARE_BITS[square]) != 0
+    may_promote: cython.bint = (
+        kind < GOLD and ZONES[hunt.position.side] & (SQUARE_BITS[origin] | SQUARE_BITS[square]) != 0
+    )
     if may_promote and could_mate(hunt, piece + PROMOTED, square) and mates(hunt, move):
         return move
     move = move_stem(origin, piece) | square
@@ -119,7 +120,9 @@ def mate_on_squares(hunt: cython.pointer[MateHunt], squares: Bitboard, reachable
         while movers and not move:
             origin: cython.int = lowest_square(movers)
             movers &= movers - 1
-            if not beside_king & SQUARE_BITS[square] or attackers_of(position, side, square, occupied ^ SQUARE_BITS[origin]):
+            if not beside_king & SQUARE_BITS[square] or attackers_of(
+                position, side, square, occupied ^ SQUARE_BITS[origin]
+            ):
                 move = mating_step(hunt, origin, square)
         if move:
             return move

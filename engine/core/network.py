@@ -4,9 +4,26 @@ import cython
 
 if not cython.compiled:
     from .constants import MAX_WIDTH, NETWORK_ROWS, WIDTH_STEP
-    from .features import VIEWPOINTS, RowList, Viewpoint, list_holdings, list_lasting_rows, list_passing_rows, list_piece
+    from .features import (
+        VIEWPOINTS,
+        RowList,
+        Viewpoint,
+        list_holdings,
+        list_lasting_rows,
+        list_passing_rows,
+        list_piece,
+    )
     from .influence import Influence
-    from .intrinsics import Bitboard, lowest_square, map_pages, memcpy, prefer_huge_pages, sum_rows, unmap_pages, weigh_squares
+    from .intrinsics import (
+        Bitboard,
+        lowest_square,
+        map_pages,
+        memcpy,
+        prefer_huge_pages,
+        sum_rows,
+        unmap_pages,
+        weigh_squares,
+    )
     from .loading import require
     from .shogi_position import ShogiPosition
 
@@ -70,7 +87,7 @@ def update_sums(
     removed = cython.declare(RowList)
     added.count = 0
     removed.count = 0
-    viewpoint: Viewpoint = VIEWPOINTS[side][after.kings[side]]
+    viewpoint: cython.pointer[Viewpoint] = VIEWPOINTS[side] + after.kings[side]
     changed: Bitboard = (before.sides[0] ^ after.sides[0]) | (before.sides[1] ^ after.sides[1])
     while changed:
         square: cython.int = lowest_square(changed)

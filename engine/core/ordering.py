@@ -8,19 +8,14 @@ if not cython.compiled:
         FIRST_KILLER,
         GOOD_CAPTURES,
         HASH_MOVE,
-        HISTORY_LIMIT,
         LIST_CAPTURES,
         LIST_QUIET_MOVES,
         MAX_MOVES,
         NO_MOVE,
-        NO_SQUARE,
         OTHER_QUIET_MOVES,
-        PIECES,
         PROMOTES,
         QUIET_MOVES,
         SECOND_KILLER,
-        SIDE_SHIFT,
-        SQUARES,
     )
     from .history import Experience, capture_cell, quiet_score
     from .intrinsics import Bitboard, Move
@@ -28,11 +23,11 @@ if not cython.compiled:
         Position,
         captures_enemy,
         exchange_reaches,
-        generate,
         find_forcing_squares,
-        lands_on,
+        generate,
         is_pointless,
         is_still_legal,
+        lands_on,
         material_gain,
         material_risked,
     )
@@ -107,9 +102,7 @@ def list_captures(picker: cython.pointer[Picker], position: cython.pointer[Posit
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def keep_lively_moves(
-    moves: cython.pointer[Move], count: cython.int, forcing: cython.pointer[Bitboard]
-) -> cython.int:
+def keep_lively_moves(moves: cython.pointer[Move], count: cython.int, forcing: cython.pointer[Bitboard]) -> cython.int:
     """Keep the checks and the promotions, and return how many there are."""
     kept: cython.int = 0
     index: cython.int

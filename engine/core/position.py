@@ -11,8 +11,19 @@ if not cython.compiled:
     from .more10_evaluation import evaluate_more10, more10_value
     from .more10_position import More10Position, generate_more10, is_still_legal_more10, play_more10
     from .shogi_evaluation import evaluate_shogi
-    from .shogi_exchange import capture_swing, declines_promotion, drops_to_no_purpose, shogi_exchange_reaches, shogi_gain
-    from .shogi_legality import checks_directly, find_checking_squares, is_still_legal_shogi, lone_blank, removes_last_blank
+    from .shogi_exchange import (
+        capture_swing,
+        declines_promotion,
+        shogi_exchange_reaches,
+        shogi_gain,
+    )
+    from .shogi_legality import (
+        checks_directly,
+        find_checking_squares,
+        is_still_legal_shogi,
+        lone_blank,
+        removes_last_blank,
+    )
     from .shogi_moves import generate_shogi
     from .shogi_position import ShogiPosition, end_shogi_turn, may_declare_shogi, play_shogi
 
@@ -255,11 +266,3 @@ def resets(position: cython.pointer[Position], move: Move) -> cython.bint:
 def may_reset(position: cython.pointer[Position]) -> cython.bint:
     """Tell whether the side to move is down to its last blank, so that a quiet move can set off a reset."""
     return position.game == BARIO and lone_blank(as_shogi(position), as_shogi(position).side) != 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_idle_drop(position: cython.pointer[Position], move: Move) -> cython.bint:
-    return position.game != MORE10 and drops_to_no_purpose(as_shogi(position), move)

@@ -18,9 +18,19 @@ if not cython.compiled:
     )
     from .encoding import destination_of
     from .intrinsics import Move
-    from .ordering import Picker, next_move, start_picking
+    from .ordering import Picker, next_move
     from .position import Position, captures_enemy, in_check, is_forcing, material_gain, tolerates_guesses
-    from .search_state import Frame, SearchState, begin_moves, enter, extend_line, final_score, leave, settles, table_key
+    from .search_state import (
+        Frame,
+        SearchState,
+        begin_moves,
+        enter,
+        extend_line,
+        final_score,
+        leave,
+        settles,
+        table_key,
+    )
     from .transposition import Recollection, recall, remember
 
 
@@ -38,7 +48,7 @@ def is_idle_capture(
         return False
     if depth <= -4:
         return True
-    return frame.evaluation + material_gain(position, move) + TUNE[20] <= alpha and not is_forcing(position, move)
+    return frame.evaluation + material_gain(position, move) + 150 <= alpha and not is_forcing(position, move)
 
 
 @cython.cfunc
@@ -69,9 +79,9 @@ def quiesce(
     if not checked:
         if finds_mate_or_evaluates(state, ply, known.evaluation):
             return MATE - ply - 1
-        best = best_estimate(frame.evaluation, cython.address(known)) if TUNE[1] else frame.evaluation
+        best = best_estimate(frame.evaluation, cython.address(known))
         if best >= beta:
-            if known.evaluation == NO_SCORE and TUNE[1]:
+            if known.evaluation == NO_SCORE:
                 remember(state.table, table_key(state), ply, NO_MOVE, best, frame.raw_evaluation, 0, 0)
             return best
         alpha = max(alpha, best)

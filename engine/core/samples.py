@@ -8,6 +8,7 @@ if not cython.compiled:
         CHANCE_SCALE,
         DEFINES,
         KIND_MASK,
+        KING,
         MAX_EVALUATION,
         MAX_MOVES,
         MORE10,
@@ -16,7 +17,6 @@ if not cython.compiled:
         PROMOTED,
         PROMOTES,
         SIDE_SHIFT,
-        KING,
         SQUARES,
     )
     from .encoding import Tally, move_stem, piece_of

@@ -8,9 +8,19 @@ if not cython.compiled:
     from .intrinsics import Move, int64_t
     from .lessons import Failures, correct_evaluation, note_failure, other_tiles_failed, reward_refutation
     from .ordering import Picker, next_move
-    from .position import Position, in_check, tolerates_guesses
+    from .position import in_check, tolerates_guesses
     from .quiescence import quiesce
-    from .search_state import Frame, SearchState, begin_moves, enter, extend_line, final_score, leave, settles, table_key
+    from .search_state import (
+        Frame,
+        SearchState,
+        begin_moves,
+        enter,
+        extend_line,
+        final_score,
+        leave,
+        settles,
+        table_key,
+    )
     from .selectivity import Node, extension, is_futile, is_improving, late_move_reduction, needs_lively_move
     from .shortcuts import shortcut_score
     from .transposition import Recollection, recall, remember
@@ -68,8 +78,8 @@ def search(
                 return score
     if ply and depth >= 4 and not known.move:
         node.depth -= 1
-    if TUNE[2] and may_be_singular(state, cython.address(node), cython.address(known)):
-        goal: cython.int = known.score - TUNE[12] * depth
+    if may_be_singular(state, cython.address(node), cython.address(known)):
+        goal: cython.int = known.score - 3 * depth
         score = score_of_other_moves(state, node, goal)
         if score < goal:
             node.hash_extension = 1
@@ -88,7 +98,7 @@ def may_be_singular(
     state: cython.pointer[SearchState], node: cython.pointer[Node], known: cython.pointer[Recollection]
 ) -> cython.bint:
     """Tell whether to find out if the table's move is the only good one."""
-    if node.depth < TUNE[13] or not 0 < node.ply < 2 * state.root_depth or not known.move:
+    if node.depth < 6 or not 0 < node.ply < 2 * state.root_depth or not known.move:
         return False
     return known.bound & LOWER_BOUND != 0 and known.depth >= node.depth - 3 and abs(known.score) < MAX_EVALUATION // 2
 
@@ -116,7 +126,9 @@ def search_child(
     score: cython.int = INFINITE
     if node.tried or not node.is_principal:
         reduction: cython.int = late_move_reduction(state, node, move)
-        score = -search(state, child, remaining - reduction, -alpha - 1, -alpha, reduction > 0 or not node.expects_cutoff)
+        score = -search(
+            state, child, remaining - reduction, -alpha - 1, -alpha, reduction > 0 or not node.expects_cutoff
+        )
         if score > alpha and reduction:
             score = -search(state, child, remaining, -alpha - 1, -alpha, not node.expects_cutoff)
     if node.is_principal and score > alpha:
@@ -148,7 +160,7 @@ def search_moves(
     may_prune: cython.bint = not is_listed_root and tolerates_guesses(frame.position)
     path_verdicts: int64_t = state.path_verdicts
     # The evaluation stands in for the moves that are never listed.
-    if TUNE[23] and may_prune and ply and abs(alpha) < MAX_EVALUATION and needs_lively_move(frame, node, alpha):
+    if may_prune and ply and abs(alpha) < MAX_EVALUATION and needs_lively_move(frame, node, alpha):
         picker.skips_dull_moves = True
         best = frame.evaluation
     while True:
@@ -158,7 +170,7 @@ def search_moves(
         if move == node.excluded or (is_listed_root and not is_root_move(state, move)):
             continue
         node.seen += 1
-        node.failed_tiles = other_tiles_failed(cython.address(failures), move) if TUNE[6] else 0
+        node.failed_tiles = other_tiles_failed(cython.address(failures), move)
         if may_prune and best > -MAX_EVALUATION and alpha < PROVEN and is_futile(frame, node, move, alpha):
             continue
         nodes: int64_t = state.nodes
@@ -184,8 +196,7 @@ def search_moves(
         if state.path_verdicts != path_verdicts:
             bound = 0
         remember(state.table, table_key(state), ply, best_move, best, frame.raw_evaluation, node.depth, bound)
-        if TUNE[3]:
-            correct_evaluation(state, ply, node.depth, best_move, best, bound)
+        correct_evaluation(state, ply, node.depth, best_move, best, bound)
     return best
 
 

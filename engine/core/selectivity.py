@@ -12,7 +12,6 @@ if not cython.compiled:
         exchange_reaches,
         in_check,
         is_forcing,
-        is_idle_drop,
         is_pointless,
         material_gain,
         may_reset,
@@ -85,7 +84,7 @@ def reduced_depth(node: cython.pointer[Node]) -> cython.int:
 @cython.exceptval(check=False)
 def best_hope(frame: cython.pointer[Frame], remaining: cython.int) -> cython.int:
     """Return the most that a move which wins nothing is likely to score. In check, that is beyond any score."""
-    return frame.evaluation + TUNE[17] + TUNE[18] * remaining
+    return frame.evaluation + 160 + 140 * remaining
 
 
 @cython.cfunc
@@ -108,23 +107,20 @@ def is_futile(frame: cython.pointer[Frame], node: cython.pointer[Node], move: Mo
     depth: cython.int = node.depth
     if is_pointless(position, move):
         return depth < 10
-    if node.seen >= (TUNE[14] + depth * depth) * (2 if node.improves else 1) * TUNE[15] // 8:
+    if node.seen >= (5 + depth * depth) * (2 if node.improves else 1):
         frame.picker.skips_quiet_moves = True
     if captures_enemy(position, move) or is_forcing(position, move):
-        return depth <= 6 and not exchange_reaches(position, move, -TUNE[16] * depth)
-    if TUNE[6] and resets(position, move):
-        return node.failed_tiles > depth or (depth <= 6 and not exchange_reaches(position, move, -TUNE[16] * depth))
+        return depth <= 6 and not exchange_reaches(position, move, -260 * depth)
+    if resets(position, move):
+        return node.failed_tiles > depth or (depth <= 6 and not exchange_reaches(position, move, -260 * depth))
     remaining: cython.int = reduced_depth(node)
     if remaining > 6:
         return False
     if node.failed_tiles > remaining:
         return True
-    if frame.evaluation != NO_SCORE:
-        if best_hope(frame, remaining) + material_gain(position, move) <= alpha:
-            return True
-        if TUNE[5] and is_idle_drop(position, move) and remaining < TUNE[5] and quiet_score(cython.address(frame.picker.experience), move) <= 0:
-            return True
-    if TUNE[8] and quiet_score(cython.address(frame.picker.experience), move) < -TUNE[8] * depth:
+    if frame.evaluation != NO_SCORE and best_hope(frame, remaining) + material_gain(position, move) <= alpha:
+        return True
+    if quiet_score(cython.address(frame.picker.experience), move) < -3000 * depth:
         return True
     return not exchange_reaches(position, move, -40 * remaining * remaining)
 
@@ -139,20 +135,20 @@ def late_move_reduction(state: cython.pointer[SearchState], node: cython.pointer
     position: cython.pointer[Position] = frame.position
     if node.depth < 2 or not node.tried or frame.picker.stage <= GOOD_CAPTURES or not tolerates_guesses(position):
         return 0
-    reduction: cython.int = base_reduction(node.depth, node.tried) + TUNE[21]
+    reduction: cython.int = base_reduction(node.depth, node.tried)
     if captures_enemy(position, move):
         reduction -= 1024
     else:
-        reduction -= quiet_score(cython.address(frame.picker.experience), move) * TUNE[19] // 128
+        reduction -= quiet_score(cython.address(frame.picker.experience), move) * 10 // 128
     if node.is_principal:
         reduction -= 1024
     if node.expects_cutoff:
-        reduction += TUNE[9]
+        reduction += 1024
     if not node.improves:
         reduction += 512
     if node.failed_tiles:
         reduction += 1024
-    elif TUNE[6] and resets(position, move):
+    elif resets(position, move):
         reduction -= 1024
     if frame.picker.stage <= LIST_QUIET_MOVES or in_check(frame[1].position):
         reduction -= 1024
@@ -168,6 +164,6 @@ def extension(state: cython.pointer[SearchState], node: cython.pointer[Node], mo
     if move == node.hash_move and node.hash_extension:
         return node.hash_extension
     frame: cython.pointer[Frame] = state.frames + node.ply
-    if node.tried > TUNE[22] or node.ply >= 2 * state.root_depth or not in_check(frame[1].position):
+    if node.tried > 3 or node.ply >= 2 * state.root_depth or not in_check(frame[1].position):
         return 0
     return exchange_reaches(frame.position, move, 0)

@@ -106,18 +106,3 @@ def declines_promotion(move: Move) -> cython.bint:
     if (kind != PAWN and not BISHOP <= kind <= ROOK) or origin_of(move) == NO_SQUARE or move & DEFINES:
         return False
     return (SQUARE_BITS[origin_of(move)] | SQUARE_BITS[destination_of(move)]) & ZONES[piece >> SIDE_SHIFT] != 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def drops_to_no_purpose(position: cython.pointer[ShogiPosition], move: Move) -> cython.bint:
-    """Tell whether a piece is dropped far from both kings, where it has no enemy but a pawn in its sights."""
-    if origin_of(move) != NO_SQUARE:
-        return False
-    square: cython.int = destination_of(move)
-    if (EMPTY_BOARD_REACH[KING][square] | SECOND_RINGS[square]) & (SQUARE_BITS[position.kings[0]] | SQUARE_BITS[position.kings[1]]):
-        return False
-    prey: Bitboard = position.sides[position.side ^ 1] & ~position.sets[PAWN]
-    return not attacks_as(landing_piece(move) & KIND_MASK, position.side, square, occupied_squares(position)) & prey

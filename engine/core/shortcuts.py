@@ -4,10 +4,10 @@ import cython
 
 if not cython.compiled:
     from .assessment import best_estimate
-    from .constants import BAD_CAPTURES, INFINITE, LOWER_BOUND, MAX_EVALUATION, NO_MOVE, NO_SCORE
+    from .constants import BAD_CAPTURES, LOWER_BOUND, MAX_EVALUATION, NO_MOVE, NO_SCORE
     from .intrinsics import Move
     from .ordering import Picker, next_move
-    from .position import captures_enemy, exchange_reaches, pass_turn
+    from .position import exchange_reaches, pass_turn
     from .quiescence import quiesce
     from .search import search
     from .search_state import Frame, SearchState, begin_moves, enter, leave, table_key
@@ -76,10 +76,10 @@ def shortcut_score(
 ) -> cython.int:
     """Return a score that settles the null window just below `beta`, or NO_SCORE."""
     estimate: cython.int = best_estimate(state.frames[ply].evaluation, known)
-    if depth <= 7 and estimate - TUNE[10] * depth + (TUNE[10] // 2 if is_improving(state, ply) else 0) >= beta:
+    if depth <= 7 and estimate - 150 * depth + (75 if is_improving(state, ply) else 0) >= beta:
         return (estimate + beta) // 2
     score: cython.int
-    if TUNE[7] and estimate + 500 + 300 * depth * depth < beta:
+    if estimate + 500 + 300 * depth * depth < beta:
         score = quiesce(state, ply, 0, beta - 1, beta)
         if score < beta:
             return score
@@ -88,5 +88,7 @@ def shortcut_score(
         if score >= beta:
             return score
     goal: cython.int = beta + 250
-    is_worth_trying: cython.bint = depth >= 4 and goal < MAX_EVALUATION and (known.depth < depth - 3 or known.score >= goal)
-    return beta if TUNE[4] and is_worth_trying and wins_by_capture(state, ply, depth, goal) else NO_SCORE
+    is_worth_trying: cython.bint = (
+        depth >= 4 and goal < MAX_EVALUATION and (known.depth < depth - 3 or known.score >= goal)
+    )
+    return beta if is_worth_trying and wins_by_capture(state, ply, depth, goal) else NO_SCORE

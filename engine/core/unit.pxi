@@ -1,6 +1,5 @@
 # The whole core as one translation unit, so that the C compiler inlines across files. Types precede their uses.
 include "intrinsics.pxi"
-include "tune.pxi"
 include "encoding.py"
 include "bitboard.py"
 include "shogi_position.py"

@@ -3,7 +3,17 @@
 import cython
 
 if not cython.compiled:
-    from .constants import ALL_MOVES, INFINITE, MAX_DEPTH, MAX_GAME_PLIES, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN, GLANCE_WINDOW
+    from .constants import (
+        ALL_MOVES,
+        GLANCE_WINDOW,
+        INFINITE,
+        MAX_DEPTH,
+        MAX_GAME_PLIES,
+        MAX_MOVES,
+        MAX_PLY,
+        NO_MOVE,
+        PROVEN,
+    )
     from .evaluation import begin_path
     from .game import Game, resized
     from .intrinsics import Move, free, int64_t, load_shared, map_pages, memcpy, memset, prefer_huge_pages, unmap_pages
@@ -46,7 +56,7 @@ class Worker:
     def clear(self) -> None:
         """Forget everything. This touches every page, so that no later search waits for one."""
         steps: cython.p_void = self.state.trail.steps
-        self.table = None  # type: ignore[assignment]
+        self.table = None
         with cython.nogil:
             prefer_huge_pages(self.state, cython.sizeof(SearchState))
             memset(self.state, 0, cython.sizeof(SearchState))
@@ -125,7 +135,11 @@ class Worker:
         margin: cython.int = 2 * INFINITE
         with cython.nogil:
             # A depth is given time to finish, so starting none after half the nodes brings the average near them.
-            while depth <= MAX_DEPTH and abs(best) < PROVEN and (depth == 1 or 2 * state.nodes < nodes or margin > GLANCE_WINDOW):
+            while (
+                depth <= MAX_DEPTH
+                and abs(best) < PROVEN
+                and (depth == 1 or 2 * state.nodes < nodes or margin > GLANCE_WINDOW)
+            ):
                 state.root_depth = depth
                 alpha: cython.int = max(-INFINITE, best - margin)
                 beta: cython.int = min(INFINITE, best + margin)

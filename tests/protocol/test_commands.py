@@ -168,8 +168,8 @@ def test_only_usi_declares():
 
 def test_max_moves_to_draw_counts_the_plies_of_the_whole_game():
     position = "position sfen 4k4/9/9/9/9/9/9/9/4K4 b 2R 250"
-    assert int(field(last_info(script([position, "go depth 4"])), "cp")) > 1000
-    assert field(last_info(script(["setoption name MaxMovesToDraw value 251", position, "go depth 4"])), "cp") == "0"
+    assert int(field(last_info(script([position, "go depth 10"])), "mate")) > 2
+    assert field(last_info(script(["setoption name MaxMovesToDraw value 251", position, "go depth 10"])), "cp") == "0"
 
 
 @pytest.mark.parametrize(

@@ -99,5 +99,9 @@ def test_the_whole_loop_resumes_after_a_kill_in_its_match(tmp_path):
     assert line_count(first / "match" / "games.jsonl") == 4
     # So little training cannot beat the hand-written evaluation.
     assert json.loads((first / "result.json").read_text())["leads"] is False
-    assert [line.split(":")[0] for line in out.splitlines()] == ["Generation 1", "Generation 2", "No network has won its match yet"]
+    assert [line.split(":")[0] for line in out.splitlines()] == [
+        "Generation 1",
+        "Generation 2",
+        "No network has won its match yet",
+    ]
     assert "holds another run (its seed is 0, not 3)" in run(*words, "--seed", 3, status=2)[1]
