@@ -4,9 +4,7 @@
 #include <immintrin.h>
 #endif
 
-#if defined(__AVX512BW__)
-#define VECTOR_BYTES 64
-#elif defined(__AVX2__)
+#ifdef __AVX2__
 #define VECTOR_BYTES 32
 #else
 #define VECTOR_BYTES 16

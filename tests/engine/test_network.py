@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import struct
@@ -8,7 +9,7 @@ import pytest
 
 from henka.engine import Board, InvalidNetworkError, Limits, Searcher
 from henka.engine.network import NETWORK_VARIANTS, load_network, pack_network, shipped_path, unpack_network
-from tests.cases import known_positions, random_game
+from tests.cases import DATA, known_positions, random_game
 from tests.networks import random_network
 
 
@@ -68,6 +69,26 @@ def test_a_shipped_network_is_small_and_knows_a_won_game(variant):
     robbed = Board(variant, " ".join([squares.replace("ppppppppp", "9"), side, "9P", *rest]))
     assert abs(Board(variant)._game.evaluate(network.weights)) < 300
     assert robbed._game.evaluate(network.weights) > 600
+
+
+def test_the_score_follows_the_documented_formula():
+    numbers = [0] * ((11_385 + 2) * 64 + 1)
+    first_own_pawn_in_hand = 1 + 2592 + 7072
+    numbers[1:3] = 512, 2000
+    numbers[64 * first_own_pawn_in_hand : 64 * first_own_pawn_in_hand + 2] = 70, -256
+    numbers[-128:-126], numbers[-64:-62], numbers[-1] = (160, 10), (-400, 3), 25
+    packed = pack_network("shogi", 64, struct.pack(f"<{len(numbers)}h", *numbers))
+    score = Board("shogi", "4k4/9/9/9/9/9/9/9/4K4 b P 1")._game.evaluate(unpack_network(packed, "sparse").weights)
+    assert score == (160 * 256 + 10 * 4096 - 400 * 1024 + 3 * 4096) // 4096 + 70 + 25
+
+
+@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+def test_a_stored_network_of_format_1_keeps_its_meaning(variant):
+    """Users' networks depend on every input's number. If this fails, the change needs a new format."""
+    checksum, *scores = json.loads((DATA / "network-format-1.json").read_text())[variant]
+    network = unpack_network(random_network(variant), "a stored network")
+    assert network.checksum == checksum
+    assert [[sfen, Board(variant, sfen)._game.evaluate(network.weights)] for sfen, _ in scores] == scores
 
 
 def with_content(content):
