@@ -14,7 +14,7 @@ build: .venv/built  ## Create .venv and compile the core
 setup: build .venv/dev-tools  ## The same, with the tools for tests and benchmarks
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-slow: setup  ## The deepest perft counts
 	$(BIN)/pytest -m slow
