@@ -24,8 +24,8 @@ BATCH_SIZE = 2048
 LEARNING_RATE = 2e-3
 WARM_UP_STEPS = 50
 # A row's own weights decay much faster than those that it shares, so a rare row stays near its groups.
-OWN_DECAY = 2.0
-SHARED_DECAY = 0.01
+OWN_DECAY = 6.0
+SHARED_DECAY = 0.05
 # How much of a target is the game's result. The rest is the search's score.
 RESULT_SHARE = 0.15
 CHECKPOINT_FORMAT = 1

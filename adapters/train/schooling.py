@@ -11,7 +11,7 @@ from henka.engine.network import LoadedNetwork
 
 class Schooling(NamedTuple):
     width: int | None = None
-    epochs: int = 4
+    epochs: int = 1  # with more, a network learns the results of single games by heart
     seed: int = 0
 
     def width_after(self, parent: LoadedNetwork | None) -> int:
