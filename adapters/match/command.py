@@ -5,6 +5,7 @@ import resource
 import sys
 
 from henka.adapters.progress import write_lines
+from henka.engine.cores import usable_cores
 
 from .display import PlainDisplay, open_display
 from .errors import MatchError, describe_os_error
@@ -13,7 +14,6 @@ from .interruption import Interrupted, Interruption
 from .match import Match
 from .report import final_report
 from .settings import Settings
-from .venues import usable_cores
 
 # A thread that hears a move waits this long at most for another to yield, and the wait is on the engine's clock.
 THREAD_SWITCH_INTERVAL = 0.0005

@@ -1,6 +1,5 @@
 """Games as tasks on a `concurrent.futures.Executor`, and the local one."""
 
-import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol
 
@@ -45,7 +44,3 @@ class LocalVenue:
             self._supervisor.abort()
         self._executor.shutdown(cancel_futures=True)
         self._arena.close()
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from henka.adapters.match import command as match_command
 from henka.adapters.match.flags import read_command_line
 from henka.adapters.match.folder import SUMMARY
-from henka.adapters.match.venues import usable_cores
+from henka.engine.cores import usable_cores
 
 from .generating import Machines
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from henka.adapters.arguments import UsageError
 from henka.adapters.match.cluster import ATTEMPTS, Cluster
 from henka.adapters.match.journal import AppendedFile, replace_file
-from henka.adapters.match.venues import usable_cores
 from henka.adapters.progress import progress_display
 from henka.engine.core import Signals
+from henka.engine.cores import usable_cores
 from henka.engine.network import LoadedNetwork, unpack_network
 from henka.engine.training.game_file import HANDWRITTEN, Batch, GameReader, Recipe, batch_block, header
 from henka.engine.training.self_play import Order, play_batch

@@ -62,7 +62,8 @@ class Table:
         `progress` gets the share of the work that is done, from 0 to 1, and may raise to abandon the build.
         `notify` gets a line for each damaged file and for a wait. Raise TableError if the folder cannot be written.
         """
-        from .building import Build, usable_cores
+        from ..cores import usable_cores
+        from .building import Build
 
         goal = EVERYTHING if board is None else material_of(board)
         return Build(self._files, threads or usable_cores(), progress, notify).run(goal)
