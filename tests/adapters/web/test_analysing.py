@@ -59,6 +59,7 @@ def test_the_table_is_offered_built_and_shown(person, tmp_path):
     with serving(cache=tmp_path) as server:
         person.open(server, "#analyse/more10")
         person.paste("2/2/k1/K1/2 w")
+        expect(person.page.locator("dialog[open]")).to_have_count(0)  # or press would look inside it
         person.press("Build the table")
         expect(person.page.locator("progress")).to_be_visible()
         # The smallest classes come first, so this position has its values long before the build ends.
