@@ -134,11 +134,11 @@ class Worker:
         depth: cython.int = 1
         margin: cython.int = 2 * INFINITE
         with cython.nogil:
-            # A depth is given time to finish, so starting none after half the nodes brings the average near them.
+            # A depth is given time to finish, so starting none after 7/18 of the nodes brings the average to them.
             while (
                 depth <= MAX_DEPTH
                 and abs(best) < PROVEN
-                and (depth == 1 or 2 * state.nodes < nodes or margin > GLANCE_WINDOW)
+                and (depth == 1 or 18 * state.nodes < 7 * nodes or margin > GLANCE_WINDOW)
             ):
                 state.root_depth = depth
                 alpha: cython.int = max(-INFINITE, best - margin)

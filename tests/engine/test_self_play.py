@@ -1,12 +1,13 @@
 import random
 import struct
+from types import SimpleNamespace
 
 import pytest
 
 from henka.engine import Board, Limits, Searcher
-from henka.engine.core import Minibatch, Samples, Signals
+from henka.engine.core import Minibatch, Samples, Signals, Worker
 from henka.engine.core.constants import MAX_EVALUATION, NO_SCORE
-from henka.engine.network import NETWORK_VARIANTS, unpack_network
+from henka.engine.network import NETWORK_VARIANTS, shipped_network, unpack_network
 from henka.engine.training.game_file import Batch, GameFileError, GameReader, Recipe, batch_block, header
 from henka.engine.training.records import PlayedGame, short_move, unpack_games
 from henka.engine.training.self_play import Order, play_batch
@@ -38,6 +39,21 @@ def test_a_batch_depends_on_its_order_alone(variant):
     games = quick_games(variant)
     assert games == quick_games(variant) == list(unpack_games(b"".join(game.pack() for game in games)))
     assert len({game.moves for game in games + quick_games(variant, batch=1)}) == 12
+
+
+@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+def test_self_play_spends_about_the_nodes_that_it_is_given(variant, monkeypatch):
+    worker, spent = Worker(), []
+
+    def glance(nodes):
+        found = worker.glance(nodes)
+        spent.append(worker.nodes())
+        return found
+
+    counting = SimpleNamespace(clear=worker.clear, load=worker.load, glance=glance)
+    monkeypatch.setattr("henka.engine.training.self_play.Worker", lambda: counting)
+    play_batch(Order(variant, 1000, 1, 0, 16), shipped_network(variant).weights, Signals())
+    assert 850 < sum(spent) / len(spent) < 1150
 
 
 @pytest.mark.parametrize("variant", NETWORK_VARIANTS)
