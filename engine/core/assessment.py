@@ -3,10 +3,11 @@
 import cython
 
 if not cython.compiled:
+    from .bitboard import WHOLE_BOARD
     from .constants import LOWER_BOUND, MAX_EVALUATION, MORE10, NO_SCORE, UPPER_BOUND
     from .correction import correction_for, find_likeness
     from .evaluation import evaluate_surveyed, survey_position
-    from .influence import Influence
+    from .influence import Influence, covered_squares
     from .mate_in_one import mate_in_one
     from .position import as_shogi, bounded_evaluation
     from .search_state import Frame, SearchState
@@ -17,15 +18,18 @@ if not cython.compiled:
 @cython.nogil
 @cython.exceptval(check=False)
 def finds_mate_or_evaluates(state: cython.pointer[SearchState], ply: cython.int, stored: cython.int) -> cython.bint:
-    """Put a mate in one into the frame's line and say so, or else set its evaluations. The mover is not in check.
+    """Put a mate in one into the frame's line and say so, or else set its evaluations and attacked squares.
 
-    `stored` is the table's evaluation. A position that has one has been tested for a mate.
+    The mover is not in check. `stored` is the table's evaluation. A position that has one has been tested for a mate.
     """
     frame: cython.pointer[Frame] = state.frames + ply
     is_shogi: cython.bint = frame.position.game != MORE10
+    frame.picker.attacked = WHOLE_BOARD
     if stored == NO_SCORE:
         influence = cython.declare(Influence)
         survey_position(frame.position, cython.address(influence))
+        if is_shogi:
+            frame.picker.attacked = covered_squares(as_shogi(frame.position), cython.address(influence))
         if ply and is_shogi:
             frame.line[0] = mate_in_one(as_shogi(frame.position), cython.address(influence), frame.picker.moves)
             if frame.line[0]:

@@ -120,11 +120,14 @@ SWEEP_SCRATCH_BYTES = 126 * 256 * 8
 SAFE_MOVE_WORTH = 10
 SPOILED_WIN_WORTH = 600
 
-# Sets of pieces that move alike. Sets PAWN to BLANK are numbered as their kinds.
+# Sets of pieces that move alike. Sets PAWN to BLANK are numbered as their kinds. The first eight cover every move.
 KING_STEPPERS = 0
 KINGS_AND_TOKINS = 9
 UNREAD_SET = 10
 PIECE_SETS = 11
+
+# Up to this many squares, asking who aims at each is quicker than trying every piece.
+FEW_TARGETS = 24
 
 ALL_MOVES = 0
 CAPTURES = 1

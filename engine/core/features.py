@@ -31,7 +31,7 @@ if not cython.compiled:
         SQUARES,
         THREAT_ROWS,
     )
-    from .encoding import Tally
+    from .encoding import Tally, count_of, one_of
     from .influence import Influence
     from .intrinsics import Bitboard, Key, count_squares, lowest_bit, lowest_square
     from .shogi_evaluation import GRID, SECOND_RINGS
@@ -113,40 +113,29 @@ def list_piece(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def list_surplus(
-    rows: cython.pointer[RowList], first: cython.int, most: cython.int, tally: Tally, other: Tally
-) -> cython.void:
-    """The nth piece of a kind has a row of its own. List those that `tally` has beyond `other`."""
-    changes: Tally = tally ^ other
-    while changes:
-        shift: cython.int = lowest_bit(changes) & 56
-        changes &= ~(cython.cast(Tally, 255) << shift)
-        held: cython.int = tally >> shift & 255
-        count: cython.int
-        for count in range(other >> shift & 255, held):
-            list_row(rows, first + (shift >> 3) * most + min(count, most - 1))
+def hand_row(owner: cython.int, kind: cython.int, others: cython.int) -> cython.int:
+    """The nth piece of a kind has a row of its own. `owner` is 0 for the side that looks."""
+    return HAND_ROWS + (8 * owner + kind - 1) * MOST_IN_HAND + min(others, MOST_IN_HAND - 1)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def list_holdings(
-    rows: cython.pointer[RowList],
-    side: cython.int,
-    position: cython.pointer[ShogiPosition],
-    other: cython.pointer[ShogiPosition],
-) -> cython.void:
-    """List what the hands and piles of `position` hold beyond those of `other`."""
-    owner: cython.int
-    for owner in range(2):
-        seen: cython.int = 8 * (owner ^ side)
-        list_surplus(rows, HAND_ROWS + seen * MOST_IN_HAND, MOST_IN_HAND, position.hands[owner], other.hands[owner])
-        list_surplus(rows, PILE_ROWS + seen * MOST_IN_PILE, MOST_IN_PILE, position.piles[owner], other.piles[owner])
+def pile_row(owner: cython.int, kind: cython.int, others: cython.int) -> cython.int:
+    return PILE_ROWS + (8 * owner + kind - 1) * MOST_IN_PILE + min(others, MOST_IN_PILE - 1)
 
 
-# All zeros.
-NO_PIECES = cython.declare(ShogiPosition)
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def list_tally(rows: cython.pointer[RowList], owner: cython.int, tally: Tally, is_pile: cython.bint) -> cython.void:
+    while tally:
+        kind: cython.int = lowest_bit(tally) // 8 + 1
+        tally -= one_of(kind)
+        others: cython.int = count_of(tally, kind)
+        list_row(rows, pile_row(owner, kind, others) if is_pile else hand_row(owner, kind, others))
 
 
 @cython.cfunc
@@ -165,7 +154,10 @@ def list_lasting_rows(
             square: cython.int = half + lowest_bit(squares)
             squares &= squares - 1
             list_piece(rows, side, viewpoint, position.board[square], square)
-    list_holdings(rows, side, position, cython.address(NO_PIECES))
+    owner: cython.int
+    for owner in range(2):
+        list_tally(rows, owner ^ side, position.hands[owner], False)
+        list_tally(rows, owner ^ side, position.piles[owner], True)
 
 
 @cython.cfunc

@@ -3,8 +3,8 @@
 import cython
 
 if not cython.compiled:
-    from .bitboard import SQUARE_BITS, slider_attack_map
-    from .constants import BISHOP, LANCE, ROOK
+    from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, slider_attack_map
+    from .constants import BISHOP, KING, LANCE, ROOK
     from .intrinsics import Bitboard, count_squares
     from .shogi_position import ShogiPosition, occupied_squares, step_attack_map
 
@@ -46,3 +46,12 @@ def survey_side(
 def survey(position: cython.pointer[ShogiPosition], influence: cython.pointer[Influence]) -> cython.void:
     survey_side(position, 0, influence)
     survey_side(position, 1, influence)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def covered_squares(position: cython.pointer[ShogiPosition], influence: cython.pointer[Influence]) -> Bitboard:
+    """Return what the side to move attacks, with its king too."""
+    return influence.attacked[position.side] | EMPTY_BOARD_REACH[KING][position.kings[position.side]]

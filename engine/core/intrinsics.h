@@ -23,6 +23,14 @@ KERNEL Bitboard reverse_bytes(Bitboard set) {
     return (Bitboard)__builtin_bswap64(set) << 64 | __builtin_bswap64(set >> 64);
 }
 
+/* The union of first[i] & second[i] over eight pairs of sets. */
+KERNEL Bitboard unite_overlaps(const Bitboard *first, const Bitboard *second) {
+    typedef uint64_t TwoSets __attribute__((vector_size(32), aligned(8), may_alias));
+    const TwoSets *a = (const TwoSets *)first, *b = (const TwoSets *)second;
+    TwoSets united = (a[0] & b[0]) | (a[1] & b[1]) | (a[2] & b[2]) | (a[3] & b[3]);
+    return (Bitboard)(united[1] | united[3]) << 64 | (united[0] | united[2]);
+}
+
 /* Writes first + step * b for each set bit b of a byte, given that byte's bit numbers. Always stores eight slots. */
 KERNEL void store_eight(Move *out, const Move *bit_numbers, Move first, Move step) {
     typedef Move Lanes __attribute__((vector_size(32), aligned(4), may_alias));

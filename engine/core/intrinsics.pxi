@@ -15,6 +15,7 @@ cdef extern from "intrinsics.h" nogil:
     int count_squares(Bitboard squares)
     int lowest_square(Bitboard squares)
     Bitboard reverse_bytes(Bitboard squares)
+    Bitboard unite_overlaps(const Bitboard *first, const Bitboard *second)
     void store_eight(Move *out, const Move *bit_numbers, Move first, Move step)
     void copy_in_chunks(void *destination, const void *source, size_t size)
     int64_t load_shared(const int64_t *cell)

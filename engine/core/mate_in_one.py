@@ -19,7 +19,7 @@ if not cython.compiled:
         PROMOTES,
     )
     from .encoding import count_of, move_stem, piece_of
-    from .influence import Influence
+    from .influence import Influence, covered_squares
     from .intrinsics import Bitboard, Move, lowest_square
     from .shogi_legality import is_still_legal_shogi
     from .shogi_moves import generate_shogi
@@ -140,7 +140,7 @@ def mate_in_one(
     side: cython.int = position.side
     king: cython.int = position.kings[side ^ 1]
     ring: Bitboard = EMPTY_BOARD_REACH[KING][king]
-    covered: Bitboard = influence.attacked[side] | EMPTY_BOARD_REACH[KING][position.kings[side]]
+    covered: Bitboard = covered_squares(position, influence)
     flights: Bitboard = ring & ~position.sides[side ^ 1] & ~covered
     squares: Bitboard = ring & covered
     if not flights:

@@ -3,15 +3,18 @@
 import cython
 
 if not cython.compiled:
-    from .constants import MAX_WIDTH, NETWORK_ROWS, WIDTH_STEP
+    from .constants import KIND_MASK, MAX_WIDTH, NETWORK_ROWS, WIDTH_STEP
+    from .encoding import count_of
     from .features import (
         VIEWPOINTS,
         RowList,
         Viewpoint,
-        list_holdings,
+        hand_row,
         list_lasting_rows,
         list_passing_rows,
         list_piece,
+        list_row,
+        pile_row,
     )
     from .influence import Influence
     from .intrinsics import (
@@ -25,7 +28,7 @@ if not cython.compiled:
         weigh_squares,
     )
     from .loading import require
-    from .shogi_position import ShogiPosition
+    from .shogi_position import BASE_KINDS, ShogiPosition
 
 # `outputs` has the weights of the mover's hidden units, then those of the other side's. No `rows` means no network.
 Weights = cython.struct(
@@ -72,6 +75,20 @@ def can_update(
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def add_change(
+    weights: cython.pointer[Weights],
+    sums: cython.pointer[cython.short],
+    old_sums: cython.pointer[cython.short],
+    added: cython.pointer[RowList],
+    removed: cython.pointer[RowList],
+) -> cython.void:
+    sum_rows(sums, old_sums, weights.rows, weights.width, added.rows, added.count, removed.rows, removed.count)
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def update_sums(
@@ -87,18 +104,30 @@ def update_sums(
     removed = cython.declare(RowList)
     added.count = 0
     removed.count = 0
+    mover: cython.int = before.side
+    landed: Bitboard = after.sides[mover] & ~before.sides[mover]
+    vacated: Bitboard = before.sides[mover] & ~after.sides[mover]
+    if not landed:
+        add_change(weights, sums, old_sums, cython.address(added), cython.address(removed))
+        return
     viewpoint: cython.pointer[Viewpoint] = VIEWPOINTS[side] + after.kings[side]
-    changed: Bitboard = (before.sides[0] ^ after.sides[0]) | (before.sides[1] ^ after.sides[1])
-    while changed:
-        square: cython.int = lowest_square(changed)
-        changed &= changed - 1
-        if before.board[square]:
-            list_piece(cython.address(removed), side, viewpoint, before.board[square], square)
-        if after.board[square]:
-            list_piece(cython.address(added), side, viewpoint, after.board[square], square)
-    list_holdings(cython.address(added), side, after, before)
-    list_holdings(cython.address(removed), side, before, after)
-    sum_rows(sums, old_sums, weights.rows, weights.width, added.rows, added.count, removed.rows, removed.count)
+    destination: cython.int = lowest_square(landed)
+    kind: cython.int = after.board[destination] & KIND_MASK
+    list_piece(cython.address(added), side, viewpoint, after.board[destination], destination)
+    if not vacated:
+        list_row(cython.address(removed), hand_row(mover ^ side, kind, count_of(after.hands[mover], kind)))
+        add_change(weights, sums, old_sums, cython.address(added), cython.address(removed))
+        return
+    origin: cython.int = lowest_square(vacated)
+    list_piece(cython.address(removed), side, viewpoint, before.board[origin], origin)
+    victim: cython.int = before.board[destination]
+    if victim:
+        list_piece(cython.address(removed), side, viewpoint, victim, destination)
+        won: cython.int = BASE_KINDS[victim]
+        list_row(cython.address(added), hand_row(mover ^ side, won, count_of(before.hands[mover], won)))
+    if after.piles[mover] != before.piles[mover]:
+        list_row(cython.address(removed), pile_row(mover ^ side, kind, count_of(after.piles[mover], kind)))
+    add_change(weights, sums, old_sums, cython.address(added), cython.address(removed))
 
 
 @cython.cfunc

@@ -4,7 +4,6 @@ import cython
 
 if not cython.compiled:
     from .constants import (
-        CAPTURES,
         FIRST_KILLER,
         GOOD_CAPTURES,
         HASH_MOVE,
@@ -25,6 +24,7 @@ if not cython.compiled:
         exchange_reaches,
         find_forcing_squares,
         generate,
+        generate_captures,
         is_pointless,
         is_still_legal,
         lands_on,
@@ -34,6 +34,7 @@ if not cython.compiled:
 
 # A rank is a move's score times 4096 plus 4095 less its index, so the largest rank also says where its move is.
 Picker = cython.struct(
+    attacked=Bitboard,  # at least the squares that the mover attacks
     experience=Experience,
     stage=cython.int,
     hash_move=Move,
@@ -90,7 +91,7 @@ def take_best(picker: cython.pointer[Picker], first: cython.int, end: cython.int
 @cython.nogil
 @cython.exceptval(check=False)
 def list_captures(picker: cython.pointer[Picker], position: cython.pointer[Position]) -> cython.void:
-    picker.captures = generate(position, picker.moves, CAPTURES)
+    picker.captures = generate_captures(position, picker.moves, picker.attacked)
     index: cython.int
     for index in range(picker.captures):
         move: Move = picker.moves[index]

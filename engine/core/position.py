@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from .bario_evaluation import evaluate_bario
-    from .constants import BARIO, KIND_MASK, LOST, MAX_EVALUATION, MORE10, ONGOING, SECOND_SIDE, WON
+    from .constants import BARIO, CAPTURES, KIND_MASK, LOST, MAX_EVALUATION, MORE10, ONGOING, SECOND_SIDE, WON
     from .encoding import destination_of, landing_piece
     from .influence import Influence
     from .intrinsics import Bitboard, Key, Move, memset
@@ -24,7 +24,7 @@ if not cython.compiled:
         lone_blank,
         removes_last_blank,
     )
-    from .shogi_moves import generate_shogi
+    from .shogi_moves import generate_onto, generate_shogi
     from .shogi_position import ShogiPosition, end_shogi_turn, may_declare_shogi, play_shogi
 
 Layout = cython.union(shogi=ShogiPosition, more10=More10Position)
@@ -97,6 +97,20 @@ def generate(position: cython.pointer[Position], moves: cython.pointer[Move], wa
     if position.game == MORE10:
         return generate_more10(as_more10(position), moves, wanted)
     return generate_shogi(as_shogi(position), moves, wanted)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def generate_captures(
+    position: cython.pointer[Position], moves: cython.pointer[Move], attacked: Bitboard
+) -> cython.int:
+    """`attacked` holds at least the squares that the mover attacks. MORE10 does without it."""
+    if position.game == MORE10:
+        return generate_more10(as_more10(position), moves, CAPTURES)
+    prey: Bitboard = attacked & position.of.shogi.sides[position.of.shogi.side ^ 1]
+    return generate_onto(as_shogi(position), moves, prey) if prey else 0
 
 
 @cython.cfunc

@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from .bitboard import WHOLE_BOARD
     from .constants import (
         ALL_MOVES,
         LIKELY_WIN,
@@ -127,6 +128,8 @@ def begin_moves(
     picker.experience.history = history
     picker.experience.last = sequels_of(history, state.frames[ply - 1].move if ply >= 1 else NO_MOVE)
     picker.experience.previous = sequels_of(history, state.frames[ply - 2].move if ply >= 2 else NO_MOVE)
+    if state.frames[ply].evaluation == NO_SCORE:
+        picker.attacked = WHOLE_BOARD
     start_picking(picker, hash_move, skips_quiet_moves)
     return picker
 

@@ -40,12 +40,12 @@ if not cython.compiled:
     from .shogi_position import (
         BASE_KINDS,
         ShogiPosition,
+        aiming_at,
         attackers_of,
         blanks_of,
         doubles_of,
         occupied_squares,
         play_shogi,
-        step_attackers,
     )
 
 
@@ -81,7 +81,7 @@ def attacked_after_reset(
     enemies: Bitboard = position.sides[side ^ 1] & ~captured
     doubles: Bitboard = doubles_of(position, side ^ 1) & enemies
     blanks: Bitboard = doubles | position.sets[BLANK] & enemies
-    if step_attackers(position, side ^ 1, square) & enemies & ~blanks:
+    if aiming_at(position, side ^ 1, square) & enemies & ~blanks:
         return True
     pile: Tally = position.piles[side ^ 1]
     while doubles:

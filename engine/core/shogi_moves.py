@@ -15,7 +15,6 @@ if not cython.compiled:
         ZONES,
         advance,
         attacks_as,
-        has_several,
         slider_attack_map,
     )
     from .constants import (
@@ -23,6 +22,7 @@ if not cython.compiled:
         BLANK,
         CAPTURES,
         DEFINES,
+        FEW_TARGETS,
         GOLD,
         HORSE,
         KIND_MASK,
@@ -41,7 +41,7 @@ if not cython.compiled:
         SQUARES,
     )
     from .encoding import Tally, move_stem, one_of, piece_of
-    from .intrinsics import Bitboard, Move, lowest_bit, lowest_square, store_eight
+    from .intrinsics import Bitboard, Move, count_squares, lowest_bit, lowest_square, store_eight
     from .shogi_legality import (
         attacked_after_reset,
         check_answers,
@@ -50,7 +50,7 @@ if not cython.compiled:
         pin_line,
         survives_reset,
     )
-    from .shogi_position import ShogiPosition, attackers_of, doubles_of, occupied_squares, step_attack_map
+    from .shogi_position import ShogiPosition, aiming_at, attackers_of, doubles_of, occupied_squares, step_attack_map
 
 # By byte: the numbers of its set bits, and how many there are.
 BIT_NUMBERS = cython.declare(Move[8][256])
@@ -184,19 +184,20 @@ def add_board_moves(
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def can_reach(
-    position: cython.pointer[ShogiPosition], side: cython.int, pieces: Bitboard, targets: Bitboard
-) -> cython.bint:
-    """Tell whether any of `pieces` attacks a target."""
-    occupied: Bitboard = occupied_squares(position)
-    return (
-        targets & step_attack_map(position, side, pieces) != 0
-        or targets & slider_attack_map(ROOK, side, pieces & position.sets[ROOK], occupied) != 0
-        or targets & slider_attack_map(BISHOP, side, pieces & position.sets[BISHOP], occupied) != 0
-        or targets & slider_attack_map(LANCE, side, pieces & position.sets[LANCE], occupied) != 0
-    )
+def able_to_reach(
+    position: cython.pointer[ShogiPosition], side: cython.int, movers: Bitboard, targets: Bitboard
+) -> Bitboard:
+    """Return `movers`, less those that can be ruled out cheaply because the targets are few."""
+    if count_squares(targets) > FEW_TARGETS:
+        return movers
+    aiming: Bitboard = 0
+    while targets:
+        aiming |= aiming_at(position, side, lowest_square(targets))
+        targets &= targets - 1
+    return movers & aiming
 
 
 @cython.cfunc
@@ -269,11 +270,11 @@ def add_resetting_moves(
 @cython.nogil
 @cython.exceptval(check=False)
 def add_legal_moves(
-    position: cython.pointer[ShogiPosition], out: cython.pointer[Move], side: cython.int, wanted: cython.int
+    position: cython.pointer[ShogiPosition], out: cython.pointer[Move], side: cython.int, squares: Bitboard
 ) -> cython.pointer[Move]:
     movers: Bitboard = position.sides[side]
-    vacant: Bitboard = 0 if wanted == CAPTURES else WHOLE_BOARD & ~occupied_squares(position)
-    targets: Bitboard = vacant if wanted == QUIET_MOVES else vacant | position.sides[side ^ 1]
+    targets: Bitboard = squares & ~movers
+    vacant: Bitboard = squares & ~occupied_squares(position)
 
     # A reset changes the enemy's attacks only if the enemy has doubles on the board.
     if position.sets[BLANK] and doubles_of(position, side ^ 1):
@@ -288,14 +289,10 @@ def add_legal_moves(
                 out = add_resetting_moves(position, out, capturers, last)
             targets ^= last
 
-    # Each blank would be tried as up to six pieces, and usually none has a capture.
-    blanks: Bitboard = movers & position.sets[BLANK]
-    if wanted == CAPTURES and has_several(blanks) and not can_reach(position, side, blanks, targets):
-        movers ^= blanks
-
     out = add_king_moves(position, out, side, targets)
     answers: Bitboard = check_answers(position)
-    if targets & answers:
+    movers = able_to_reach(position, side, movers, targets & answers)
+    if movers:
         out = add_board_moves(position, out, side, movers, targets & answers, position.pinned)
     if vacant & answers:
         out = add_drops(position, out, side, vacant & answers)
@@ -305,11 +302,25 @@ def add_legal_moves(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
+def generate_onto(
+    position: cython.pointer[ShogiPosition], moves: cython.pointer[Move], squares: Bitboard
+) -> cython.int:
+    """Write the legal moves that end on `squares` and return their number. `moves` has room for MAX_MOVES."""
+    # A literal side lets the C compiler build one generator for each.
+    if position.side == 0:
+        return add_legal_moves(position, moves, 0, squares) - moves
+    return add_legal_moves(position, moves, 1, squares) - moves
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def generate_shogi(
     position: cython.pointer[ShogiPosition], moves: cython.pointer[Move], wanted: cython.int
 ) -> cython.int:
-    """Write the legal moves of the `wanted` sort and return their number. `moves` has room for MAX_MOVES."""
-    # A literal side lets the C compiler build one generator for each.
-    if position.side == 0:
-        return add_legal_moves(position, moves, 0, wanted) - moves
-    return add_legal_moves(position, moves, 1, wanted) - moves
+    enemies: Bitboard = position.sides[position.side ^ 1]
+    squares: Bitboard = (
+        enemies if wanted == CAPTURES else WHOLE_BOARD ^ enemies if wanted == QUIET_MOVES else WHOLE_BOARD
+    )
+    return generate_onto(position, moves, squares)

@@ -46,7 +46,7 @@ if not cython.compiled:
         piece_of,
         turn_key,
     )
-    from .intrinsics import Bitboard, Key, Move, copy_in_chunks, count_squares, lowest_square
+    from .intrinsics import Bitboard, Key, Move, copy_in_chunks, count_squares, lowest_square, unite_overlaps
 
 ShogiPosition = cython.struct(
     sides=Bitboard[2],
@@ -67,6 +67,10 @@ ShogiPosition = cython.struct(
 FIRST_SETS = cython.declare(cython.uchar[PIECES])
 SECOND_SETS = cython.declare(cython.uchar[PIECES])
 BASE_KINDS = cython.declare(cython.uchar[PIECES])
+# By side, square and set: from where a member of the set would attack the square on an empty board.
+POSTS = cython.declare(Bitboard[8][SQUARES + 1][2])
+# The posts of a square that a piece in between can cut off.
+DISTANT_POSTS = cython.declare(Bitboard[SQUARES + 1])
 
 
 @cython.cfunc
@@ -83,6 +87,22 @@ def prepare_piece_sets() -> cython.void:
             SECOND_SETS[piece] = KINGS_AND_TOKINS
         if kind == KING:
             FIRST_SETS[piece] = KINGS_AND_TOKINS
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def prepare_posts() -> cython.void:
+    square: cython.int
+    side: cython.int
+    kind: cython.int
+    for square in range(SQUARES):
+        lines: Bitboard = EMPTY_BOARD_REACH[BISHOP][square] | EMPTY_BOARD_REACH[ROOK][square]
+        DISTANT_POSTS[square] = lines & ~EMPTY_BOARD_REACH[KING][square]
+        for side in range(2):
+            POSTS[side][square][KING_STEPPERS] = EMPTY_BOARD_REACH[KING][square]
+            for kind in range(PAWN, BLANK):
+                POSTS[side][square][kind] = EMPTY_BOARD_REACH[piece_of(side ^ 1, kind)][square]
 
 
 @cython.cfunc
@@ -195,46 +215,26 @@ def reset_doubles(position: cython.pointer[ShogiPosition]) -> cython.void:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def step_attackers(position: cython.pointer[ShogiPosition], side: cython.int, square: cython.int) -> Bitboard:
-    """Return the pieces that would step to a square if they were `side`'s. The caller masks by owner."""
-    mirrored: cython.int = piece_of(side ^ 1, 0)
-    return (
-        EMPTY_BOARD_REACH[mirrored + PAWN][square] & position.sets[PAWN]
-        | EMPTY_BOARD_REACH[mirrored + KNIGHT][square] & position.sets[KNIGHT]
-        | EMPTY_BOARD_REACH[mirrored + SILVER][square] & position.sets[SILVER]
-        | EMPTY_BOARD_REACH[mirrored + GOLD][square] & position.sets[GOLD]
-        | EMPTY_BOARD_REACH[KING][square] & position.sets[KING_STEPPERS]
-    )
+def aiming_at(position: cython.pointer[ShogiPosition], side: cython.int, square: cython.int) -> Bitboard:
+    """Return the pieces of `side` that would attack a square if nothing stood between."""
+    return unite_overlaps(position.sets, POSTS[side][square]) & position.sides[side]
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def aligned_sliders(position: cython.pointer[ShogiPosition], side: cython.int, square: cython.int) -> Bitboard:
-    """Return the sliders of `side` that would attack a square if nothing stood between."""
-    return position.sides[side] & (
-        EMPTY_BOARD_REACH[piece_of(side ^ 1, LANCE)][square] & position.sets[LANCE]
-        | EMPTY_BOARD_REACH[BISHOP][square] & position.sets[BISHOP]
-        | EMPTY_BOARD_REACH[ROOK][square] & position.sets[ROOK]
-    )
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def attackers_of(
     position: cython.pointer[ShogiPosition], side: cython.int, square: cython.int, occupied: Bitboard
 ) -> Bitboard:
     """Return the pieces of `side` that attack a square, when only `occupied` are on the board."""
-    found: Bitboard = step_attackers(position, side, square) & position.sides[side]
-    sliders: Bitboard = aligned_sliders(position, side, square)
+    found: Bitboard = aiming_at(position, side, square) & occupied
+    sliders: Bitboard = found & DISTANT_POSTS[square]
     while sliders:
         slider: cython.int = lowest_square(sliders)
         sliders &= sliders - 1
-        if not BETWEEN[square][slider] & occupied:
-            found |= SQUARE_BITS[slider]
-    return found & occupied
+        found ^= SQUARE_BITS[slider if BETWEEN[square][slider] & occupied else NO_SQUARE]
+    return found
 
 
 @cython.cfunc
@@ -258,9 +258,10 @@ def step_attack_map(position: cython.pointer[ShogiPosition], side: cython.int, p
 def find_checks_and_pins(position: cython.pointer[ShogiPosition]) -> cython.void:
     enemy: cython.int = position.side ^ 1
     king: cython.int = position.kings[position.side]
-    checkers: Bitboard = step_attackers(position, enemy, king) & position.sides[enemy]
+    checkers: Bitboard = aiming_at(position, enemy, king)
     pinned: Bitboard = 0
-    sliders: Bitboard = aligned_sliders(position, enemy, king)
+    sliders: Bitboard = checkers & DISTANT_POSTS[king]
+    checkers ^= sliders
     while sliders:
         slider: cython.int = lowest_square(sliders)
         sliders &= sliders - 1

@@ -11,7 +11,7 @@ if not cython.compiled:
     from .selectivity import prepare_reductions
     from .shogi_evaluation import prepare_shogi_evaluation
     from .shogi_moves import prepare_move_writer
-    from .shogi_position import prepare_piece_sets
+    from .shogi_position import prepare_piece_sets, prepare_posts
 
 tables_are_ready = cython.declare(cython.bint, False)
 
@@ -27,6 +27,7 @@ def prepare_tables() -> None:
     prepare_keys()
     prepare_bitboards()
     prepare_piece_sets()
+    prepare_posts()
     prepare_move_writer()
     prepare_shogi_evaluation()
     prepare_features()

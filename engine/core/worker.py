@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from .assessment import finds_mate_or_evaluates
     from .constants import (
         ALL_MOVES,
         GLANCE_WINDOW,
@@ -12,6 +13,7 @@ if not cython.compiled:
         MAX_MOVES,
         MAX_PLY,
         NO_MOVE,
+        NO_SCORE,
         PROVEN,
     )
     from .evaluation import begin_path
@@ -20,7 +22,7 @@ if not cython.compiled:
     from .loading import require
     from .network import Network
     from .ordering import Picker, next_move
-    from .position import generate
+    from .position import generate, in_check
     from .search import search
     from .search_state import Frame, SearchState, begin_moves, playable_length, rules_salt, table_key
     from .signals import Signals, is_ringing
@@ -174,6 +176,9 @@ class Worker:
         root: cython.pointer[Frame] = self.state.frames
         known = cython.declare(Recollection)
         recall(self.state.table, table_key(self.state), 0, cython.address(known))
+        root.evaluation = NO_SCORE
+        if not in_check(root.position):
+            finds_mate_or_evaluates(self.state, 0, NO_SCORE)
         picker: cython.pointer[Picker] = begin_moves(self.state, 0, known.move, False)
         moves: list[int] = []
         while True:

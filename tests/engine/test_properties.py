@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from henka.engine import VARIANTS, Board, IllegalMoveError, Side
-from henka.engine.core import Game
+from henka.engine.core import Game, Signals, TranspositionTable, Worker
 from henka.engine.core.constants import BARIO, CAPTURES, MORE10, QUIET_MOVES, SHOGI
 from tests.cases import known_positions, random_game
 
@@ -77,6 +77,14 @@ def test_captures_and_quiet_moves_make_up_all_moves(variant):
     for board in boards(variant):
         game = board._game
         assert sorted(game.legal_moves(CAPTURES) + game.legal_moves(QUIET_MOVES)) == sorted(game.legal_moves())
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_the_search_is_offered_each_legal_move_once(variant):
+    worker, table = Worker(), TranspositionTable(1)
+    for board in boards(variant):
+        worker.load(board._game, table, Signals(), 1, 1, True, None)
+        assert sorted(worker.ordered_moves()) == sorted(board._game.legal_moves()), board.sfen()
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
