@@ -18,6 +18,7 @@ FORMAT = 1
 MANIFEST = "train.json"
 FIRST = "first.nnue"
 BEST = "best.nnue"
+_TYPE_NAMES = {int: "a whole number", str: "text", bool: "true or false"}
 
 
 class Plan(NamedTuple):
@@ -46,7 +47,7 @@ class Run:
             leader = self._open(has_chosen_first)
             for number in range(1, self._plan.generations + 1):
                 home = self._home(number)
-                result = self._read(home / "result.json", "leads") or self._play_generation(number, leader)
+                result = self._read(home / "result.json", leads=bool) or self._play_generation(number, leader)
                 if result["leads"]:
                     leader = home / "network.nnue"
                 report(f"Generation {number}: {result.get('summary')}")
@@ -61,7 +62,7 @@ class Run:
         """Make the folder or check it, and return its first network."""
         plan, path = self._plan, self._folder / MANIFEST
         wanted = {"variant": plan.variant, "seed": plan.seed, "eval": name_of(plan.first)}
-        manifest = self._read(path, *wanted)
+        manifest = self._read(path, variant=str, seed=int, eval=str)
         if manifest is None:
             if self._home(1).exists() or (self._folder / BEST).exists():
                 raise UsageError(f"{self._folder} holds training files but no {MANIFEST}; choose another --out")
@@ -73,7 +74,7 @@ class Run:
             del wanted["eval"]
         for name, value in wanted.items():
             if manifest[name] != value:
-                difference = f"its {name} is {manifest[name]}, not {value}"
+                difference = f"its {name} is {json.dumps(manifest[name])}, not {json.dumps(value)}"
                 raise UsageError(f"{self._folder} holds another run ({difference}); choose another --out")
         return None if manifest["eval"] == name_of(None) else self._folder / FIRST
 
@@ -94,14 +95,17 @@ class Run:
         return self._write(home / "result.json", {"leads": leads, "summary": summary})
 
     @staticmethod
-    def _read(path: Path, *keys: str) -> dict[str, Any] | None:
+    def _read(path: Path, **types: type) -> dict[str, Any] | None:
         if not path.exists():
             return None
-        content = parse_entry(path.read_bytes()) or {}
-        if content.get("format", FORMAT) != FORMAT:
+        content = parse_entry(path.read_bytes())
+        if content is None:
+            raise TrainingError(f"{path} is damaged: it is not a JSON object")
+        if type(content.get("format")) is int and content["format"] != FORMAT:
             raise UsageError(f"{path} has format {content['format']}, and this Henka reads format {FORMAT}")
-        if any(key not in content for key in ("format", *keys)):
-            raise TrainingError(f"{path} is damaged: it is not a JSON object with format, {', '.join(keys)}")
+        for key, wanted in ({"format": int} | types).items():
+            if type(content.get(key)) is not wanted:
+                raise TrainingError(f"{path} is damaged: its {key} must be {_TYPE_NAMES[wanted]}")
         return content
 
     @staticmethod
