@@ -143,6 +143,9 @@ def search_child(
 def search_moves(
     state: cython.pointer[SearchState], node: cython.pointer[Node], alpha: cython.int, beta: cython.int
 ) -> cython.int:
+    # A shortcut or the test for a singular move may have used up the search.
+    if state.aborted:
+        return 0
     ply: cython.int = node.ply
     frame: cython.pointer[Frame] = state.frames + ply
     best: cython.int = ply - MATE

@@ -147,6 +147,13 @@ def test_a_node_limit_is_exact_and_repeatable():
     assert first._replace(time=0) == second._replace(time=0)
 
 
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_no_move_is_made_after_the_node_limit_wherever_it_falls(variant):
+    board = Board(variant)
+    limits = range(1000, 12_000, 97)
+    assert [search(board, nodes=nodes).nodes for nodes in limits] == list(limits)
+
+
 def test_clearing_or_changing_the_game_forgets_everything():
     searcher = Searcher()
     fresh = searcher.search(Board("shogi"), Limits(depth=7)).nodes
