@@ -5,7 +5,7 @@ from tests.adapters.match.support import PATIENCE, wait_until
 from tests.adapters.train.support import QUICK, games_in, has_games, run, start
 
 
-def self_play(out, positions=16_000):
+def self_play(out, positions=24_000):
     return ["selfplay", *QUICK, "--positions", positions, "--out", out]
 
 
