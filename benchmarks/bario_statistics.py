@@ -51,6 +51,7 @@ class Survey:
     def __init__(self) -> None:
         self.results: list[float] = []
         self.lengths: list[int] = []
+        self.random_plies: list[int] = []
         self.resets: list[int] = []
         self.quiet: list[Moment] = []
         self.sacrifices: list[Moment] = []
@@ -61,6 +62,7 @@ class Survey:
         game, resets, bishop_took_on = Board("bario")._game, 0, -1
         self.results.append(played.half_points / 2)
         self.lengths.append(len(played.moves))
+        self.random_plies.append(len(played.moves) - played.searched_plies())
         for ply, (short, score) in enumerate(zip(played.moves, played.scores, strict=True)):
             side, move = game.side(), recorded_move(game, short)
             square = move & 255
@@ -124,10 +126,19 @@ def outcome(moments: list[Moment]) -> str:
     return f"{len(moments):7,} times, scoring {percentage(moments, results)}"
 
 
+def first_player_scores(survey: Survey) -> Iterator[str]:
+    """Score even and odd openings apart: an odd one costs the first player one more random move than the second."""
+    for parity, name in enumerate(("even", "odd")):
+        results = numpy.array(survey.results)[numpy.array(survey.random_plies) % 2 == parity]
+        if games := len(results):
+            score = f"{100 * results.mean():.1f}% +/- {196 * results.std() / math.sqrt(games):.1f}"
+            yield f"The first player scores {score} in {games:,} games with an {name} number of random plies"
+
+
 def report(survey: Survey) -> Iterator[str]:
     results, games = numpy.array(survey.results), len(survey.results)
     yield f"{games:,} games, {100 * (results == 0.5).mean():.1f}% drawn"
-    yield f"The first player scores {100 * results.mean():.1f}% +/- {196 * results.std() / math.sqrt(games):.1f}"
+    yield from first_player_scores(survey)
     deciles = numpy.percentile(survey.lengths, [10, 50, 90])
     yield f"Plies: mean {numpy.mean(survey.lengths):.0f}, deciles 1, 5, 9 {deciles}"
     yield f"Resets a game: {numpy.mean(survey.resets):.2f}; {survey.resets.count(0) / games:.0%} of games have none"
