@@ -2,11 +2,10 @@
 
 from functools import partial
 
+from henka.adapters.common.arguments import CommandParser
 from henka.engine import VARIANTS
 from henka.engine.bench import run_bench
 from henka.engine.core.constants import MAX_DEPTH
-
-from .arguments import CommandParser
 
 
 def main(argv: list[str]) -> int:

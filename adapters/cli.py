@@ -12,7 +12,7 @@ from .daemon import serve
 
 _COMMANDS = {
     "bench": ("henka.adapters.bench", "search fixed positions; the node count is the build's signature"),
-    "match": ("henka.adapters.match.command", "referee games between engines"),
+    "match": ("henka.adapters.match.cli.command", "referee games between engines"),
     "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),
     "solve": ("henka.adapters.solve", "build the MORE10 table, or look a position up in it"),
     "train": ("henka.adapters.train.command", "learn an evaluation network from self-play"),
@@ -49,7 +49,7 @@ def _run(variant: str, *, is_launcher: bool = False) -> NoReturn:
     if len(arguments) == 2 and arguments[0] == "--variant" and arguments[1] in VARIANTS:
         serve(arguments[1])
 
-    from .arguments import UsageError
+    from henka.adapters.common.arguments import UsageError
 
     try:
         status = _dispatch(arguments, variant, is_launcher)
@@ -65,7 +65,7 @@ def _run(variant: str, *, is_launcher: bool = False) -> NoReturn:
 
 
 def _dispatch(arguments: list[str], variant: str, is_launcher: bool) -> int:
-    from .arguments import CommandParser, UsageError
+    from henka.adapters.common.arguments import CommandParser, UsageError
 
     chosen = ["--variant", variant] if is_launcher else []
     if arguments[0] == "--variant" and len(arguments) > 2 and arguments[2] in _COMMANDS:

@@ -6,8 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from henka.adapters.arguments import CommandParser, UsageError
-from henka.adapters.progress import progress_display
+from henka.adapters.common.arguments import CommandParser, UsageError
+from henka.adapters.common.progress import progress_display
 from henka.engine import Board, InvalidPositionError
 from henka.engine.table import Table, TableError, Totals, Value
 

@@ -17,14 +17,14 @@ from pathlib import Path
 
 import psutil
 
-from henka.adapters.match.adjudication import Ending
-from henka.adapters.match.clock import Limit
-from henka.adapters.match.openings import Opening
-from henka.adapters.match.players import command_player
-from henka.adapters.match.reader import load_match
-from henka.adapters.match.referee import Referee
+from henka.adapters.engines.supervisor import Supervisor
+from henka.adapters.match.game.adjudication import Ending
+from henka.adapters.match.game.clock import Limit
+from henka.adapters.match.game.referee import Referee
+from henka.adapters.match.openings.book import Opening
+from henka.adapters.match.players.player import command_player
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
-from henka.adapters.match.supervisor import Supervisor
+from henka.adapters.match.storage.reader import load_match
 from henka.engine import Board
 from henka.engine.core.constants import MAX_GAME_PLIES
 

@@ -8,8 +8,8 @@ import math
 import random
 import sys
 
-from henka.adapters.match.elo import estimate
-from henka.adapters.match.sprt import MODELS, Sprt
+from henka.adapters.match.stats.elo import estimate
+from henka.adapters.match.stats.sprt import MODELS, Sprt
 
 # Pairs between equal engines, with about as many drawn pairs as a shogi match has.
 EQUAL = (0.22, 0.04, 0.48, 0.04, 0.22)

@@ -6,27 +6,27 @@ from contextlib import ExitStack
 from pathlib import Path
 from time import monotonic
 
-from henka.adapters.arguments import UsageError
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.interruption import Interruption
+from henka.adapters.common.journal import AppendedFile
+from henka.adapters.engines.supervisor import Supervisor
+from henka.adapters.match.game.record import GameRecord
+from henka.adapters.match.openings.book import Book
+from henka.adapters.match.openings.random_openings import PositionTest, RandomOpenings, table_test, vanished_table
+from henka.adapters.match.output.display import PlainDisplay
+from henka.adapters.match.output.pgn import format_game
+from henka.adapters.match.output.report import heading
+from henka.adapters.match.players.players import Players
+from henka.adapters.match.stats.standings import Standings
+from henka.adapters.match.storage.folder import BUILDS, OPENINGS, OWN_FILES, PGN, MatchFolder
+from henka.adapters.match.storage.manifest import describe
+from henka.adapters.match.tournament.cluster import ClusterExecutor
+from henka.adapters.match.tournament.engine_pool import Log, Task, dialogue_listener
+from henka.adapters.match.tournament.executors import GameExecutor, LocalExecutor
+from henka.adapters.match.tournament.runner import Runner
+from henka.adapters.match.tournament.schedule import Schedule
 
-from .arena import Log, Task, dialogue_listener
-from .cluster import ClusterVenue
-from .display import PlainDisplay
-from .folder import BUILDS, OPENINGS, OWN_FILES, PGN, MatchFolder
-from .interruption import Interruption
-from .journal import AppendedFile
-from .lineup import Lineup
-from .manifest import describe
-from .openings import Book
-from .pgn import format_game
-from .random_openings import PositionTest, RandomOpenings, table_test, vanished_table
-from .record import GameRecord
-from .report import heading
-from .runner import Runner
-from .schedule import Schedule
 from .settings import Settings
-from .standings import Standings
-from .supervisor import Supervisor
-from .venues import LocalVenue, Venue
 
 SUMMARY_INTERVAL = 1.0  # seconds
 # So many openings are drawn from the MORE10 table at the outset, to be there should the table go.
@@ -56,9 +56,11 @@ class Match:
         is_own_pgn = settings.out and settings.pgn and settings.pgn.resolve() == (settings.out / PGN).resolve()
         self._pgn_files = [] if is_own_pgn else list(filter(None, [self._open_extra_file("--pgnout", settings.pgn)]))
         self._supervisor = cleanup.enter_context(Supervisor())
-        self._lineup = Lineup(settings, self._supervisor, display.say, functools.partial(dialogue_listener, self._log))
+        self._players = Players(
+            settings, self._supervisor, display.say, functools.partial(dialogue_listener, self._log)
+        )
         is_open = self._create_or_resume(random_openings=book is None)
-        for line in heading(settings, self._lineup.identities):
+        for line in heading(settings, self._players.identities):
             display.say(line)
         if self._folder:
             self._folder.open_games(self.standings, self._as_pgn)
@@ -66,15 +68,15 @@ class Match:
             if self.standings.games:
                 display.say(f"Resuming after {self.standings.games} games")
         self._openings = book or self._random_openings(is_open)
-        if book and settings.games and self._schedule.fixture(settings.games).opening > len(book):
+        if book and settings.games and self._schedule.pairing(settings.games).opening > len(book):
             display.say(f"note: there are fewer openings ({len(book)}) than rounds, so they will be played again")
         self._summarized = (-1, 0.0)  # after how many games, and when
 
     def play(self, interruption: Interruption) -> None:
-        venue = self._open_venue()
+        executor = self._open_executor()
 
         def tick() -> None:
-            self._display.refresh(self.standings, venue.in_play())
+            self._display.refresh(self.standings, executor.in_play())
             games, moment = self._summarized
             if games != self.standings.games and monotonic() - moment >= SUMMARY_INTERVAL:
                 self._summarize("running")
@@ -82,25 +84,25 @@ class Match:
         interruption.defer()
         finished = False
         try:
-            Runner(self.standings, self._settings.games, venue, self._task, interruption).run(self._keep, tick)
+            Runner(self.standings, self._settings.games, executor, self._task, interruption).run(self._keep, tick)
             finished = True
         finally:
-            venue.close(abort=not finished)
+            executor.close(abort=not finished)
             self._summarize("finished" if finished else "stopped")
 
     def _create_or_resume(self, random_openings: bool) -> PositionTest | None:
-        """Settle the lineup, and return the table's test if the openings are to pass it."""
-        folder, lineup, variant = self._folder, self._lineup, self._settings.rules.variant
+        """Settle the players, and return the table's test if the openings are to pass it."""
+        folder, players, variant = self._folder, self._players, self._settings.rules.variant
         if folder and folder.manifest:
-            lineup.resume(folder.manifest["engines"], folder.path / BUILDS)
+            players.resume(folder.manifest["engines"], folder.path / BUILDS)
             return (table_test(variant) or vanished_table) if folder.manifest.get("openings_by_table") else None
         scratch = tempfile.TemporaryDirectory(prefix="henka-match-")
-        lineup.create(Path(self._cleanup.enter_context(scratch)))
+        players.create(Path(self._cleanup.enter_context(scratch)))
         is_open = table_test(variant) if random_openings else None
         if folder:
-            lineup.keep(folder.path.absolute() / BUILDS)
+            players.keep(folder.path.absolute() / BUILDS)
             scratch.cleanup()
-            folder.create(self._description, lineup.identities, openings_by_table=is_open is not None)
+            folder.create(self._description, players.identities, openings_by_table=is_open is not None)
         return is_open
 
     def _random_openings(self, is_open: PositionTest | None) -> RandomOpenings:
@@ -111,7 +113,7 @@ class Match:
             self._description["openings"]["plies"],
             is_open,
             path=self._folder.path / OPENINGS if self._folder else None,
-            first=self._schedule.fixture(next(self.standings.played.missing())).opening,
+            first=self._schedule.pairing(next(self.standings.played.missing())).opening,
         )
         if is_open and self._folder:
             openings.draw_up_to(TABLE_OPENINGS_AHEAD)
@@ -129,19 +131,19 @@ class Match:
         except OSError as error:
             raise UsageError(f"cannot write {flag} {path}: {error.strerror}") from None
 
-    def _open_venue(self) -> Venue:
+    def _open_executor(self) -> GameExecutor:
         settings = self._settings
         if settings.scheduler is not None:
-            return ClusterVenue(settings.scheduler, settings.concurrency, self._log, self._display.say)
-        return LocalVenue(settings.concurrency or 1, self._supervisor, self._log)
+            return ClusterExecutor(settings.scheduler, settings.concurrency, self._log, self._display.say)
+        return LocalExecutor(settings.concurrency or 1, self._supervisor, self._log)
 
     def _task(self, game: int) -> Task:
-        fixture, players = self._schedule.fixture(game), self._lineup.players
+        pairing, players = self._schedule.pairing(game), self._players.entered
         return Task(
             game=game,
-            players=(players[fixture.first], players[fixture.second]),
-            opening=self._openings.get(fixture.opening),
-            opening_number=fixture.opening,
+            players=(players[pairing.first], players[pairing.second]),
+            opening=self._openings.get(pairing.opening),
+            opening_number=pairing.opening,
             rules=self._settings.rules,
             timeouts=self._settings.timeouts,
         )
@@ -162,6 +164,6 @@ class Match:
             return
         summary = {"status": status, "variant": self._settings.rules.variant, "games_planned": self._settings.games}
         figures = self.standings.summary()
-        for engine, identity in zip(figures["engines"], self._lineup.identities, strict=True):
+        for engine, identity in zip(figures["engines"], self._players.identities, strict=True):
             engine |= {"commit": identity.get("commit"), "bench": identity.get("bench")}
         self._folder.write_summary(summary | figures)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .clock import Limit
-from .sprt import Sprt
+from henka.adapters.match.game.clock import Limit
+from henka.adapters.match.stats.sprt import Sprt
 
 
 @dataclass(frozen=True)

@@ -2,19 +2,19 @@
 
 from argparse import Namespace
 
-from henka.adapters.arguments import UsageError
-from henka.adapters.match.errors import MatchError, describe_os_error
-from henka.adapters.match.interruption import Interrupted, Interruption
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError, describe_os_error
+from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.engine import InvalidNetworkError
 from henka.engine.network import LoadedNetwork, load_network, shipped_network
 from henka.engine.training.game_file import HANDWRITTEN, GameFileError, Recipe
 
-from .files import TrainingError, report, say
+from .config import TrainingConfig, load_trainer
+from .files import report, say
 from .flags import fit_parser, loop_parser, self_play_parser
 from .gate import Gate
-from .generating import Machines, generate, name_of
 from .generations import Plan, Run
-from .schooling import Schooling, load_trainer
+from .self_play import Machines, generate, name_of
 
 
 def main(argv: list[str]) -> int:
@@ -26,7 +26,7 @@ def main(argv: list[str]) -> int:
     except Interrupted as signal:
         say(f"henka train: stopped by {signal}; the same command resumes")
         return 128 + signal.number
-    except (TrainingError, MatchError) as fault:
+    except CommandError as fault:
         say(f"henka train: {fault}")
         return 1
     except OSError as error:
@@ -61,8 +61,8 @@ def _network(flags: Namespace) -> LoadedNetwork | None:
     return network
 
 
-def _schooling(flags: Namespace) -> Schooling:
-    return Schooling(flags.width, flags.epochs, flags.seed)
+def _config(flags: Namespace) -> TrainingConfig:
+    return TrainingConfig(flags.width, flags.epochs, flags.seed)
 
 
 def _self_play(flags: Namespace) -> None:
@@ -74,7 +74,7 @@ def _self_play(flags: Namespace) -> None:
 
 def _fit(flags: Namespace) -> None:
     parent = None if flags.eval in (None, HANDWRITTEN) else load_network(flags.eval)
-    report(load_trainer()(flags.files, flags.out, _schooling(flags), parent))
+    report(load_trainer()(flags.files, flags.out, _config(flags), parent))
 
 
 def _loop(flags: Namespace) -> None:
@@ -86,7 +86,7 @@ def _loop(flags: Namespace) -> None:
         positions=flags.positions,
         nodes=flags.nodes,
         window=flags.window,
-        schooling=_schooling(flags),
+        config=_config(flags),
         gate=Gate(flags.tc, flags.games),
         machines=Machines(flags.concurrency, flags.scheduler),
     )

@@ -4,14 +4,14 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from henka.adapters.arguments import UsageError
+from henka.adapters.common.arguments import UsageError
 from henka.engine import Board
 from henka.engine.core import Minibatch, Samples
 from henka.engine.network import NETWORK_VARIANTS
 from henka.engine.training.game_file import GameFileError, GameReader
 
 # How much of a position's target comes from the next one's.
-FORESIGHT = 0.75
+TD_LAMBDA = 0.75
 _FEWEST = 1000
 _MOST_HELD_OUT = 50_000
 
@@ -24,7 +24,7 @@ class Dataset:
         self.variant = readers[0].recipe.variant
         if self.variant not in NETWORK_VARIANTS:
             raise GameFileError(f"{paths[0]} holds games of an unknown kind")
-        self.samples = Samples(Board(self.variant)._game, FORESIGHT)
+        self.samples = Samples(Board(self.variant)._game, TD_LAMBDA)
         self.checksum = 0
         for reader in readers:
             if reader.recipe.variant != self.variant:

@@ -5,13 +5,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from henka.adapters.arguments import UsageError
-from henka.adapters.match.journal import take_lock
-from henka.adapters.progress import write_lines
-
-
-class TrainingError(Exception):
-    """A stage cannot go on. The command prints the message and exits with status 1."""
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.journal import take_lock
+from henka.adapters.common.progress import write_lines
 
 
 def say(line: str) -> None:

@@ -8,17 +8,18 @@ from typing import Any
 
 import torch
 
-from henka.adapters.arguments import UsageError
-from henka.adapters.match.journal import replace_file
-from henka.adapters.progress import progress_display
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.common.journal import replace_file
+from henka.adapters.common.progress import progress_display
 from henka.engine.core import Minibatch
 from henka.engine.network import LoadedNetwork, pack_network, unpack_network
 
+from .config import TrainingConfig
 from .dataset import Dataset
-from .files import TrainingError, locked, say
-from .generating import name_of
+from .files import locked, say
 from .model import Model, Quantised, buffer_of
-from .schooling import Schooling
+from .self_play import name_of
 
 BATCH_SIZE = 2048
 LEARNING_RATE = 2e-3
@@ -51,10 +52,12 @@ def _scale_of(dataset: Dataset) -> int:
 
 
 class _Trainer:
-    def __init__(self, dataset: Dataset, schooling: Schooling, parent: LoadedNetwork | None, checkpoint: Path) -> None:
-        self._dataset, self._schooling, self._checkpoint = dataset, schooling, checkpoint
-        torch.manual_seed(schooling.seed)
-        width = schooling.width_after(parent)
+    def __init__(
+        self, dataset: Dataset, config: TrainingConfig, parent: LoadedNetwork | None, checkpoint: Path
+    ) -> None:
+        self._dataset, self._config, self._checkpoint = dataset, config, checkpoint
+        torch.manual_seed(config.seed)
+        width = config.width_after(parent)
         self.model = model = Model(width, Quantised.of(parent.width, parent.numbers()) if parent else None)
         groups = [
             {"params": [model.own], "weight_decay": OWN_DECAY},
@@ -63,24 +66,24 @@ class _Trainer:
         ]
         self._optimiser = torch.optim.AdamW(groups, fused=True)
         self._scale = _scale_of(dataset)
-        self._identity = [CHECKPOINT_FORMAT, dataset.checksum, name_of(parent), width, schooling.epochs, schooling.seed]
+        self._identity = [CHECKPOINT_FORMAT, dataset.checksum, name_of(parent), width, config.epochs, config.seed]
 
     def loss(self, batch: Minibatch) -> torch.Tensor:
-        _, outlooks, results = _labels(batch)
-        targets = torch.lerp(torch.sigmoid(outlooks / self._scale), results, RESULT_SHARE)
+        _, td_targets, results = _labels(batch)
+        targets = torch.lerp(torch.sigmoid(td_targets / self._scale), results, RESULT_SHARE)
         return (torch.sigmoid(self.model(batch) / self._scale) - targets).square().mean()
 
     def train(self) -> None:
         count = self._dataset.training_count
         per_epoch = max(1, count // BATCH_SIZE)
-        steps = per_epoch * self._schooling.epochs
+        steps = per_epoch * self._config.epochs
         first = self._restore()
         saved_at = time.monotonic()
         with progress_display("Training", steps=20) as progress:
             for step in range(first, steps):
                 epoch, place = divmod(step, per_epoch)
                 if step == first or not place:
-                    dice = torch.Generator().manual_seed(self._schooling.seed + epoch)
+                    dice = torch.Generator().manual_seed(self._config.seed + epoch)
                     order = torch.randperm(count, generator=dice)
                 for group in self._optimiser.param_groups:
                     group["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
@@ -109,7 +112,7 @@ class _Trainer:
             state: dict[str, Any] = torch.load(self._checkpoint, weights_only=True)
             identity, step = state["identity"], int(state["step"])
         except Exception:  # PyTorch has many ways to refuse a file
-            raise TrainingError(f"{self._checkpoint} is damaged; delete it to train from the start") from None
+            raise CommandError(f"{self._checkpoint} is damaged; delete it to train from the start") from None
         if identity != self._identity:
             raise UsageError(f"{self._checkpoint} comes from other games or settings; delete it to train afresh")
         self.model.load_state_dict(state["model"])
@@ -125,14 +128,14 @@ def checked_file(model: Model, variant: str, batch: Minibatch) -> tuple[bytes, f
     packed = pack_network(variant, quantised.rows.shape[1], quantised.numbers())
     engine = torch.tensor(batch.engine_scores(unpack_network(packed, "the new network").weights))
     if differences := int((engine != quantised.scores(batch)).sum()):
-        raise TrainingError(f"the engine and the trainer disagree on {differences} of {len(batch)} positions")
+        raise CommandError(f"the engine and the trainer disagree on {differences} of {len(batch)} positions")
     rounding = float((engine - model(batch)).abs().mean())
     if not rounding <= LARGEST_MEAN_ROUNDING:
-        raise TrainingError(f"quantising moves the scores by {rounding:.0f} cp on average: the training has diverged")
+        raise CommandError(f"quantising moves the scores by {rounding:.0f} cp on average: the training has diverged")
     return packed, rounding
 
 
-def fit(games: Sequence[Path], out: Path, schooling: Schooling, parent: LoadedNetwork | None) -> str:
+def fit(games: Sequence[Path], out: Path, config: TrainingConfig, parent: LoadedNetwork | None) -> str:
     """Train a network, write it to `out`, and return a line about it."""
     torch.set_num_threads(1)  # the layers are so small that more threads mostly wait for each other
     torch.set_flush_denormal(True)  # the weights of unused rows decay into numbers that are slow to multiply
@@ -144,7 +147,7 @@ def fit(games: Sequence[Path], out: Path, schooling: Schooling, parent: LoadedNe
             raise UsageError(f"--eval is a network for {parent.variant}, and the games are {dataset.variant}")
         say(f"Learning from {dataset.training_count:,} quiet positions")
         checkpoint = out.with_name(f"{out.name}.checkpoint")
-        trainer = _Trainer(dataset, schooling, parent, checkpoint)
+        trainer = _Trainer(dataset, config, parent, checkpoint)
         trainer.train()
         packed, rounding = checked_file(trainer.model, dataset.variant, dataset.held_out)
         replace_file(out, [packed])

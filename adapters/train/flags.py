@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from henka.adapters.arguments import CommandParser
-from henka.adapters.match.values import whole_number
+from henka.adapters.common.arguments import CommandParser
+from henka.adapters.common.values import whole_number
 from henka.engine.core.constants import MAX_WIDTH, WIDTH_STEP
 from henka.engine.network import NETWORK_VARIANTS
 
-from .schooling import Schooling
+from .config import TrainingConfig
 
 _DESCRIPTION = """\
 Learn an evaluation for Bario Shogi or shogi. Each generation plays games against itself,
@@ -43,7 +43,7 @@ def _add_fitting(parser: CommandParser) -> None:
     widths = range(WIDTH_STEP, MAX_WIDTH + 1, WIDTH_STEP)
     text = f"hidden units for each side (default: as in the network to start from, or {WIDTH_STEP})"
     parser.add_argument("--width", type=int, choices=widths, help=text)
-    _add_number(parser, "--epochs", Schooling().epochs, (1, 10**6), "passes over the positions")
+    _add_number(parser, "--epochs", TrainingConfig().epochs, (1, 10**6), "passes over the positions")
 
 
 def loop_parser() -> CommandParser:

@@ -6,12 +6,12 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from henka.adapters.match import command as match_command
-from henka.adapters.match.flags import read_command_line
-from henka.adapters.match.folder import SUMMARY
+from henka.adapters.match.cli import command as match_command
+from henka.adapters.match.cli.flags import read_command_line
+from henka.adapters.match.storage.folder import SUMMARY
 from henka.engine.cores import usable_cores
 
-from .generating import Machines
+from .self_play import Machines
 
 
 class Gate(NamedTuple):

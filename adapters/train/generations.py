@@ -4,15 +4,16 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from henka.adapters.arguments import UsageError
-from henka.adapters.match.journal import parse_entry, replace_file
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.common.journal import parse_entry, replace_file
 from henka.engine.network import LoadedNetwork, load_network
 from henka.engine.training.game_file import Recipe
 
-from .files import TrainingError, locked, report, say
+from .config import TrainingConfig, load_trainer
+from .files import locked, report, say
 from .gate import Gate, play_gate
-from .generating import Machines, generate, name_of
-from .schooling import Schooling, load_trainer
+from .self_play import Machines, generate, name_of
 
 FORMAT = 1
 MANIFEST = "train.json"
@@ -30,7 +31,7 @@ class Plan(NamedTuple):
     positions: int
     nodes: int
     window: int
-    schooling: Schooling
+    config: TrainingConfig
     gate: Gate
     machines: Machines
 
@@ -83,13 +84,13 @@ class Run:
         network = home / "network.nnue"
         if not network.exists():
             teacher = load_network(leader) if leader else None
-            plan.schooling.width_after(teacher)  # refuses now, and not after the games
+            plan.config.width_after(teacher)  # refuses now, and not after the games
             recipe = Recipe(plan.variant, plan.nodes, plan.seed + number, name_of(teacher))
             say(f"Generation {number}: self-play")
             say(str(generate(home / "games.bin", recipe, teacher, plan.positions, plan.machines)))
             say(f"Generation {number}: training")
             homes = map(self._home, range(max(1, number - plan.window + 1), number + 1))
-            say(self._fit([home / "games.bin" for home in homes], network, plan.schooling, teacher))
+            say(self._fit([home / "games.bin" for home in homes], network, plan.config, teacher))
         say(f"Generation {number}: the match")
         leads, summary = play_gate(plan.variant, network, leader, home / "match", plan.gate, plan.machines)
         return self._write(home / "result.json", {"leads": leads, "summary": summary})
@@ -100,12 +101,12 @@ class Run:
             return None
         content = parse_entry(path.read_bytes())
         if content is None:
-            raise TrainingError(f"{path} is damaged: it is not a JSON object")
+            raise CommandError(f"{path} is damaged: it is not a JSON object")
         if type(content.get("format")) is int and content["format"] != FORMAT:
             raise UsageError(f"{path} has format {content['format']}, and this Henka reads format {FORMAT}")
         for key, wanted in ({"format": int} | types).items():
             if type(content.get(key)) is not wanted:
-                raise TrainingError(f"{path} is damaged: its {key} must be {_TYPE_NAMES[wanted]}")
+                raise CommandError(f"{path} is damaged: its {key} must be {_TYPE_NAMES[wanted]}")
         return content
 
     @staticmethod

@@ -10,7 +10,7 @@ import threading
 import webbrowser
 from pathlib import Path
 
-from henka.adapters.arguments import CommandParser, UsageError
+from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.engine import VARIANTS
 
 LOOPBACK = "127.0.0.1"

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from time import monotonic
 from typing import NamedTuple
 
-from henka.adapters.match.dialect import read_depth, read_score
-from henka.adapters.match.errors import AbortedError, EngineFaultError
-from henka.adapters.match.process import EngineProcess
-from henka.adapters.match.supervisor import Supervisor
+from henka.adapters.engines.errors import AbortedError, EngineFaultError
+from henka.adapters.engines.process import EngineProcess
+from henka.adapters.engines.replies import read_depth, read_score
+from henka.adapters.engines.supervisor import Supervisor
 from henka.engine import Board
 
 from .errors import RequestError

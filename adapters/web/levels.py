@@ -6,7 +6,7 @@ import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from henka.adapters.match.record import LARGEST_CENTIPAWNS, MATE
+from henka.adapters.engines.scores import LARGEST_CENTIPAWNS, MATE
 
 from .engines import Line
 

@@ -6,11 +6,11 @@ import threading
 from collections.abc import Iterator
 from pathlib import Path
 
-from henka.adapters.match.clock import Limit
-from henka.adapters.match.errors import MatchError
-from henka.adapters.match.manifest import MANIFEST
-from henka.adapters.match.reader import GAMES, SavedMatch, load_match
-from henka.adapters.match.record import RESULTS, GameResult, ListedGame
+from henka.adapters.common.errors import CommandError
+from henka.adapters.match.game.clock import Limit
+from henka.adapters.match.game.record import RESULTS, GameResult, ListedGame
+from henka.adapters.match.storage.manifest import MANIFEST
+from henka.adapters.match.storage.reader import GAMES, SavedMatch, load_match
 
 from .errors import RequestError
 from .games import Json, load_board, notes_of_game
@@ -93,7 +93,7 @@ class WatchedMatch:
         try:
             with self._lock:
                 yield
-        except MatchError as error:
+        except CommandError as error:
             raise RequestError(str(error)) from None
         except OSError as error:
             raise RequestError(f"cannot read {error.filename or self._folder}: {error.strerror}") from None

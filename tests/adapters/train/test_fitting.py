@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from henka.adapters.arguments import UsageError
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.train.config import TrainingConfig
 from henka.adapters.train.dataset import Dataset
-from henka.adapters.train.files import TrainingError
-from henka.adapters.train.schooling import Schooling
 from henka.engine import Board
 from henka.engine.network import load_network, shipped_network, unpack_network
 from tests.adapters.match.support import line_count, wait_until
@@ -33,8 +33,8 @@ def test_a_network_learns_what_a_rook_is_worth(games, tmp_path):
 
 
 def test_training_resumes_to_the_same_network(games, tmp_path, monkeypatch):
-    schooling = Schooling(epochs=2)
-    fitting.fit([games], tmp_path / "straight.nnue", schooling, None)
+    config = TrainingConfig(epochs=2)
+    fitting.fit([games], tmp_path / "straight.nnue", config, None)
     save = fitting._Trainer._save
 
     def save_and_die(trainer, step):
@@ -45,10 +45,10 @@ def test_training_resumes_to_the_same_network(games, tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
         patch.setattr(fitting._Trainer, "_save", save_and_die)
-        fitting.fit([games], tmp_path / "resumed.nnue", schooling, None)
+        fitting.fit([games], tmp_path / "resumed.nnue", config, None)
     with pytest.raises(UsageError, match="comes from other games or settings"):
-        fitting.fit([games], tmp_path / "resumed.nnue", schooling._replace(seed=1), None)
-    fitting.fit([games], tmp_path / "resumed.nnue", schooling, None)
+        fitting.fit([games], tmp_path / "resumed.nnue", config._replace(seed=1), None)
+    fitting.fit([games], tmp_path / "resumed.nnue", config, None)
     assert (tmp_path / "resumed.nnue").read_bytes() == (tmp_path / "straight.nnue").read_bytes()
     assert not list(tmp_path.glob("*.checkpoint"))
 
@@ -76,15 +76,15 @@ def test_a_network_begins_as_its_parent(games):
 def test_the_check_notices_an_engine_that_disagrees(games, monkeypatch):
     batch, parent = Dataset([games]).held_out, shipped_network("shogi")
     monkeypatch.setattr(fitting, "unpack_network", lambda *_: unpack_network(parent.packed, "another"))
-    with pytest.raises(TrainingError, match="the engine and the trainer disagree"):
+    with pytest.raises(CommandError, match="the engine and the trainer disagree"):
         fitting.checked_file(model.Model(64, None), "shogi", batch)
 
 
 def test_what_cannot_be_trained_is_named(games, tmp_path):
     with pytest.raises(UsageError, match="is a network for bario, and the games are shogi"):
-        fitting.fit([games], tmp_path / "new.nnue", Schooling(), shipped_network("bario"))
+        fitting.fit([games], tmp_path / "new.nnue", TrainingConfig(), shipped_network("bario"))
     with pytest.raises(UsageError, match="exists already"):
-        fitting.fit([games], games, Schooling(), None)
+        fitting.fit([games], games, TrainingConfig(), None)
 
 
 def test_the_whole_loop_resumes_after_a_kill_in_its_match(tmp_path):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from henka.adapters.arguments import UsageError
-from henka.adapters.train.files import TrainingError
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
 from henka.adapters.train.generations import Plan, Run
 
 pytest.importorskip("torch", reason="the `train` extra is not installed")
@@ -39,5 +39,5 @@ def test_files_that_an_editor_saved_are_read(tmp_path, capsys):
     ],
 )
 def test_a_wrong_value_is_named(tmp_path, files, message):
-    with pytest.raises((TrainingError, UsageError), match=message):
+    with pytest.raises((CommandError, UsageError), match=message):
         reopen(tmp_path, **files)

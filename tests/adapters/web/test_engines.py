@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from henka.adapters.match.record import MATE
+from henka.adapters.engines.scores import MATE
 from henka.adapters.web.engines import EnginePool, Line
 from henka.adapters.web.errors import RequestError
 from henka.adapters.web.levels import LEVELS

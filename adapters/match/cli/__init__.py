@@ -1,0 +1,3 @@
+"""The command line of `henka match`."""
+
+__all__: list[str] = []

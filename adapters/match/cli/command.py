@@ -1,0 +1,61 @@
+"""`henka match`."""
+
+import contextlib
+import resource
+import sys
+
+from henka.adapters.common.errors import CommandError, describe_os_error
+from henka.adapters.common.interruption import Interrupted, Interruption
+from henka.adapters.common.progress import write_lines
+from henka.adapters.match.match import Match
+from henka.adapters.match.output.display import PlainDisplay, open_display
+from henka.adapters.match.output.report import final_report
+from henka.adapters.match.settings import Settings
+from henka.engine.cores import usable_cores
+
+from .flags import read_command_line
+
+# A thread that hears a move waits this long at most for another to yield, and the wait is on the engine's clock.
+THREAD_SWITCH_INTERVAL = 0.0005
+
+
+def main(argv: list[str]) -> int:
+    settings = read_command_line(argv)
+    display = open_display(settings)
+    for note in settings.notes:
+        display.say(f"note: {note}")
+    _prepare_process(settings, display)
+    match = None
+    status, message = 0, ""
+    try:
+        with Interruption() as interruption, contextlib.ExitStack() as cleanup:
+            cleanup.callback(display.close)
+            match = Match(settings, display, cleanup)
+            match.play(interruption)
+    except Interrupted as signal:
+        status, message = 128 + signal.number, f"stopped by {signal}"
+    except CommandError as error:
+        status, message = 1, str(error)
+    except OSError as error:
+        status, message = 1, describe_os_error(error)
+    if match and (match.standings.games or not status):
+        write_lines(sys.stdout, final_report(match.standings))
+    if status:
+        resumable = f"The finished games are kept in {settings.out}; the same command resumes."
+        write_lines(sys.stderr, [f"henka match: {message}", *([resumable] if match and settings.out else [])])
+    return status
+
+
+def _prepare_process(settings: Settings, display: PlainDisplay) -> None:
+    sys.setswitchinterval(THREAD_SWITCH_INTERVAL)
+    if settings.scheduler is not None:
+        return
+    games = settings.concurrency or 1
+    cores = usable_cores()
+    if games > cores and any(engine.limit.has_clock or engine.limit.per_move for engine in settings.engines):
+        display.say(f"warning: {games} games at a time on {cores} cores will cost the engines time on their clocks")
+    # Each game may leave a process of every engine waiting, with three pipes.
+    wanted = 100 + 4 * games * len(settings.engines)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))

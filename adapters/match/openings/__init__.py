@@ -1,0 +1,3 @@
+"""Where games start."""
+
+__all__: list[str] = []

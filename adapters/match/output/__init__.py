@@ -1,0 +1,3 @@
+"""What people read: progress, reports and PGN."""
+
+__all__: list[str] = []

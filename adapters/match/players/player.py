@@ -1,0 +1,89 @@
+"""Starting the engines of a match."""
+
+import functools
+import hashlib
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.engines.errors import EngineFaultError
+from henka.adapters.engines.process import EngineProcess, Listener
+from henka.adapters.engines.supervisor import Supervisor
+from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
+
+from .builds import engine_command
+from .client import EngineClient
+
+_SCRIPT_SUFFIXES = (".py", ".pyz", ".sh", ".jar", ".js", ".mjs", ".pl", ".rb")
+
+
+@dataclass(frozen=True)
+class Player:
+    """An engine with everything resolved that is needed to start it."""
+
+    settings: EngineSettings
+    directory: str | None
+    command: tuple[str, ...] = ()
+    build: Path | None = None  # in place of a command
+    fingerprint: str | None = None  # of the command's files, when they are to be checked at each start
+
+    def start(
+        self, supervisor: Supervisor, rules: Rules, timeouts: Timeouts, listener: Listener | None = None
+    ) -> EngineClient:
+        """Return the engine ready to play, or raise `CommandError` with its last output."""
+        name = self.settings.name
+        if self.fingerprint and fingerprint(self.command, self.directory) != self.fingerprint:
+            raise CommandError(f"the program of engine {name!r} changed during the match; put it back to go on")
+        command = engine_command(self.build, rules.variant) if self.build else self.command
+        try:
+            process = EngineProcess(supervisor, [*command, *self.settings.arguments], self.directory)
+        except OSError as error:
+            raise CommandError(
+                f"engine {name!r} cannot start: {error.filename or command[0]}: {error.strerror}"
+            ) from None
+        process.listener = listener
+        client = EngineClient(process, self.settings, timeouts)
+        try:
+            client.handshake()
+            client.configure(rules)
+        except EngineFaultError as fault:
+            process.close()
+            output = process.last_output()
+            said = "; its last output was:" if output else ", and printed nothing"
+            raise CommandError(
+                "\n  ".join([f"engine {name!r} cannot start: it {fault.detail}{said}", *output])
+            ) from None
+        return client
+
+
+def command_player(settings: EngineSettings) -> Player:
+    """Find a `cmd=` engine's program: in its `dir=`, from here, or on the PATH."""
+    program, *arguments = settings.command
+    directory = os.path.abspath(settings.directory or ".")
+    places = [os.path.join(directory, program)] if settings.directory else []
+    found = next(filter(None, map(shutil.which, [*places, program, os.path.abspath(program)])), None)
+    if not found:
+        cause = "is not an executable file" if any(map(os.path.exists, [*places, program])) else "was not found"
+        raise UsageError(f"engine {settings.name!r} cannot start: {program!r} {cause}")
+    command = (os.path.abspath(found), *arguments)
+    return Player(settings, directory, command, fingerprint=fingerprint(command, directory))
+
+
+def fingerprint(command: tuple[str, ...], directory: str | None) -> str:
+    """Return a digest of a command's program and of the scripts among its arguments."""
+    summed = hashlib.sha256()
+    for word in (command[0], *(word for word in command[1:] if word.endswith(_SCRIPT_SUFFIXES))):
+        path = os.path.join(directory or "", word)
+        if os.path.isfile(path) and os.access(path, os.R_OK):
+            status = os.stat(path)
+            summed.update(_file_digest(path, status.st_size, status.st_ctime_ns))
+    return summed.hexdigest()[:16]
+
+
+@functools.cache
+def _file_digest(path: str, *_version: int) -> bytes:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()

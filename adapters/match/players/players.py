@@ -1,0 +1,131 @@
+"""Fixing which programs play a match, and making sure that a resumed match has the same ones."""
+
+import contextlib
+import os
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.engines.errors import EngineFaultError
+from henka.adapters.engines.process import Listener
+from henka.adapters.engines.supervisor import Supervisor
+from henka.adapters.match.settings import EngineSettings, Settings
+from henka.engine.cache import cache_directory
+
+from . import builds
+from .player import Player, command_player
+
+BENCH_TIMEOUT = 300.0
+_BENCH_TOTAL = re.compile(rb"Nodes searched\s*:\s*(\d+)")
+
+Identity = dict[str, Any]  # one entry of `engines` in match.json
+
+
+class Players:
+    """The players of a match, each started once to see that it can be, and what is known of each."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        supervisor: Supervisor,
+        say: Callable[[str], None],
+        listener: Callable[[str], Listener | None],
+    ) -> None:
+        self.entered: list[Player] = []
+        self.identities: list[Identity] = []
+        self._settings, self._supervisor, self._say, self._listener = settings, supervisor, say, listener
+
+    def create(self, scratch: Path) -> None:
+        """Resolve and build revisions, and snapshot the working build into `scratch`."""
+        engines, supervisor = self._settings.engines, self._supervisor
+        # Everything quick comes before the first build, so that a slip shows at once and no commit comes between.
+        commands = {engine: command_player(engine) for engine in engines if engine.command}
+        commits = {
+            engine: builds.resolve_revision(supervisor, engine.revision, engine.directory)
+            for engine in engines
+            if engine.revision
+        }
+        if len(commands) + len(commits) < len(engines):
+            working = builds.snapshot_working_build(supervisor, scratch)
+        for engine in engines:
+            if engine in commands:
+                self._enter(commands[engine], {"program": commands[engine].fingerprint})
+                continue
+            build = builds.build_commit(supervisor, *commits[engine], self._say) if engine in commits else working
+            origin = {"commit": build.commit, "dirty": build.dirty, "build": build.folder.name}
+            self._enter(_build_player(engine, build.folder), origin)
+
+    def keep(self, folder: Path) -> None:
+        """Copy the builds to where they last as long as the match."""
+        self.entered = [
+            replace(player, build=builds.copy_build(player.build, folder)) if player.build else player
+            for player in self.entered
+        ]
+
+    def resume(self, recorded: list[Identity], folder: Path) -> None:
+        for engine, identity in zip(self._settings.engines, recorded, strict=True):
+            if engine.command:
+                player = command_player(engine)
+                self._enter(player, {"program": player.fingerprint})
+                for key in ("program", "id_name", "bench"):
+                    if self.identities[-1][key] != identity.get(key):
+                        raise UsageError(
+                            f"engine {engine.name!r} is not the build that began this match (its {key} was "
+                            f"{identity.get(key)!r} and is {self.identities[-1][key]!r}); choose another --out"
+                        )
+            else:
+                build = folder / str(identity.get("build"))
+                if builds.digest(build) != build.name:
+                    raise CommandError(f"{build}, the build of engine {engine.name!r}, is missing or was changed")
+                builds.drop_bytecode(build)
+                self._enter(_build_player(engine, build), identity)
+
+    def _enter(self, player: Player, origin: Identity) -> None:
+        settings, name = self._settings, player.settings.name
+        client = player.start(self._supervisor, settings.rules, settings.timeouts, self._listener(name))
+        client.process.close(patience=1)
+        for warning in client.warnings:
+            self._say(f"warning: engine {name!r} {warning}")
+        identity = {"name": name, "id_name": client.id_name, "commit": None, "bench": None} | origin
+        if settings.out and "bench" not in origin and (client.id_name or "").startswith("Henka"):
+            identity["bench"] = self._signature(player)
+        self.entered.append(player)
+        self.identities.append(identity)
+
+    def _signature(self, player: Player) -> int | None:
+        if not player.build:
+            return self._bench(player)
+        remembered = cache_directory() / "builds" / "signatures" / f"{player.build.name}-{self._settings.rules.variant}"
+        with contextlib.suppress(OSError, ValueError):
+            return int(remembered.read_text())
+        signature = self._bench(player)
+        with contextlib.suppress(OSError):  # the cache only saves time
+            remembered.parent.mkdir(parents=True, exist_ok=True)
+            remembered.write_text(str(signature))
+        return signature
+
+    def _bench(self, player: Player) -> int | None:
+        """Return the node count of `bench`, run without the match's options, which could change it."""
+        self._say(f"Taking the bench signature of {player.settings.name!r}")
+        plain = replace(player, settings=replace(player.settings, options=()))
+        client = plain.start(self._supervisor, replace(self._settings.rules, max_plies=0), self._settings.timeouts)
+        deadline = monotonic() + BENCH_TIMEOUT
+        try:
+            client.send("bench")
+            while (line := client.process.read_line(deadline)) is not None:
+                if total := _BENCH_TOTAL.match(line):
+                    return int(total[1])
+        except EngineFaultError as fault:
+            self._say(f"warning: engine {player.settings.name!r} {fault.detail} in its bench")
+        finally:
+            client.process.close()
+        return None
+
+
+def _build_player(engine: EngineSettings, build: Path) -> Player:
+    return Player(engine, os.path.abspath(engine.directory or "."), build=build.absolute())

@@ -1,0 +1,3 @@
+"""Standings, Elo and the SPRT."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""A match's folder."""
+
+__all__: list[str] = []

@@ -1,0 +1,112 @@
+"""Reading a match folder, finished or running, without writing to it."""
+
+import copy
+import fcntl
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from henka.adapters.common.errors import CommandError
+from henka.adapters.common.journal import Entry, parse_entry, read_entries
+from henka.adapters.match.game.record import GameRecord, ListedGame
+from henka.adapters.match.stats.elo import Estimate, estimate
+from henka.adapters.match.stats.sprt import Sprt
+from henka.adapters.match.stats.standings import Standings
+
+from .manifest import MANIFEST, read_manifest
+
+GAMES = "games.jsonl"
+LOCK = ".lock"
+
+
+class Milestone(NamedTuple):
+    """The first engine's standing after so many games."""
+
+    games: int
+    rating: Estimate
+    llr: float  # NaN without an SPRT
+
+
+@dataclass(frozen=True)
+class SavedMatch:
+    folder: Path
+    manifest: dict[str, Any]
+    running: bool
+    games: list[ListedGame]  # in the order in which they finished
+    standings: Standings
+    _offsets: dict[int, int]
+    _last: Entry | None
+
+    def record(self, game: int) -> GameRecord:
+        """Read the game with this number in full. Raise KeyError if there is none."""
+        with (self.folder / GAMES).open("rb") as file:
+            file.seek(self._offsets[game])
+            return GameRecord.from_json(parse_entry(file.readline()) or {})
+
+    def history(self, points: int = 200) -> list[Milestone]:
+        """Return Elo and LLR at up to so many evenly spaced moments, the last being now."""
+        moments = {-(-len(self.games) * point // points) for point in range(1, points + 1)}
+        standings = Standings(self.standings.names, self.standings.sprt)
+        history = []
+        for game in self.games:
+            standings.add(game)
+            if standings.games in moments:
+                history.append(Milestone(standings.games, estimate(standings.leader.pentanomial), standings.llr))
+        return history
+
+
+def load_match(folder: Path, previous: SavedMatch | None = None) -> SavedMatch:
+    """Raise `CommandError` if the folder holds no match or a damaged one.
+
+    Given an earlier result, which is left as it is, only the games added since are read.
+    """
+    manifest = read_manifest(folder)
+    if manifest is None:
+        raise CommandError(f"{folder} holds no match: it has no {MANIFEST}")
+    running = _is_locked(folder / LOCK)  # asked first, so that a match seen as stopped is seen whole
+    if previous and previous.manifest == manifest and _still_holds(folder / GAMES, previous._last):
+        games, offsets, last = previous.games.copy(), previous._offsets.copy(), previous._last
+        standings = copy.deepcopy(previous.standings)
+    else:
+        games, offsets, last = [], {}, None
+        sprt = manifest["settings"].get("sprt")
+        standings = Standings([engine["name"] for engine in manifest["engines"]], sprt and Sprt(**sprt))
+    for entry, record in read_games(folder, standings, last):
+        games.append(record.without_moves())
+        offsets[record.game] = entry.start
+        last = entry
+    return SavedMatch(folder, manifest, running, games, standings, offsets, last)
+
+
+def read_games(folder: Path, standings: Standings, after: Entry | None = None) -> Iterator[tuple[Entry, GameRecord]]:
+    """Yield the journal's games, adding each to the standings."""
+    names = standings.names
+    for entry in read_entries(folder / GAMES, after):
+        try:
+            record = GameRecord.from_json(entry.content)
+            if record.first not in names or record.second not in names:
+                raise ValueError("its engines are not this match's")
+            if record.game in standings.played:
+                raise ValueError(f"game {record.game} is there twice")
+        except ValueError as error:
+            raise CommandError(f"{folder / GAMES}, line {entry.line}: {error}; restore or delete that line") from None
+        standings.add(record)
+        yield entry, record
+
+
+def _still_holds(path: Path, entry: Entry | None) -> bool:
+    if entry is None or not path.exists():
+        return False
+    with path.open("rb") as file:
+        file.seek(entry.start)
+        return parse_entry(file.readline()) == entry.content and file.tell() == entry.end
+
+
+def _is_locked(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

@@ -1,0 +1,34 @@
+import pytest
+
+from henka.adapters.engines.replies import read_option, read_score, scores_the_move
+from henka.adapters.engines.scores import MATE
+
+
+@pytest.mark.parametrize(
+    ("protocol", "text", "score"),
+    [
+        ("usi", "cp -35 lowerbound", -35),
+        ("usi", "cp 99999999999999999999", 100_000),
+        ("usi", "mate 5", MATE - 5),
+        ("usi", "mate -4", 4 - MATE),
+        ("usi", "mate +", MATE),
+        ("usi", "mate -", -MATE),
+        ("uci", "mate 3", MATE - 5),
+        ("uci", "mate -2", 4 - MATE),
+        ("uci", "mate 0", -MATE),
+        ("uci", "cp high", None),
+    ],
+)
+def test_scores(protocol, text, score):
+    assert read_score(protocol, f"info depth 2 score {text} nodes 7".encode()) == score
+
+
+def test_only_the_best_lines_score_counts():
+    assert scores_the_move(b"info multipv 1 score cp 5")
+    assert scores_the_move(b"info score cp 5 string from the book")
+    for line in (b"info multipv 2 score cp 5", b"info multipv 10 score cp 5", b"info string my score cp 5"):
+        assert not scores_the_move(line)
+
+
+def test_option_names_may_hold_spaces():
+    assert read_option("option name Skill Level type combo default a var a var b") == ("Skill Level", ["a", "b"])

@@ -1,0 +1,53 @@
+import math
+
+import pytest
+
+from henka.adapters.match.game.clock import Clock, Limit
+from henka.adapters.match.game.go import go_command
+
+
+def test_the_increment_comes_after_the_move():
+    clock = Clock(Limit(base=1, increment=5))
+    assert clock.allowance() == 1
+    clock.charge(0.25)
+    assert clock.allowance() == 5.75
+
+
+def test_grace_is_not_given_twice():
+    clock = Clock(Limit(base=1, margin=0.5))
+    clock.charge(1.25)
+    assert clock.allowance() == 0.25
+
+
+def test_byoyomi_is_fresh_for_each_move_and_never_saved():
+    clock = Clock(Limit(base=1, byoyomi=2))
+    allowances = [clock.allowance()]
+    for elapsed in (2.5, 0.5):
+        clock.charge(elapsed)
+        allowances.append(clock.allowance())
+    assert allowances == [3, 2, 2]
+
+
+def test_a_period_of_moves_renews_the_clock():
+    clock = Clock(Limit(base=10, moves=2))
+    clock.charge(3)
+    assert (clock.remaining, clock.moves_to_go) == (7, 1)
+    clock.charge(3)
+    assert (clock.remaining, clock.moves_to_go) == (14, 2)
+    assert Clock(Limit(depth=3, margin=1)).allowance() == math.inf
+
+
+@pytest.mark.parametrize(
+    ("protocol", "first", "second", "line"),
+    [
+        ("usi", Limit(1, 0.1), Limit(2, 0.2), "go btime 1000 wtime 2000 binc 100 winc 200"),
+        ("uci", Limit(1, 0.1), Limit(2, 0.2), "go wtime 1000 btime 2000 winc 100 binc 200"),
+        ("usi", Limit(byoyomi=1), Limit(byoyomi=1), "go btime 0 wtime 0 byoyomi 1000"),
+        ("usi", Limit(3), Limit(depth=1), "go btime 3000 wtime 3000 byoyomi 0"),
+        ("uci", Limit(3, moves=40), Limit(3), "go wtime 3000 btime 3000 movestogo 40"),
+        ("usi", Limit(per_move=0.1), Limit(3), "go movetime 100"),
+        ("uci", Limit(depth=4, nodes=500), Limit(3), "go depth 4 nodes 500"),
+    ],
+)
+def test_go(protocol, first, second, line):
+    assert go_command(protocol, [Clock(first), Clock(second)], 0) == f"{line}\n".encode()
