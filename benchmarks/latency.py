@@ -6,14 +6,14 @@ from statistics import median, quantiles
 
 from henka.engine import VARIANTS, Board
 
-from .programs import DATA, UsiProcess, required
+from .programs import DATA, TimedEngine, required
 
 STOPS = 300
 LONG_GAME_PLIES = 2000
 
 
-def stop_delays(engine: UsiProcess, variant: str, chooser: random.Random) -> list[float]:
-    positions = [line.split(";")[0] for line in (DATA / f"{variant}-perft.txt").read_text().splitlines()]
+def stop_delays(engine: TimedEngine, variant: str, chooser: random.Random) -> list[float]:
+    positions = [line.split(";")[0] for line in (DATA / f"{variant}-perft.txt").read_text("utf-8").splitlines()]
     delays = []
     for _ in range(STOPS):
         engine.ask(f"position sfen {chooser.choice(positions)}\nisready", "readyok")
@@ -38,7 +38,7 @@ def long_game(variant: str, chooser: random.Random) -> str:
     raise RuntimeError("no long game was found")
 
 
-def position_delays(engine: UsiProcess, moves: str) -> list[float]:
+def position_delays(engine: TimedEngine, moves: str) -> list[float]:
     delays = []
     for _ in range(30):
         # Back to the start first, or the engine would see that it has played these moves already.
@@ -52,7 +52,7 @@ def position_delays(engine: UsiProcess, moves: str) -> list[float]:
 def main() -> None:
     chooser = random.Random(0)
     for variant in VARIANTS:
-        with UsiProcess(required(f"henka-{variant}")) as engine:
+        with TimedEngine(required(f"henka-{variant}")) as engine:
             stops = stop_delays(engine, variant, chooser)
             positions = position_delays(engine, long_game(variant, chooser))
         print(

@@ -1,14 +1,20 @@
 """Finds and drives the programs that the benchmarks measure."""
 
+import atexit
+import functools
 import os
 import shutil
-import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import Self
 
+from henka.adapters.engines.client import EngineClient
+from henka.adapters.engines.process import EngineProcess
+from henka.adapters.engines.supervisor import Supervisor
+
 DATA = Path(__file__).parent.parent / "tests" / "data"
+PATIENCE = 600.0  # seconds
 
 
 def installed(name: str) -> str | None:
@@ -21,39 +27,33 @@ def required(name: str) -> str:
     return installed(name) or sys.exit(f"this benchmark needs {name}, which is not installed")
 
 
-class UsiProcess:
-    """An engine on pipes. `launch_seconds` is the time from starting it to `usiok`."""
+@functools.cache
+def _supervisor() -> Supervisor:
+    supervisor = Supervisor()
+    atexit.register(supervisor.__exit__)
+    time.sleep(0.2)  # or its watchdog would still be starting during the first measurement
+    return supervisor
+
+
+class TimedEngine(EngineClient):
+    """A USI engine under a stopwatch. `launch_seconds` is the time from starting it to `usiok`."""
 
     def __init__(self, *command: str) -> None:
+        supervisor = _supervisor()
         started = time.perf_counter()
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-        self.ask("usi", "usiok")
-        self.launch_seconds = time.perf_counter() - started
+        super().__init__(EngineProcess(supervisor, command), patience=PATIENCE)
+        self.handshake()
+        self.launch_seconds = self.process.heard_at - started
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.process.communicate("quit\n")
-
-    def send(self, command: str) -> None:
-        assert self.process.stdin
-        self.process.stdin.write(command + "\n")
-        self.process.stdin.flush()
-
-    def ask(self, command: str, last: str) -> list[str]:
-        """Send a command, and return the output up to the line that starts with `last`."""
-        self.send(command)
-        assert self.process.stdout
-        lines = []
-        for line in self.process.stdout:
-            lines.append(line.strip())
-            if line.startswith(last):
-                return lines
-        raise RuntimeError(f"the engine exited after {command[:60]!r}")
+        self.process.close(patience=1)
 
     def timed(self, command: str, last: str) -> tuple[list[str], float]:
-        self.ask("isready", "readyok")
+        """Return what `ask` does, and the seconds until its last line came."""
+        self.synchronize()
         started = time.perf_counter()
         lines = self.ask(command, last)
-        return lines, time.perf_counter() - started
+        return lines, self.process.heard_at - started

@@ -11,7 +11,7 @@ from statistics import geometric_mean, median
 
 from henka.engine import Board
 
-from .programs import DATA, UsiProcess, required
+from .programs import DATA, TimedEngine, required
 
 HASH_MEGABYTES = 32
 SHOGI_LINES = {"start": 1, "middlegame 1": 2, "middlegame 2": 4}
@@ -20,30 +20,31 @@ BARIO_LINES = {"start": 1, "middlegame 1": 33, "middlegame 2": 28}
 
 
 def position_on_line(variant: str, line: int) -> str:
-    text = (DATA / f"{variant}-perft.txt").read_text().splitlines()[line - 1].split(";")[0]
+    text = (DATA / f"{variant}-perft.txt").read_text("utf-8").splitlines()[line - 1].split(";")[0]
     return f"position sfen {Board(variant, text).sfen()}"
 
 
-def henka(variant: str = "shogi") -> UsiProcess:
-    engine = UsiProcess(required(f"henka-{variant}"))
-    engine.send(f"setoption name USI_Hash value {HASH_MEGABYTES}")
+def henka(variant: str = "shogi") -> TimedEngine:
+    engine = TimedEngine(required(f"henka-{variant}"))
+    engine.set_option("USI_Hash", HASH_MEGABYTES)
     return engine
 
 
-def fairy_stockfish() -> UsiProcess:
-    engine = UsiProcess(required("fairy-stockfish"))
-    engine.send(f"setoption name UCI_Variant value shogi\nsetoption name Hash value {HASH_MEGABYTES}")
+def fairy_stockfish() -> TimedEngine:
+    engine = TimedEngine(required("fairy-stockfish"))
+    engine.set_option("UCI_Variant", "shogi")
+    engine.set_option("Hash", HASH_MEGABYTES)
     return engine
 
 
-def perft_speed(engine: UsiProcess, position: str, depth: int) -> tuple[int, float]:
+def perft_speed(engine: TimedEngine, position: str, depth: int) -> tuple[int, float]:
     engine.send(position)
     lines, seconds = engine.timed(f"go perft {depth}", "Nodes searched")
     nodes = int(lines[-1].split(":")[1])
     return nodes, nodes / seconds
 
 
-def search_speed(engine: UsiProcess, position: str, milliseconds: int) -> float:
+def search_speed(engine: TimedEngine, position: str, milliseconds: int) -> float:
     """Use the engine's last report, whose node count and time belong together."""
     engine.send(f"usinewgame\n{position}")
     lines, _ = engine.timed(f"go movetime {milliseconds}", "bestmove")
@@ -81,7 +82,7 @@ def compare_perft(rounds: int) -> None:
 def compare_search(rounds: int) -> None:
     with henka() as shogi, henka("bario") as bario, fairy_stockfish() as theirs:
 
-        def on_shogi(engine: UsiProcess, name: str) -> float:
+        def on_shogi(engine: TimedEngine, name: str) -> float:
             return search_speed(engine, position_on_line("shogi", SHOGI_LINES[name]), 1500)
 
         def against_peer(name: str) -> tuple[float, float]:
@@ -96,7 +97,7 @@ def compare_search(rounds: int) -> None:
 
 def compare_threads(rounds: int) -> None:
     with henka() as two, henka() as one:
-        two.send("setoption name Threads value 2")
+        two.set_option("Threads", 2)
 
         def measure(name: str) -> tuple[float, float]:
             position = position_on_line("shogi", SHOGI_LINES[name])
@@ -109,7 +110,7 @@ def compare_launch(rounds: int) -> None:
     times: dict[str, list[float]] = {"henka": [], "fairy-stockfish": []}
     for _ in range(7 * rounds):
         for name, launches in times.items():
-            with UsiProcess(required(name)) as engine:
+            with TimedEngine(required(name)) as engine:
                 launches.append(1000 * engine.launch_seconds)
     print("\nLaunch to usiok, median:", ", ".join(f"{name} {median(ms):.0f} ms" for name, ms in times.items()))
 
@@ -117,7 +118,7 @@ def compare_launch(rounds: int) -> None:
 def measure_memory(_: int) -> None:
     with henka("bario") as engine:
         search_speed(engine, position_on_line("bario", BARIO_LINES["middlegame 2"]), 3000)
-        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{engine.process.pid}/status").read_text())[0]
+        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{engine.process.pid}/status").read_text("utf-8"))[0]
     print(f"\nPeak memory beyond the {HASH_MEGABYTES} MB hash table: {int(peak) / 1024 - HASH_MEGABYTES:.1f} MB")
 
 

@@ -3,6 +3,8 @@
 import signal
 from typing import Self
 
+from .system import ENDING_SIGNALS, HANGUP_SIGNALS, RESUMING_SIGNALS
+
 
 class Interrupted(BaseException):
     def __init__(self, number: int) -> None:
@@ -20,11 +22,9 @@ class Interruption:
 
     def __enter__(self) -> Self:
         # A script's background job starts with SIGINT ignored, yet `kill -INT` should end it. Only `nohup` is obeyed.
-        numbers = [signal.SIGINT, signal.SIGTERM]
-        if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
-            numbers.append(signal.SIGHUP)
-        self._previous = {number: signal.signal(number, self._note) for number in numbers}
-        self._previous[signal.SIGCONT] = signal.signal(signal.SIGCONT, self._note_suspension)
+        hangups = [number for number in HANGUP_SIGNALS if signal.getsignal(number) is not signal.SIG_IGN]
+        self._previous = {number: signal.signal(number, self._note) for number in (*ENDING_SIGNALS, *hangups)}
+        self._previous |= {number: signal.signal(number, self._note_suspension) for number in RESUMING_SIGNALS}
         return self
 
     def __exit__(self, *_: object) -> None:

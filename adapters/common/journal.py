@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from .errors import CommandError
+from .system import sync_folder
 
 # A reader holds the lock for an instant to see whether the match runs, so one refusal proves nothing.
 LOCK_TRIES = 10
@@ -114,16 +115,6 @@ def replace_file(path: Path, pieces: Iterable[str | bytes]) -> None:
         raise _write_failure(path, error) from None
     finally:
         draft.unlink(missing_ok=True)
-
-
-def sync_folder(folder: Path) -> None:
-    """Make the names of new files as durable as their contents."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with contextlib.suppress(OSError):  # some file systems cannot
-            os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def take_lock(descriptor: int) -> bool:

@@ -2,7 +2,7 @@
 
 
 class EngineFaultError(Exception):
-    """An engine misbehaved, which loses it the game. `reason` is the one that the record gives."""
+    """An engine misbehaved. In a match that loses it the game, for this `reason`."""
 
     def __init__(self, reason: str, detail: str) -> None:
         super().__init__(detail)
@@ -11,4 +11,4 @@ class EngineFaultError(Exception):
 
 
 class AbortedError(Exception):
-    """The match is shutting down, so no more processes may start."""
+    """The supervisor is shutting down, so no more processes may start."""

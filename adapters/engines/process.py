@@ -1,13 +1,12 @@
 """Lines to and from a program that may hang, die or never stop talking."""
 
-import os
-import select
 import signal
 import subprocess
 from collections import deque
 from collections.abc import Callable, Sequence
-from time import monotonic
+from time import perf_counter
 
+from henka.adapters.common.system.pipes import ERRORS, OUTPUT
 from henka.adapters.common.text import excerpt
 
 from .errors import EngineFaultError
@@ -17,7 +16,6 @@ LONGEST_LINE = 1 << 20
 # On stdout and stderr together, between two of our commands.
 LONGEST_ANSWER = 16 << 20
 MOST_LINES = 500_000
-_CHUNK = 1 << 16
 # A program's child may hold its pipes open after it has died, so silence is checked on this often (seconds).
 _PULSE = 0.25
 
@@ -26,22 +24,20 @@ SENT, RECEIVED, STDERR = "<", ">", "!"
 
 
 class EngineProcess:
-    """Every wait has a deadline on the `monotonic` clock. Death and floods raise `EngineFaultError`."""
+    """Death and floods raise `EngineFaultError`.
 
-    def __init__(self, supervisor: Supervisor, command: Sequence[str], directory: str | None) -> None:
+    Every wait has a deadline by `perf_counter`, since on Windows `monotonic` ticks only every 15 ms.
+    """
+
+    def __init__(self, supervisor: Supervisor, command: Sequence[str], directory: str | None = None) -> None:
         self._supervisor = supervisor
-        self._child = child = supervisor.start(command, directory)
-        assert child.stdin and child.stdout and child.stderr
-        self._input, self._output, self._errors = child.stdin.fileno(), child.stdout.fileno(), child.stderr.fileno()
-        os.set_blocking(self._input, False)
-        self._poller = select.poll()
-        self._poller.register(self._output, select.POLLIN)
-        self._poller.register(self._errors, select.POLLIN)
-        self._unfinished = {self._output: b"", self._errors: b""}
+        self._child, self._pipes = supervisor.start(command, directory)
+        self.pid = self._child.pid
+        self._unfinished = {OUTPUT: b"", ERRORS: b""}
         self._lines: deque[bytes] = deque()
         self._latest: deque[bytes] = deque(maxlen=10)
         self._volume = self._line_count = 0
-        self.heard_at = monotonic()
+        self.heard_at = perf_counter()
         self.listener: Listener | None = None
 
     @property
@@ -53,31 +49,23 @@ class EngineProcess:
         if self.listener:
             self.listener(SENT, text.splitlines())
         self._volume = self._line_count = 0
-        while True:
-            try:
-                text = text[os.write(self._input, text) :]
-            except BlockingIOError:
-                pass
-            except BrokenPipeError:
-                raise self._death("closed its input") from None
-            if not text:
-                return
-            if monotonic() >= deadline:
-                raise EngineFaultError("stall", "does not read its input")
-            self._poller.register(self._input, select.POLLOUT)
-            try:
+        try:
+            self._pipes.write(text)
+            while self._pipes.is_writing():
+                if perf_counter() >= deadline:
+                    raise EngineFaultError("stall", "does not read its input")
                 self._receive(_PULSE)
-            finally:
-                self._poller.unregister(self._input)
+        except BrokenPipeError:
+            raise self._death("closed its input") from None
 
     def read_line(self, deadline: float) -> bytes | None:
         """Return the next line of stdout, or None at the deadline. `heard_at` tells when it came."""
         while not self._lines:
-            left = deadline - monotonic()
+            left = deadline - perf_counter()
             heard = self._receive(_PULSE if left > _PULSE else max(left, 0))
             if self._lines:
                 break
-            if self._output not in self._unfinished or not (heard or self.alive):
+            if OUTPUT not in self._unfinished or not (heard or self.alive):
                 raise self._death("closed its output")
             if left <= 0:
                 return None
@@ -93,7 +81,7 @@ class EngineProcess:
 
     def close(self, patience: float = 0) -> None:
         """End the program, after giving it so many seconds to leave by itself."""
-        deadline = monotonic() + patience
+        deadline = perf_counter() + patience
         try:
             if patience:
                 self.send(b"quit\n", deadline)
@@ -105,29 +93,25 @@ class EngineProcess:
             self._supervisor.end(self._child)
 
     def _receive(self, timeout: float) -> bool:
-        ready = self._poller.poll(timeout * 1000)
-        for stream, _ in ready:
-            if stream != self._input:
-                self._read_from(stream)
-        return bool(ready)
+        chunks = self._pipes.receive(timeout)
+        for stream, chunk, moment in chunks:
+            self._take(stream, chunk, moment)
+        return bool(chunks)
 
-    def _read_from(self, stream: int) -> None:
-        chunk = os.read(stream, _CHUNK)
-        now = monotonic()
+    def _take(self, stream: int, chunk: bytes, moment: float) -> None:
         self._volume += len(chunk)
         lines = (self._unfinished[stream] + chunk).splitlines()
         if not chunk:
-            self._poller.unregister(stream)
             del self._unfinished[stream]
         else:
             self._unfinished[stream] = b"" if chunk.endswith((b"\n", b"\r")) else lines.pop()
         self._line_count += len(lines)
         self._latest.extend(lines)
-        if stream == self._output:
-            self.heard_at = now
+        if stream == OUTPUT:
+            self.heard_at = moment
             self._lines.extend(lines)
         if self.listener and lines:
-            self.listener(RECEIVED if stream == self._output else STDERR, lines)
+            self.listener(RECEIVED if stream == OUTPUT else STDERR, lines)
         if self._volume > LONGEST_ANSWER:
             raise EngineFaultError("stall", f"flooded its output with over {LONGEST_ANSWER >> 20} MB")
         if self._line_count > MOST_LINES:
@@ -140,8 +124,9 @@ class EngineProcess:
             status = self._child.wait(_PULSE)
         except subprocess.TimeoutExpired:
             return EngineFaultError("crash", symptom)
-        while self._receive(0):  # its last words
-            pass
+        deadline = perf_counter() + _PULSE
+        while self._unfinished and (left := deadline - perf_counter()) > 0:  # its last words
+            self._receive(left)
         if status < 0:
             return EngineFaultError("crash", f"died of signal {-status} ({signal.strsignal(-status)})")
         return EngineFaultError("crash", f"exited with status {status}")

@@ -1,13 +1,38 @@
 """Reading what a USI or UCI engine says."""
 
 import re
+from typing import NamedTuple
 
 from .scores import LARGEST_CENTIPAWNS, MATE
 
 _SCORE = re.compile(rb"\sscore\s+(?:(cp|mate)\s+)?([-+]?)(\d*)")
 _DEPTH = re.compile(rb"\sdepth\s+(\d{1,6})")
 _NO_SCORE_FOR_THE_MOVE = re.compile(rb"\sstring\s.*\sscore\s|\sstring\sscore\s|\smultipv\s+(?![01]\b)")
+_NODES = re.compile(rb"\snodes\s+(\d{1,20})")
+_RANK = re.compile(rb"\smultipv\s+(\d{1,6})")
+_PV = re.compile(rb"\spv\s(.*)")
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(.*)")
+
+
+class SearchInfo(NamedTuple):
+    """An `info` line with a score, which is for the side to move and in the form of `scores`."""
+
+    rank: int
+    score: int
+    depth: int
+    nodes: int
+    moves: list[str]
+
+
+def read_info(protocol: str, line: bytes) -> SearchInfo | None:
+    """Return what a line says of a search, or None unless it is an `info` line with a score."""
+    line = b" ".join(line.split()).partition(b" string ")[0]
+    score = read_score(protocol, line)
+    if not line.startswith(b"info ") or score is None:
+        return None
+    rank, nodes, pv = _RANK.search(line), _NODES.search(line), _PV.search(line)
+    moves = pv[1].decode(errors="replace").split() if pv else []
+    return SearchInfo(int(rank[1]) if rank else 1, score, read_depth(line) or 0, int(nodes[1]) if nodes else 0, moves)
 
 
 def scores_the_move(line: bytes) -> bool:
@@ -41,3 +66,8 @@ def read_option(line: str) -> tuple[str, list[str]] | None:
     """Return the name and the choices, if any, of the option that a line declares."""
     found = _OPTION.match(line)
     return (found[1], re.findall(r"\bvar\s+(\S+)", found[2])) if found else None
+
+
+def option_key(name: str) -> str:
+    """Return what is left of an option's name without case, spacing and the protocol's prefix."""
+    return "".join(name.lower().split()).removeprefix("usi_").removeprefix("uci_")

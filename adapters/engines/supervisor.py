@@ -1,34 +1,29 @@
-"""Starting programs so that none outlives the match."""
+"""Starting programs so that none outlives the command that wanted them."""
 
 import contextlib
-import os
 import subprocess
-import sys
 import threading
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Self
 
-from . import reaper
+from henka.adapters.common import system
+from henka.adapters.common.system.pipes import Child, Pipes
+
 from .errors import AbortedError
 
-Child = subprocess.Popen[bytes]
+# On Windows a signal is handled only between waits (seconds).
+_PULSE = 0.25
 
 
 class Supervisor:
-    """Runs each program in a process group of its own, which a Ctrl-C misses and which can be killed whole."""
+    """Ctrl-C does not reach its programs. They die, with all that they started, when it ends or its process does."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._children: set[Child] = set()
+        self._children: dict[Child, Pipes | None] = {}
         self._aborted = False
-        self._reaper = subprocess.Popen(
-            [sys.executable, "-I", "-S", reaper.__file__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            bufsize=0,
-            start_new_session=True,
-        )
+        self._trees = system.ProcessTrees()
 
     def __enter__(self) -> Self:
         return self
@@ -37,52 +32,52 @@ class Supervisor:
         self.abort()
         for child in list(self._children):
             self.end(child)
-        self._reaper.communicate()
+        self._trees.close()
 
-    def start(self, command: Sequence[str], directory: str | os.PathLike[str] | None = None) -> Child:
+    def start(self, command: Sequence[str], directory: str | Path | None = None) -> tuple[Child, Pipes]:
+        """Start a program to talk to."""
         with self._lock:
-            if self._aborted:
-                raise AbortedError
-            pipe = subprocess.PIPE
-            child = subprocess.Popen(
-                command, cwd=directory, stdin=pipe, stdout=pipe, stderr=pipe, bufsize=0, start_new_session=True
-            )
-            self._tell_reaper(child.pid)
-            self._children.add(child)
-        return child
+            child = self._start(command, directory)
+            self._children[child] = pipes = system.open_pipes(child)
+        return child, pipes
 
-    def run(
-        self, command: Sequence[str], directory: str | os.PathLike[str] | None = None
-    ) -> subprocess.CompletedProcess[bytes]:
-        child = self.start(command, directory)
+    def run(self, command: Sequence[str], directory: str | Path | None = None) -> subprocess.CompletedProcess[bytes]:
+        """Run a program to its end."""
+        with self._lock:
+            child = self._start(command, directory)
         try:
-            output, errors = child.communicate()
+            while True:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    output, errors = child.communicate(timeout=_PULSE)
+                    return subprocess.CompletedProcess(command, child.returncode, output, errors)
         finally:
             self.end(child)
-        return subprocess.CompletedProcess(command, child.returncode, output, errors)
 
     def end(self, child: Child) -> None:
         """Kill a program and whatever it started."""
         with self._lock:
             if child not in self._children:
                 return
-            self._children.remove(child)
-            reaper.kill_group(child.pid)
-            self._tell_reaper(-child.pid)
-        child.wait()
-        for stream in (child.stdin, child.stdout, child.stderr):
-            if stream:
-                stream.close()
+            pipes = self._children.pop(child)
+            self._trees.kill(child)
+            self._trees.forget(child)
+        if pipes:
+            child.wait()
+            pipes.close()
+        else:
+            with child:  # closes its pipes, and waits
+                pass
 
     def abort(self) -> None:
         """Kill every program, from any thread, and start no more. Each one's owner then finds it dead."""
         with self._lock:
             self._aborted = True
             for child in self._children:
-                reaper.kill_group(child.pid)
+                self._trees.kill(child)
 
-    def _tell_reaper(self, group: int) -> None:
-        assert self._reaper.stdin
-        # Without its watchdog the match still cleans up after every end but `kill -9`.
-        with contextlib.suppress(BrokenPipeError):
-            self._reaper.stdin.write(b"%d\n" % group)
+    def _start(self, command: Sequence[str], directory: str | Path | None) -> Child:
+        if self._aborted:
+            raise AbortedError
+        child = self._trees.start(command, directory)
+        self._children[child] = None
+        return child

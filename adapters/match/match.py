@@ -96,7 +96,8 @@ class Match:
         if folder and folder.manifest:
             players.resume(folder.manifest["engines"], folder.path / BUILDS)
             return (table_test(variant) or vanished_table) if folder.manifest.get("openings_by_table") else None
-        scratch = tempfile.TemporaryDirectory(prefix="henka-match-")
+        # Windows may not yet have let go of the files of an engine that was just killed.
+        scratch = tempfile.TemporaryDirectory(prefix="henka-match-", ignore_cleanup_errors=True)
         players.create(Path(self._cleanup.enter_context(scratch)))
         is_open = table_test(variant) if random_openings else None
         if folder:

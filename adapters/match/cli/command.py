@@ -1,12 +1,12 @@
 """`henka match`."""
 
 import contextlib
-import resource
 import sys
 
 from henka.adapters.common.errors import CommandError, describe_os_error
 from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.adapters.common.progress import write_lines
+from henka.adapters.common.system import allow_open_files
 from henka.adapters.match.match import Match
 from henka.adapters.match.output.display import PlainDisplay, open_display
 from henka.adapters.match.output.report import final_report
@@ -55,7 +55,4 @@ def _prepare_process(settings: Settings, display: PlainDisplay) -> None:
     if games > cores and any(engine.limit.has_clock or engine.limit.per_move for engine in settings.engines):
         display.say(f"warning: {games} games at a time on {cores} cores will cost the engines time on their clocks")
     # Each game may leave a process of every engine waiting, with three pipes.
-    wanted = 100 + 4 * games * len(settings.engines)
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard))
+    allow_open_files(100 + 4 * games * len(settings.engines))

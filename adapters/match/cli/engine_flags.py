@@ -2,12 +2,13 @@
 
 import os
 import re
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.system import split_command
 from henka.adapters.common.values import check_key, choice, number, split_setting, whole_number
+from henka.adapters.engines.replies import option_key
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.settings import EngineSettings
 
@@ -54,7 +55,7 @@ def _read_words(flag: str, words: Sequence[str]) -> _Words:
         if key == "arg":
             read.arguments.append(value)
         elif key == "args":
-            read.arguments += _split_command(key, value)
+            read.arguments += _split_words(key, value)
         elif value.strip():
             read.values[key] = value
         else:
@@ -70,11 +71,6 @@ def _merge(shared: _Words, own: _Words) -> _Words:
         {name: value for name, value in shared.options.items() if option_key(name) not in own_options} | own.options,
         own.arguments or shared.arguments,
     )
-
-
-def option_key(name: str) -> str:
-    """Return what is left of an option's name without case, spacing and the protocol's prefix."""
-    return "".join(name.lower().split()).removeprefix("usi_").removeprefix("uci_")
 
 
 def _engine(words: _Words) -> EngineSettings:
@@ -104,15 +100,15 @@ def _engine(words: _Words) -> EngineSettings:
 def _command(text: str, directory: str | None) -> tuple[str, ...]:
     # Other runners take `cmd=` as one path, spaces and all.
     whole_path = os.path.isfile(os.path.join(directory or "", text))
-    program, *arguments = [text] if whole_path else _split_command("cmd", text)
+    program, *arguments = [text] if whole_path else _split_words("cmd", text)
     if not program:
         raise UsageError("cmd= names no program")
     return (os.path.expanduser(program), *arguments)
 
 
-def _split_command(key: str, text: str) -> list[str]:
+def _split_words(key: str, text: str) -> list[str]:
     try:
-        return shlex.split(text)
+        return split_command(text)
     except ValueError as error:
         raise UsageError(f"{key}={text!r} cannot be split: {str(error).lower()}") from None
 

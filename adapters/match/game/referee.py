@@ -4,12 +4,13 @@ import contextlib
 import functools
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from time import monotonic
+from time import perf_counter
 
 from henka.adapters.common.text import excerpt
+from henka.adapters.engines.client import Reply
 from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.match.openings.book import Opening
-from henka.adapters.match.players.client import EngineClient, Reply
+from henka.adapters.match.players.client import PlayerClient
 from henka.adapters.match.settings import Rules
 from henka.engine import Board, Move
 from henka.engine.core.constants import MAX_GAME_PLIES
@@ -23,7 +24,7 @@ from .record import RESULTS, GameRecord
 class Referee:
     """Plays one game. Another thread may watch `moves`, `scores` and `clocks` as it goes."""
 
-    def __init__(self, rules: Rules, opening: Opening, players: Sequence[EngineClient]) -> None:
+    def __init__(self, rules: Rules, opening: Opening, players: Sequence[PlayerClient]) -> None:
         self.rules = rules
         self.opening = opening
         self.players = players
@@ -48,7 +49,7 @@ class Referee:
             self._push(self._board.parse_move(text), None)
 
     def play(self, game: int, opening_number: int) -> GameRecord:
-        started, start_time = datetime.now(UTC), monotonic()
+        started, start_time = datetime.now(UTC), perf_counter()
         ending = self._greet()
         while ending is None:
             ending = self._play_turn()
@@ -67,7 +68,7 @@ class Referee:
             start=self.opening.start,
             moves=self.moves,
             started=started.isoformat(timespec="seconds"),
-            seconds=round(monotonic() - start_time, 4),
+            seconds=round(perf_counter() - start_time, 4),
             opening=opening_number,
             opening_plies=len(self.opening.moves),
             scores=self.scores,
@@ -81,7 +82,7 @@ class Referee:
             # Engines count a game's plies from the move number of its first position.
             earlier_plies = Board(self.rules.variant, self._roots[player.protocol]).ply()
             try:
-                player.new_game(self.rules.max_plies and self.rules.max_plies + earlier_plies)
+                player.begin_game(self.rules.max_plies and self.rules.max_plies + earlier_plies)
             except EngineFaultError as fault:
                 return Ending(1 - side, fault.reason, fault.detail)
         return None
@@ -91,11 +92,11 @@ class Referee:
         mover = (self._first_mover + len(self.moves)) % 2
         player, clock = self.players[mover], self.clocks[mover]
         request = b"\n".join((self._positions[player.protocol], self._go_line(mover)))
-        asked = monotonic()
+        asked = perf_counter()
         try:
-            reply = player.think(request, clock.allowance())
+            reply = player.think(request, clock.allowance(), player.timeouts.silence)
         except EngineFaultError as fault:
-            self._time_used[mover] += monotonic() - asked
+            self._time_used[mover] += perf_counter() - asked
             return Ending(1 - mover, fault.reason, fault.detail)
         self._time_used[mover] += reply.seconds
         if reply.move == "resign":

@@ -16,12 +16,13 @@ from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.common.system import VENV_PYTHON
 from henka.adapters.common.text import excerpt
 from henka.adapters.engines.supervisor import Supervisor
 from henka.engine.cache import cache_directory
 
 PACKAGES = ("engine", "protocol", "adapters")
-LAUNCHER = 'import runpy\n\nrunpy.run_module("henka.adapters.cli", run_name="__main__")\n'
+LAUNCHER = b'import runpy\n\nrunpy.run_module("henka.adapters.cli", run_name="__main__")\n'
 _SOURCE_ROOT = Path(__file__).resolve().parents[3]
 
 
@@ -98,7 +99,7 @@ def build_commit(supervisor: Supervisor, repository: Path, commit: str, say: Cal
         if digest(folder) == folder.name:
             return Build(folder, commit)
     say(f"Building {commit[:10]}; this is done once")
-    with tempfile.TemporaryDirectory(prefix="henka-build-") as name:
+    with tempfile.TemporaryDirectory(prefix="henka-build-", ignore_cleanup_errors=True) as name:
         scratch = Path(name)
         source = scratch / "source"
         _step(supervisor, commit, "git", "clone", "--quiet", "--shared", "--no-checkout", str(repository), str(source))
@@ -113,7 +114,7 @@ def _install(supervisor: Supervisor, commit: str, source: Path, scratch: Path) -
     python = sys.executable
     if not importlib.util.find_spec("pip"):
         _step(supervisor, commit, python, "-m", "venv", str(scratch / "venv"))
-        python = str(scratch / "venv" / "bin" / "python")
+        python = str(scratch / "venv" / VENV_PYTHON)
     install = [python, "-P", "-m", "pip", "install", "--no-deps", "--target", str(scratch / "installed"), str(source)]
     # The build tools at hand spare a download, if they are the ones that this revision asks for.
     if supervisor.run([*install, "--no-build-isolation", "--check-build-dependencies"]).returncode:
@@ -146,7 +147,7 @@ def _freeze(root: Path, parent: Path) -> Path:
     def fill(draft: Path) -> None:
         for package in PACKAGES:
             _copy(root / package, draft / "henka" / package)
-        (draft / "__main__.py").write_text(LAUNCHER)
+        (draft / "__main__.py").write_bytes(LAUNCHER)
 
     return _place(parent, fill)
 

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.common.system import PROGRAM_SUFFIXES
 from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.engines.process import EngineProcess, Listener
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
 
 from .builds import engine_command
-from .client import EngineClient
+from .client import PlayerClient
 
 _SCRIPT_SUFFIXES = (".py", ".pyz", ".sh", ".jar", ".js", ".mjs", ".pl", ".rb")
 
@@ -32,7 +33,7 @@ class Player:
 
     def start(
         self, supervisor: Supervisor, rules: Rules, timeouts: Timeouts, listener: Listener | None = None
-    ) -> EngineClient:
+    ) -> PlayerClient:
         """Return the engine ready to play, or raise `CommandError` with its last output."""
         name = self.settings.name
         if self.fingerprint and fingerprint(self.command, self.directory) != self.fingerprint:
@@ -45,10 +46,9 @@ class Player:
                 f"engine {name!r} cannot start: {error.filename or command[0]}: {error.strerror}"
             ) from None
         process.listener = listener
-        client = EngineClient(process, self.settings, timeouts)
+        client = PlayerClient(process, self.settings, timeouts)
         try:
-            client.handshake()
-            client.configure(rules)
+            client.set_up(rules)
         except EngineFaultError as fault:
             process.close()
             output = process.last_output()
@@ -64,7 +64,8 @@ def command_player(settings: EngineSettings) -> Player:
     program, *arguments = settings.command
     directory = os.path.abspath(settings.directory or ".")
     places = [os.path.join(directory, program)] if settings.directory else []
-    found = next(filter(None, map(shutil.which, [*places, program, os.path.abspath(program)])), None)
+    paths = [place + suffix for place in (*places, program, os.path.abspath(program)) for suffix in PROGRAM_SUFFIXES]
+    found = next(filter(None, map(shutil.which, paths)), None)
     if not found:
         cause = "is not an executable file" if any(map(os.path.exists, [*places, program])) else "was not found"
         raise UsageError(f"engine {settings.name!r} cannot start: {program!r} {cause}")
@@ -79,7 +80,7 @@ def fingerprint(command: tuple[str, ...], directory: str | None) -> str:
         path = os.path.join(directory or "", word)
         if os.path.isfile(path) and os.access(path, os.R_OK):
             status = os.stat(path)
-            summed.update(_file_digest(path, status.st_size, status.st_ctime_ns))
+            summed.update(_file_digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     return summed.hexdigest()[:16]
 
 

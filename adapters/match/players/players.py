@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from time import monotonic
 from typing import Any
 
 from henka.adapters.common.arguments import UsageError
@@ -21,7 +20,7 @@ from . import builds
 from .player import Player, command_player
 
 BENCH_TIMEOUT = 300.0
-_BENCH_TOTAL = re.compile(rb"Nodes searched\s*:\s*(\d+)")
+_BENCH_TOTAL = re.compile(r"Nodes searched\s*:\s*(\d+)")
 
 Identity = dict[str, Any]  # one entry of `engines` in match.json
 
@@ -102,11 +101,11 @@ class Players:
             return self._bench(player)
         remembered = cache_directory() / "builds" / "signatures" / f"{player.build.name}-{self._settings.rules.variant}"
         with contextlib.suppress(OSError, ValueError):
-            return int(remembered.read_text())
+            return int(remembered.read_bytes())
         signature = self._bench(player)
         with contextlib.suppress(OSError):  # the cache only saves time
             remembered.parent.mkdir(parents=True, exist_ok=True)
-            remembered.write_text(str(signature))
+            remembered.write_text(str(signature), encoding="ascii")
         return signature
 
     def _bench(self, player: Player) -> int | None:
@@ -114,12 +113,9 @@ class Players:
         self._say(f"Taking the bench signature of {player.settings.name!r}")
         plain = replace(player, settings=replace(player.settings, options=()))
         client = plain.start(self._supervisor, replace(self._settings.rules, max_plies=0), self._settings.timeouts)
-        deadline = monotonic() + BENCH_TIMEOUT
         try:
-            client.send("bench")
-            while (line := client.process.read_line(deadline)) is not None:
-                if total := _BENCH_TOTAL.match(line):
-                    return int(total[1])
+            if total := _BENCH_TOTAL.match(client.ask("bench", "Nodes searched", BENCH_TIMEOUT)[-1]):
+                return int(total[1])
         except EngineFaultError as fault:
             self._say(f"warning: engine {player.settings.name!r} {fault.detail} in its bench")
         finally:

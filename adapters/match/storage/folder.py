@@ -9,7 +9,8 @@ from typing import Any
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
-from henka.adapters.common.journal import AppendedFile, Journal, replace_file, sync_folder, take_lock
+from henka.adapters.common.journal import AppendedFile, Journal, replace_file, take_lock
+from henka.adapters.common.system import sync_folder
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.output.pgn import count_games
 from henka.adapters.match.stats.standings import Standings

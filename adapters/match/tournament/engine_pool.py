@@ -13,7 +13,7 @@ from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.record import FORFEITS, GameRecord
 from henka.adapters.match.game.referee import Referee
 from henka.adapters.match.openings.book import Opening
-from henka.adapters.match.players.client import EngineClient
+from henka.adapters.match.players.client import PlayerClient
 from henka.adapters.match.players.player import Player
 from henka.adapters.match.settings import Rules, Timeouts
 
@@ -54,7 +54,7 @@ class EnginePool:
         self.in_play: dict[int, Referee] = {}
         self._supervisor, self._log = supervisor, log
         self._lock = threading.Lock()
-        self._idle: defaultdict[str, list[EngineClient]] = defaultdict(list)
+        self._idle: defaultdict[str, list[PlayerClient]] = defaultdict(list)
 
     def close(self) -> None:
         deadline = monotonic() + QUIT_PATIENCE
@@ -64,7 +64,7 @@ class EnginePool:
                 client.process.close(max(deadline - monotonic(), 0.05))
 
     def play(self, task: Task) -> GameRecord:
-        clients: list[EngineClient] = []
+        clients: list[PlayerClient] = []
         try:
             for player in task.players:
                 clients.append(self._take(player, task))
@@ -86,7 +86,7 @@ class EnginePool:
                     self._idle[client.settings.name].append(client)
         return record
 
-    def _take(self, player: Player, task: Task) -> EngineClient:
+    def _take(self, player: Player, task: Task) -> PlayerClient:
         listener = dialogue_listener(self._log, player.settings.name, task.game)
         with self._lock:
             idle = self._idle[player.settings.name]

@@ -1,11 +1,13 @@
 """A watchdog program: when its input ends, it kills the process groups that it was told of.
 
-Its input ends when the runner does, even by `kill -9`. A line holds a group's id, negated once that group is gone.
+Its input ends when its parent does, even by `kill -9`. A line holds a group's id, negated once that group is gone.
 """
 
 import os
 import signal
 import sys
+
+assert sys.platform != "win32"
 
 
 def main() -> None:

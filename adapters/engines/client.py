@@ -1,0 +1,179 @@
+"""The manager's side of USI and UCI, for one engine process."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from time import perf_counter
+from typing import NamedTuple
+
+from henka.adapters.common.text import excerpt
+
+from .errors import EngineFaultError
+from .process import EngineProcess
+from .replies import SearchInfo, option_key, read_depth, read_info, read_option, read_score, scores_the_move
+
+# Without a clock, an engine that keeps talking gets this many times the silence timeout for a move.
+TALKING_FACTOR = 20
+# Scores are read once the clock has stopped, from among so many of the last lines that hold one.
+REPORTS_KEPT = 1000
+POLL_INTERVAL = 0.02  # seconds
+_MOST_COMPLAINTS = 20
+_COMPLAINTS = (b"info string error", b"no such option", b"error")
+_REFUSAL = b"info string error:"
+
+
+class Reply(NamedTuple):
+    move: str
+    seconds: float
+    score: int | None
+    depth: int | None
+
+
+class EngineClient:
+    """Every method raises `EngineFaultError` when the engine misbehaves.
+
+    `patience` is how many seconds the engine may leave a question unanswered.
+    """
+
+    def __init__(self, process: EngineProcess, protocol: str = "usi", patience: float = 20.0) -> None:
+        self.process = process
+        self.protocol = protocol
+        self.id_name: str | None = None
+        self.declared_options: dict[str, list[str]] = {}  # each with its choices
+        self._patience = patience
+
+    def handshake(self, timeout: float | None = None, init_lines: Sequence[str] = ()) -> None:
+        self.send(*init_lines, self.protocol)
+        answer = f"{self.protocol}ok"
+        for raw in self._lines_until(answer, timeout):
+            line = raw.decode(errors="replace").lstrip("\ufeff").strip()
+            if line == answer:
+                return
+            if line.startswith("id name "):
+                self.id_name = line.removeprefix("id name ").strip()[:200]
+            elif option := read_option(line):
+                self.declared_options[option[0]] = option[1]
+
+    def declared_name(self, name: str) -> str | None:
+        """Return the engine's own spelling of an option's name, if it has that option."""
+        if name in self.declared_options:
+            return name
+        return next((known for known in self.declared_options if option_key(known) == option_key(name)), None)
+
+    def set_option(self, name: str, value: object) -> None:
+        self.send(f"setoption name {name}" if value == "" else f"setoption name {name} value {value}")
+
+    def synchronize(self) -> list[str]:
+        """Wait until the engine is ready, and return its complaints about what it was sent."""
+        self.send("isready")
+        complaints: list[str] = []
+        for line in self._lines_until("readyok"):
+            if line.strip() == b"readyok":
+                break
+            if line.lower().startswith(_COMPLAINTS) and len(complaints) < _MOST_COMPLAINTS:
+                complaints.append(excerpt(line))
+        return complaints
+
+    def new_game(self) -> None:
+        self.send(f"{self.protocol}newgame")
+        self.synchronize()  # keeps the clearing of tables off the clock
+
+    def game_over(self, verdict: str) -> None:
+        """Tell a USI engine `win`, `lose` or `draw`."""
+        if self.protocol == "usi":
+            self.send(f"gameover {verdict}")
+
+    def think(self, request: bytes, allowance: float, silence: float) -> Reply:
+        """Send `position` and `go`, and time the move.
+
+        The engine has `allowance` seconds. If that is infinite, it may be silent for `silence` seconds at a time.
+        """
+        process = self.process
+        if allowance < math.inf:
+            silence = math.inf
+        process.discard_output()
+        started = perf_counter()
+        deadline = started + min(allowance, silence * TALKING_FACTOR)
+        process.send(request, min(deadline, started + silence))
+        reports: deque[bytes] = deque(maxlen=REPORTS_KEPT)
+        while (line := process.read_line(min(deadline, max(started, process.heard_at) + silence))) is not None:
+            words = line.split(None, 2)
+            if not words:
+                continue
+            if words[0] == b"info":
+                if b"score" in line:
+                    reports.append(line)
+            elif words[0] == b"bestmove":
+                seconds = max(process.heard_at - started, 0.0)
+                if seconds > allowance:
+                    raise EngineFaultError("time", f"took {seconds:.3f} s and had {allowance:.3f} s")
+                scored = next(filter(scores_the_move, reversed(reports)), b"")
+                return Reply(_best_move(words), seconds, read_score(self.protocol, scored), read_depth(scored))
+            if process.heard_at > deadline:
+                break
+        if allowance < math.inf:
+            raise EngineFaultError("time", f"did not move in the {allowance:.3f} s it had")
+        raise EngineFaultError("stall", f"did not move in {perf_counter() - started:.1f} s (see --stall-ms)")
+
+    def search(
+        self,
+        position: str,
+        limit: str,
+        on_info: Callable[[SearchInfo], None],
+        should_stop: Callable[[], bool] = lambda: False,
+    ) -> str:
+        """Follow a search as it goes, and return the word after `bestmove`.
+
+        `position` and `limit` are what follows `position` and `go`. `should_stop` is asked at least every 20 ms.
+        """
+        self.send(f"position {position}", f"go {limit}")
+        heard = pinged = perf_counter()
+        stopped_at = None
+        while True:
+            line = self.process.read_line(perf_counter() + POLL_INTERVAL)
+            now = perf_counter()
+            if line is not None:
+                heard = now
+                if (words := line.split(None, 2))[:1] == [b"bestmove"]:
+                    return _best_move(words)
+                if line.startswith(_REFUSAL):
+                    raise EngineFaultError("crash", f"refused the search: {excerpt(line[len(_REFUSAL) :].strip())}")
+                if info := read_info(self.protocol, line):
+                    on_info(info)
+            if now - (stopped_at or heard) > self._patience:
+                raise EngineFaultError("stall", "has stopped answering")
+            if stopped_at is None and should_stop():
+                self.send("stop")
+                stopped_at = now
+            elif now - max(heard, pinged) > self._patience / 5:
+                # A deep search is silent for long, but a live engine always answers this.
+                self.send("isready")
+                pinged = now
+
+    def ask(self, command: str, last: str, timeout: float | None = None) -> list[str]:
+        """Send any command, and return the output up to and with the line that starts with `last`."""
+        self.send(command)
+        lines = []
+        for line in self._lines_until(last, timeout):
+            lines.append(line.decode(errors="replace").strip())
+            if lines[-1].startswith(last):
+                break
+        return lines
+
+    def send(self, *lines: str) -> None:
+        text = "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
+        self.process.send(text, perf_counter() + self._patience)
+
+    def _lines_until(self, answer: str, timeout: float | None = None) -> Iterator[bytes]:
+        """Yield lines until the caller has found its answer among them, or the time is up."""
+        timeout = timeout or self._patience
+        deadline = perf_counter() + timeout
+        while (line := self.process.read_line(deadline)) is not None:
+            yield line
+            if self.process.heard_at > deadline:
+                break
+        raise EngineFaultError("stall", f"sent no {answer} in {timeout:g} s")
+
+
+def _best_move(words: list[bytes]) -> str:
+    return words[1].decode(errors="replace") if len(words) > 1 else ""
