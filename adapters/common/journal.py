@@ -2,19 +2,14 @@
 
 import codecs
 import contextlib
-import fcntl
 import json
 import os
-import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from .errors import CommandError
 from .system import sync_folder
-
-# A reader holds the lock for an instant to see whether the match runs, so one refusal proves nothing.
-LOCK_TRIES = 10
 
 
 class Entry(NamedTuple):
@@ -115,17 +110,6 @@ def replace_file(path: Path, pieces: Iterable[str | bytes]) -> None:
         raise _write_failure(path, error) from None
     finally:
         draft.unlink(missing_ok=True)
-
-
-def take_lock(descriptor: int) -> bool:
-    """Lock an open file for as long as it stays open, or tell that another process has it."""
-    for _ in range(LOCK_TRIES):
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            return True
-        except BlockingIOError:
-            time.sleep(0.03)
-    return False
 
 
 def _encoded(piece: str | bytes) -> bytes:

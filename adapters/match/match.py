@@ -13,16 +13,15 @@ from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.openings.book import Book
 from henka.adapters.match.openings.random_openings import PositionTest, RandomOpenings, table_test, vanished_table
-from henka.adapters.match.output.display import PlainDisplay
+from henka.adapters.match.output.display import MatchDisplay
 from henka.adapters.match.output.pgn import format_game
 from henka.adapters.match.output.report import heading
 from henka.adapters.match.players.players import Players
 from henka.adapters.match.stats.standings import Standings
 from henka.adapters.match.storage.folder import BUILDS, OPENINGS, OWN_FILES, PGN, MatchFolder
 from henka.adapters.match.storage.manifest import describe
-from henka.adapters.match.tournament.cluster import ClusterExecutor
 from henka.adapters.match.tournament.engine_pool import Log, Task, dialogue_listener
-from henka.adapters.match.tournament.executors import GameExecutor, LocalExecutor
+from henka.adapters.match.tournament.executors import ClusterExecutor, GameExecutor, LocalExecutor
 from henka.adapters.match.tournament.runner import Runner
 from henka.adapters.match.tournament.schedule import Schedule
 
@@ -36,7 +35,7 @@ TABLE_OPENINGS_AHEAD = 1000
 class Match:
     """Construction makes or reopens the match and tries every engine. All is undone when `cleanup` unwinds."""
 
-    def __init__(self, settings: Settings, display: PlainDisplay, cleanup: ExitStack) -> None:
+    def __init__(self, settings: Settings, display: MatchDisplay, cleanup: ExitStack) -> None:
         self.standings = Standings([engine.name for engine in settings.engines], settings.sprt)
         self._settings, self._display, self._cleanup = settings, display, cleanup
         self._schedule = Schedule(len(settings.engines), settings.gauntlet)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
-from henka.adapters.common.journal import take_lock
+from henka.adapters.common.locks import InUseError, hold_lock
 from henka.adapters.common.progress import write_lines
 
 
@@ -25,11 +25,10 @@ def locked(path: Path) -> Iterator[None]:
         try:
             if path.is_dir():
                 raise UsageError(f"cannot write {path}: it is a folder")
-            path.parent.mkdir(parents=True, exist_ok=True)
-            lock = cleanup.enter_context(path.with_name(f".{path.name}.lock").open("ab"))
+            cleanup.enter_context(hold_lock(path.with_name(f".{path.name}.lock")))
+        except InUseError:
+            raise UsageError(f"{path} is in use by another henka train") from None
         except OSError as error:
             cause = f"{path.parent} is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise UsageError(f"cannot write {path}: {cause}") from None
-        if not take_lock(lock.fileno()):
-            raise UsageError(f"{path} is in use by another henka train")
         yield

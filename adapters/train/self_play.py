@@ -2,13 +2,13 @@
 
 import functools
 import time
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
-from henka.adapters.common.cluster import ATTEMPTS, Cluster
+from henka.adapters.common.executors import Cluster, LocalThreads
 from henka.adapters.common.journal import AppendedFile, replace_file
 from henka.adapters.common.progress import progress_display
 from henka.engine.core import Signals
@@ -68,46 +68,32 @@ class _Batches:
         self, recipe: Recipe, network: bytes | None, machines: Machines, first: int, cleanup: ExitStack
     ) -> None:
         self._recipe, self._network, self._unordered = recipe, network, first
-        self._running: dict[Future[Batch], tuple[int, int]] = {}  # each batch's number, and the attempts left
+        self._running: dict[Future[Batch], int] = {}  # with each batch's number
         self._finished: dict[int, Batch] = {}
-        self._cluster = self._signals = None
-        self._threads = machines.concurrency or usable_cores()
-        self._executor: Executor
+        self._signals = None
+        self._executor: LocalThreads | Cluster
         if machines.scheduler is None:
-            self._executor = cleanup.enter_context(ThreadPoolExecutor(self._threads, thread_name_prefix="self-play"))
+            self._executor = LocalThreads(machines.concurrency or usable_cores())
             self._signals = Signals()
-            cleanup.callback(self._signals.stop)
         else:
-            self._cluster = Cluster(machines.scheduler, machines.concurrency, say)
-            cleanup.callback(self._cluster.close)
-            self._executor = self._cluster.executor
+            self._executor = Cluster(machines.scheduler, machines.concurrency, say)
+        cleanup.callback(self._executor.close)
+        if self._signals is not None:
+            cleanup.callback(self._signals.stop)
 
     def batch(self, number: int) -> Batch:
         while number not in self._finished:
-            while len(self._running) < (self._cluster.capacity() if self._cluster else self._threads):
-                self._submit(self._unordered, ATTEMPTS)
+            while len(self._running) < self._executor.capacity():
+                self._submit(self._unordered)
                 self._unordered += 1
             for future in wait(self._running, _TICK, FIRST_COMPLETED).done:
-                self._collect(future, *self._running.pop(future))
+                self._finished[self._running.pop(future)] = future.result()
         return self._finished.pop(number)
 
-    def _submit(self, number: int, attempts: int) -> None:
+    def _submit(self, number: int) -> None:
         order = Order(self._recipe.variant, self._recipe.nodes, self._recipe.seed, number, GAMES_PER_BATCH)
-        self._running[self._executor.submit(play_timed_batch, order, self._network, self._signals)] = (
-            number,
-            attempts - 1,
-        )
-
-    def _collect(self, future: Future[Batch], number: int, attempts: int) -> None:
-        try:
-            if self._cluster and attempts and self._cluster.lost_its_workers(future):
-                self._submit(number, attempts)
-            else:
-                self._finished[number] = future.result()
-        except Exception as error:
-            if not self._cluster:
-                raise
-            raise self._cluster.failure(f"batch {number}", error) from None
+        future = self._executor.submit(f"batch {number}", play_timed_batch, order, self._network, self._signals)
+        self._running[future] = number
 
 
 def _resume(path: Path, recipe: Recipe) -> Totals:

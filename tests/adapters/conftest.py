@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.adapters.match.support import wait_until
+from tests.adapters.support import wait_until
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,7 @@ from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.system import allow_open_files
 from henka.adapters.match.match import Match
-from henka.adapters.match.output.display import PlainDisplay, open_display
+from henka.adapters.match.output.display import MatchDisplay
 from henka.adapters.match.output.report import final_report
 from henka.adapters.match.settings import Settings
 from henka.engine.cores import usable_cores
@@ -21,7 +21,7 @@ THREAD_SWITCH_INTERVAL = 0.0005
 
 def main(argv: list[str]) -> int:
     settings = read_command_line(argv)
-    display = open_display(settings)
+    display = MatchDisplay(settings)
     for note in settings.notes:
         display.say(f"note: {note}")
     _prepare_process(settings, display)
@@ -46,7 +46,7 @@ def main(argv: list[str]) -> int:
     return status
 
 
-def _prepare_process(settings: Settings, display: PlainDisplay) -> None:
+def _prepare_process(settings: Settings, display: MatchDisplay) -> None:
     sys.setswitchinterval(THREAD_SWITCH_INTERVAL)
     if settings.scheduler is not None:
         return

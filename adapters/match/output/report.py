@@ -1,5 +1,6 @@
 """The standings in words."""
 
+import io
 import math
 from typing import Any
 
@@ -48,7 +49,7 @@ def elo_line(score: Score) -> str:
     if not any(score.pentanomial):
         return "Elo: unknown until a pair of games is finished"
     rating = estimate(score.pentanomial)
-    return f"Elo: {_elo(score)}, LOS: {rating.los:.1%}, pentanomial: {score.pentanomial}"
+    return f"Elo: {format_elo(score)}, LOS: {rating.los:.1%}, pentanomial: {score.pentanomial}"
 
 
 def sprt_line(standings: Standings) -> str:
@@ -78,18 +79,24 @@ def final_report(standings: Standings) -> list[str]:
 
 def crosstable(standings: Standings) -> list[str]:
     """Rank the engines by their share of the points. A cell holds the row's wins, losses and draws."""
+    from rich.console import Console  # only a tournament's last moment pays for the import
+    from rich.table import Table
+
     totals = {name: score.figures() for name, score in standings.totals.items()}
     ranked = sorted(totals, key=lambda name: -totals[name]["points"] / max(totals[name]["games"], 1))
-    rows = [["#", "Engine", "Elo", "Points", "Games", *(str(rank) for rank in range(1, len(ranked) + 1))]]
+    table = Table(box=None, pad_edge=False)
+    for title in ("#", "Engine", "Elo", "Points", "Games", *(str(rank) for rank in range(1, len(ranked) + 1))):
+        table.add_column(title, justify="left" if title == "Engine" else "right")
     for rank, name in enumerate(ranked, 1):
         cells = [_cell(standings.against[name].get(opponent)) for opponent in ranked]
         points, games = totals[name]["points"], totals[name]["games"]
-        rows.append([str(rank), printable(name), _elo(standings.totals[name]), f"{points:.1f}", str(games), *cells])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(cell.ljust(widths[1]) if index == 1 else cell.rjust(widths[index]) for index, cell in enumerate(row))
-        for row in rows
-    ]
+        table.add_row(
+            str(rank), printable(name), format_elo(standings.totals[name]), f"{points:.1f}", str(games), *cells
+        )
+    # Plain text that is never wrapped, and in which no name is read as markup.
+    text = io.StringIO()
+    Console(file=text, width=1_000_000, color_system=None, markup=False, emoji=False).print(table)
+    return text.getvalue().splitlines()
 
 
 def _cell(score: Score | None) -> str:
@@ -99,7 +106,7 @@ def _cell(score: Score | None) -> str:
     return f"+{wins} -{losses} ={draws}"
 
 
-def _elo(score: Score) -> str:
+def format_elo(score: Score) -> str:
     rating = estimate(score.pentanomial)
     if math.isnan(rating.elo):
         return "unknown"

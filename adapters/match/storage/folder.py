@@ -9,7 +9,8 @@ from typing import Any
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
-from henka.adapters.common.journal import AppendedFile, Journal, replace_file, take_lock
+from henka.adapters.common.journal import AppendedFile, Journal, replace_file
+from henka.adapters.common.locks import InUseError, hold_lock
 from henka.adapters.common.system import sync_folder
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.output.pgn import count_games
@@ -33,13 +34,12 @@ class MatchFolder:
         self.path = path
         self._cleanup = cleanup
         try:
-            path.mkdir(parents=True, exist_ok=True)
-            lock = cleanup.enter_context((path / LOCK).open("ab"))
+            cleanup.enter_context(hold_lock(path / LOCK))
+        except InUseError:
+            raise UsageError(f"{path} is in use by another henka match") from None
         except OSError as error:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise UsageError(f"cannot use --out {path}: {cause}") from None
-        if not take_lock(lock.fileno()):
-            raise UsageError(f"{path} is in use by another henka match")
         self.manifest = read_manifest(path)
         for name in OWN_FILES:
             if self.manifest is None and (path / name).exists():

@@ -1,7 +1,6 @@
 """Reading a match folder, finished or running, without writing to it."""
 
 import copy
-import fcntl
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import Entry, parse_entry, read_entries
+from henka.adapters.common.locks import is_locked
 from henka.adapters.match.game.record import GameRecord, ListedGame
 from henka.adapters.match.stats.elo import Estimate, estimate
 from henka.adapters.match.stats.sprt import Sprt
@@ -21,7 +21,7 @@ LOCK = ".lock"
 
 
 class Milestone(NamedTuple):
-    """The first engine's standing after so many games."""
+    """An engine's standing after so many games."""
 
     games: int
     rating: Estimate
@@ -44,15 +44,16 @@ class SavedMatch:
             file.seek(self._offsets[game])
             return GameRecord.from_json(parse_entry(file.readline()) or {})
 
-    def history(self, points: int = 200) -> list[Milestone]:
-        """Return Elo and LLR at up to so many evenly spaced moments, the last being now."""
+    def history(self, points: int = 200, engine: str | None = None) -> list[Milestone]:
+        """Return an engine's Elo (by default the first's) and the LLR at up to so many even steps, ending now."""
         moments = {-(-len(self.games) * point // points) for point in range(1, points + 1)}
         standings = Standings(self.standings.names, self.standings.sprt)
         history = []
         for game in self.games:
             standings.add(game)
             if standings.games in moments:
-                history.append(Milestone(standings.games, estimate(standings.leader.pentanomial), standings.llr))
+                score = standings.leader if engine is None else standings.totals[engine]
+                history.append(Milestone(standings.games, estimate(score.pentanomial), standings.llr))
         return history
 
 
@@ -64,7 +65,7 @@ def load_match(folder: Path, previous: SavedMatch | None = None) -> SavedMatch:
     manifest = read_manifest(folder)
     if manifest is None:
         raise CommandError(f"{folder} holds no match: it has no {MANIFEST}")
-    running = _is_locked(folder / LOCK)  # asked first, so that a match seen as stopped is seen whole
+    running = is_locked(folder / LOCK)  # asked first, so that a match seen as stopped is seen whole
     if previous and previous.manifest == manifest and _still_holds(folder / GAMES, previous._last):
         games, offsets, last = previous.games.copy(), previous._offsets.copy(), previous._last
         standings = copy.deepcopy(previous.standings)
@@ -101,12 +102,3 @@ def _still_holds(path: Path, entry: Entry | None) -> bool:
     with path.open("rb") as file:
         file.seek(entry.start)
         return parse_entry(file.readline()) == entry.content and file.tell() == entry.end
-
-
-def _is_locked(path: Path) -> bool:
-    try:
-        with path.open("rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False

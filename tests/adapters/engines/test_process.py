@@ -12,7 +12,7 @@ from henka.adapters.engines.client import EngineClient
 from henka.adapters.engines.errors import AbortedError, EngineFaultError
 from henka.adapters.engines.process import EngineProcess
 from henka.adapters.engines.supervisor import Supervisor
-from tests.adapters.match.support import PATIENCE, survivors, wait_until
+from tests.adapters.support import PATIENCE, survivors, wait_until
 
 ECHO = "for line in sys.stdin.buffer: os.write(2, line); os.write(1, line)"
 SEARCHER = """

@@ -4,15 +4,13 @@ import json
 import shlex
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import psutil
+from tests.adapters.support import PATIENCE
 
 COMMAND = [sys.executable, "-P", "-m", "henka.adapters.cli", "match"]
 FAKE = Path(__file__).with_name("fake_engine.py")
 DATA = Path(__file__).parents[2] / "data"
-PATIENCE = 120
 
 
 def fake_command(**behaviour):
@@ -46,24 +44,3 @@ def games(out):
 
 def summary(out):
     return json.loads((out / "summary.json").read_text())
-
-
-def line_count(path):
-    return path.read_bytes().count(b"\n") if path.exists() else 0
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-
-
-def survivors(pid_file):
-    def is_running(pid):
-        try:
-            return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-        except psutil.NoSuchProcess:
-            return False
-
-    return list(filter(is_running, map(int, pid_file.read_text().split())))

@@ -3,7 +3,7 @@
 import subprocess
 
 from henka.engine.training.game_file import GameReader
-from tests.adapters.match.support import PATIENCE
+from tests.adapters.support import PATIENCE
 from tests.driver import HENKA
 
 QUICK = ["--variant", "shogi", "--nodes", 30, "--eval", "handwritten"]

@@ -8,7 +8,7 @@ from henka.adapters.train.config import TrainingConfig
 from henka.adapters.train.dataset import Dataset
 from henka.engine import Board
 from henka.engine.network import load_network, shipped_network, unpack_network
-from tests.adapters.match.support import line_count, wait_until
+from tests.adapters.support import line_count, wait_until
 from tests.adapters.train.support import QUICK, run, start
 
 torch = pytest.importorskip("torch", reason="the `train` extra is not installed")

@@ -1,7 +1,7 @@
 import pytest
 
 from henka.engine.network import shipped_path
-from tests.adapters.match.support import PATIENCE, wait_until
+from tests.adapters.support import PATIENCE, wait_until
 from tests.adapters.train.support import QUICK, games_in, has_games, run, start
 
 

@@ -12,19 +12,8 @@ import pexpect
 import pytest
 
 from henka.engine import VARIANTS, Board
-from tests.adapters.match.support import (
-    COMMAND,
-    PATIENCE,
-    fake,
-    games,
-    line_count,
-    quick,
-    run,
-    start,
-    summary,
-    survivors,
-    wait_until,
-)
+from tests.adapters.match.support import COMMAND, fake, games, quick, run, start, summary
+from tests.adapters.support import PATIENCE, line_count, survivors, wait_until
 
 FAIRY_STOCKFISH = shutil.which("fairy-stockfish", path=f"{os.environ['PATH']}:/usr/games")
 

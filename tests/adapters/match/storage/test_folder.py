@@ -10,7 +10,8 @@ import pytest
 
 from henka.adapters.common.errors import CommandError
 from henka.adapters.match.storage.reader import load_match
-from tests.adapters.match.support import FAKE, fake, games, line_count, quick, run, start, summary, wait_until
+from tests.adapters.match.support import FAKE, fake, games, quick, run, start, summary
+from tests.adapters.support import line_count, wait_until
 
 # Under a limit on file size, Python would leave cut-off .pyc files in the checkout.
 NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}

@@ -2,18 +2,8 @@
 
 import pytest
 
-from tests.adapters.match.support import (
-    PATIENCE,
-    fake,
-    games,
-    line_count,
-    quick,
-    run,
-    start,
-    summary,
-    survivors,
-    wait_until,
-)
+from tests.adapters.match.support import fake, games, quick, run, start, summary
+from tests.adapters.support import PATIENCE, line_count, survivors, wait_until
 
 pytest.importorskip("distributed", reason="the `cluster` extra is not installed")
 
