@@ -81,7 +81,7 @@ def choose(board, protocol):
 def main():
     fault, variant, moves_made = SETTINGS.get("fault"), "shogi", 0
     if "pids" in SETTINGS:
-        child = subprocess.Popen(["sleep", "600"], stdin=subprocess.DEVNULL)
+        child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(600)"], stdin=subprocess.DEVNULL)
         with open(SETTINGS["pids"], "a") as file:
             file.write(f"{os.getpid()}\n{child.pid}\n")
     for line in sys.stdin:

@@ -19,7 +19,8 @@ def fake_command(**behaviour):
 
 def fake(name, *settings, **behaviour):
     """Return the words that enter a fake engine."""
-    return ["--engine", f"name={name}", f"cmd={shlex.join(fake_command(**behaviour))}", *settings]
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return ["--engine", f"name={name}", f"cmd={join(fake_command(**behaviour))}", *settings]
 
 
 def quick(out, games=2, plies=6):
@@ -27,8 +28,8 @@ def quick(out, games=2, plies=6):
     return ["--each", "depth=1", "--games", str(games), "--max-plies", str(plies), "--out", str(out)]
 
 
-def run(*words, status=0, **how):
-    done = subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, timeout=PATIENCE, **how)
+def run(*words, status=0, timeout=PATIENCE, **how):
+    done = subprocess.run([*COMMAND, *map(str, words)], capture_output=True, text=True, timeout=timeout, **how)
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stderr
     return done

@@ -1,3 +1,4 @@
+import importlib
 import json
 
 import pytest
@@ -11,9 +12,22 @@ from henka.engine.network import load_network, shipped_network, unpack_network
 from tests.adapters.support import line_count, wait_until
 from tests.adapters.train.support import QUICK, run, start
 
-torch = pytest.importorskip("torch", reason="the `train` extra is not installed")
-fitting = pytest.importorskip("henka.adapters.train.fitting")
-model = pytest.importorskip("henka.adapters.train.model")
+pytestmark = pytest.mark.heavy
+
+
+@pytest.fixture(scope="module", autouse=True)
+def torch():
+    return pytest.importorskip("torch", reason="the `train` extra is not installed")
+
+
+@pytest.fixture
+def fitting():
+    return importlib.import_module("henka.adapters.train.fitting")
+
+
+@pytest.fixture
+def model():
+    return importlib.import_module("henka.adapters.train.model")
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +46,7 @@ def test_a_network_learns_what_a_rook_is_worth(games, tmp_path):
     assert ahead > 200 and behind < -200
 
 
-def test_training_resumes_to_the_same_network(games, tmp_path, monkeypatch):
+def test_training_resumes_to_the_same_network(fitting, games, tmp_path, monkeypatch):
     config = TrainingConfig(epochs=2)
     fitting.fit([games], tmp_path / "straight.nnue", config, None)
     save = fitting._Trainer._save
@@ -53,7 +67,7 @@ def test_training_resumes_to_the_same_network(games, tmp_path, monkeypatch):
     assert not list(tmp_path.glob("*.checkpoint"))
 
 
-def test_the_first_layer_has_the_gradient_of_a_plain_sum(games):
+def test_the_first_layer_has_the_gradient_of_a_plain_sum(torch, model, games):
     batch, network = Dataset([games]).held_out, model.Model(64, None)
     network(batch).mean().backward()
     for weights in (network.own, network.shared):
@@ -67,20 +81,20 @@ def test_the_first_layer_has_the_gradient_of_a_plain_sum(games):
         assert float(slope) == pytest.approx(float(weights.grad.norm()), rel=0.02)
 
 
-def test_a_network_begins_as_its_parent(games):
+def test_a_network_begins_as_its_parent(fitting, model, games):
     parent = shipped_network("shogi")
     child = model.Model(parent.width, model.Quantised.of(parent.width, parent.numbers()))
     assert fitting.checked_file(child, "shogi", Dataset([games]).held_out)[0] == parent.packed
 
 
-def test_the_check_notices_an_engine_that_disagrees(games, monkeypatch):
+def test_the_check_notices_an_engine_that_disagrees(fitting, model, games, monkeypatch):
     batch, parent = Dataset([games]).held_out, shipped_network("shogi")
     monkeypatch.setattr(fitting, "unpack_network", lambda *_: unpack_network(parent.packed, "another"))
     with pytest.raises(CommandError, match="the engine and the trainer disagree"):
         fitting.checked_file(model.Model(64, None), "shogi", batch)
 
 
-def test_what_cannot_be_trained_is_named(games, tmp_path):
+def test_what_cannot_be_trained_is_named(fitting, games, tmp_path):
     with pytest.raises(UsageError, match="is a network for bario, and the games are shogi"):
         fitting.fit([games], tmp_path / "new.nnue", TrainingConfig(), shipped_network("bario"))
     with pytest.raises(UsageError, match="exists already"):

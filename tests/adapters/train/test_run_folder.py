@@ -4,12 +4,17 @@ import pytest
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.train import generations
 from henka.adapters.train.generations import Plan, Run
-
-pytest.importorskip("torch", reason="the `train` extra is not installed")
 
 MANIFEST = {"format": 1, "variant": "shogi", "seed": 3, "eval": "handwritten"}
 RESULT = {"format": 1, "leads": False, "summary": "+1 -3 =0"}
+
+
+@pytest.fixture(autouse=True)
+def no_trainer(monkeypatch):
+    """Nothing is trained here, so PyTorch is not needed."""
+    monkeypatch.setattr(generations, "load_trainer", lambda: None)
 
 
 def reopen(folder, manifest=MANIFEST, result=RESULT, save=json.dumps):

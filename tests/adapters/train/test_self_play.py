@@ -40,6 +40,7 @@ def test_a_second_run_is_kept_out_and_a_signal_ends_the_first(tmp_path):
     assert "stopped by SIGTERM; the same command resumes" in errors
 
 
+@pytest.mark.heavy
 def test_a_cluster_plays_the_same_games_though_a_worker_dies(tmp_path, cluster, undisturbed):
     address, workers = cluster
     out = tmp_path / "games.bin"

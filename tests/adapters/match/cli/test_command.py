@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 
-import cshogi
 import pexpect
 import pytest
 
@@ -41,8 +40,10 @@ def test_henka_plays_itself_in_both_dialects(variant, tmp_path):
     assert "warning" not in done.stderr
 
 
+@pytest.mark.heavy
 @pytest.mark.skipif(not FAIRY_STOCKFISH, reason="Fairy-Stockfish is not installed")
 def test_fairy_stockfish_over_both_protocols(tmp_path):
+    cshogi = pytest.importorskip("cshogi")
     engines = ["--engine", "name=usi", "--engine", "name=uci", "proto=uci", "--each", f"cmd={FAIRY_STOCKFISH}"]
     run("--variant", "shogi", *engines, "nodes=300", "--games", 2, "--out", tmp_path)
     for game in games(tmp_path):

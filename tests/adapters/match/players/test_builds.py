@@ -60,6 +60,7 @@ def identities(out):
     return json.loads((out / "match.json").read_text())["engines"]
 
 
+@pytest.mark.heavy
 def test_a_revision_is_built_once_and_stays_fixed(repository, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     old = commit(repository, "resign")

@@ -5,7 +5,7 @@ import pytest
 from tests.adapters.match.support import fake, games, quick, run, start, summary
 from tests.adapters.support import PATIENCE, line_count, survivors, wait_until
 
-pytest.importorskip("distributed", reason="the `cluster` extra is not installed")
+pytestmark = pytest.mark.heavy
 
 
 def test_a_signal_ends_the_workers_engines(cluster, tmp_path):
@@ -36,5 +36,6 @@ def test_a_worker_killed_in_mid_match_loses_nothing(cluster, tmp_path):
 
 
 def test_a_bad_address_is_named(tmp_path):
+    pytest.importorskip("distributed", reason="the `cluster` extra is not installed")
     done = run(*fake("a"), *fake("b"), *quick(tmp_path), "--scheduler", "nonsense://127.0.0.1:1", status=1)
     assert "cannot reach a scheduler at nonsense://127.0.0.1:1" in done.stderr
