@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-CORE := $(wildcard engine/core/*.py engine/core/*.pyx engine/core/*.pxi engine/core/*.h) setup.py
+CORE := $(shell find engine -path '*/core/*' -type f ! -name '*.so' ! -name '*.pyc') setup.py
 
 .PHONY: match build setup test test-slow lint sanitize clean
 

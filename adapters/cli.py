@@ -5,7 +5,7 @@ import os
 import sys
 from typing import NoReturn
 
-from henka.engine import VARIANTS
+from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 from henka.engine.version import __version__
 
 from .daemon import serve
@@ -26,7 +26,7 @@ commands (each has its own --help):
 
 
 def main() -> NoReturn:
-    _run("bario")
+    _run(DEFAULT_VARIANT)
 
 
 def bario() -> NoReturn:
@@ -71,7 +71,7 @@ def _dispatch(arguments: list[str], variant: str, is_launcher: bool) -> int:
     if arguments[0] == "--variant" and len(arguments) > 2 and arguments[2] in _COMMANDS:
         chosen, arguments = arguments[:2], arguments[2:]
     if arguments[0] in _COMMANDS:
-        if arguments[0] not in ("bench", "match", "play", "train"):
+        if arguments[0] == "solve":
             chosen = []
         status: int = importlib.import_module(_COMMANDS[arguments[0]][0]).main(chosen + arguments[1:])
         return status

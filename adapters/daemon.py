@@ -6,7 +6,7 @@ import sys
 import threading
 from typing import NoReturn, Protocol
 
-from henka.protocol.dialects import Uci, Usi
+from henka.protocol.dialects import DEFAULT_DIALECT, get_dialect
 from henka.protocol.handler import HANDSHAKES, Handler
 from henka.protocol.scheduler import Scheduler
 from henka.protocol.session import Session
@@ -24,11 +24,7 @@ def _speaker_for(greeting: str, session: Session) -> Speaker:
         from .xboard.handler import XboardHandler
 
         return XboardHandler(session)
-    if greeting == "ugi":
-        from .ugi import UgiHandler
-
-        return UgiHandler(session)
-    return Handler(session, Uci() if greeting == "uci" else Usi())
+    return Handler(session, get_dialect(greeting))
 
 
 class Daemon:
@@ -36,7 +32,7 @@ class Daemon:
         self._output = output
         self._scheduler = Scheduler(lambda cause: self._speaker.complain(cause))
         self._session = Session(variant, output, self._scheduler)
-        self._speaker = _speaker_for("usi", self._session)
+        self._speaker = _speaker_for(DEFAULT_DIALECT, self._session)
 
     def run(self) -> None:
         threading.Thread(target=self._read, daemon=True).start()

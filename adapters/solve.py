@@ -9,7 +9,8 @@ from pathlib import Path
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.progress import progress_display
 from henka.engine import Board, InvalidPositionError
-from henka.engine.table import Table, TableError, Totals, Value
+from henka.engine.errors import TablebaseError
+from henka.engine.games.more10.tablebase import Tablebase, Totals, Value
 
 __all__: list[str] = []
 
@@ -47,7 +48,7 @@ def main(argv: list[str]) -> int:
         raise UsageError(str(error)) from None
     try:
         print("\n".join(_answer(board, arguments)))
-    except TableError as error:
+    except TablebaseError as error:
         print(f"henka: error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -57,7 +58,7 @@ def main(argv: list[str]) -> int:
 
 
 def _answer(board: Board | None, arguments: argparse.Namespace) -> list[str]:
-    table = Table(None if arguments.folder is None else Path(os.path.expanduser(arguments.folder)))
+    table = Tablebase(None if arguments.folder is None else Path(os.path.expanduser(arguments.folder)))
     started = time.monotonic()
     with progress_display("Solving MORE10") as progress:
         built = table.build(board, progress=progress, notify=_notify, threads=arguments.threads)

@@ -11,14 +11,14 @@ import numpy
 from numpy.typing import NDArray
 
 from henka.engine import Board
-from henka.engine.core import Game, recorded_move
-from henka.engine.core import constants as core
+from henka.engine.core import Game, constants as core, recorded_move
+from henka.engine.games.shogi.core import constants as kinds
 from henka.engine.training.game_file import GameReader
-from henka.engine.training.records import PlayedGame, unpack_games
+from henka.engine.training.played_game import PlayedGame, unpack_games
 
 Numbers = NDArray[numpy.float64]
-TILES = {"rook": core.ROOK, "bishop": core.BISHOP, "gold": core.GOLD, "silver": core.SILVER}
-TILES |= {"knight": core.KNIGHT, "lance": core.LANCE}
+TILES = {"rook": kinds.ROOK, "bishop": kinds.BISHOP, "gold": kinds.GOLD, "silver": kinds.SILVER}
+TILES |= {"knight": kinds.KNIGHT, "lance": kinds.LANCE}
 TERMS = ("the move", "pawn", "blank", *TILES, "promotion")
 PHASES = {"plies 1-40": range(40), "41-80": range(40, 80), "later": range(80, 1000)}
 ELO = 400 / math.log(10)
@@ -34,17 +34,17 @@ class Moment(NamedTuple):
 
 
 def blanks_on_board(game: Game, side: int) -> int:
-    return game.board().count(core.BLANK + side * core.SECOND_SIDE)
+    return game.board().count(kinds.BLANK + side * core.SECOND_SIDE)
 
 
 def belongings(game: Game, side: int) -> list[int]:
     """Count a side's pawns, blanks, tiles and promotions, wherever they are. A double is a blank and a tile."""
     board, (hands, piles), first = game.board(), game.tallies(), side * core.SECOND_SIDE
-    plain = [board.count(first + kind) + hands[first + kind] for kind in range(core.BLANK + 1)]
-    promoted = [board.count(first + kind + core.PROMOTED) if 0 < kind < core.GOLD else 0 for kind in range(len(plain))]
+    plain = [board.count(first + kind) + hands[first + kind] for kind in range(kinds.BLANK + 1)]
+    promoted = [board.count(first + kind + core.PROMOTED) if 0 < kind < kinds.GOLD else 0 for kind in range(len(plain))]
     pieces = [sum(pair) for pair in zip(plain, promoted, strict=True)]
     tiles = [pieces[kind] + piles[first + kind] for kind in TILES.values()]
-    return [pieces[core.PAWN], sum(pieces[core.LANCE :]), *tiles, sum(promoted)]
+    return [pieces[kinds.PAWN], sum(pieces[kinds.LANCE :]), *tiles, sum(promoted)]
 
 
 class Survey:
@@ -67,10 +67,10 @@ class Survey:
             side, move = game.side(), recorded_move(game, short)
             square = move & 255
             victim = game.piece(square) & core.KIND_MASK
-            if square == bishop_took_on and victim in (core.BISHOP, core.HORSE):
+            if square == bishop_took_on and victim in (kinds.BISHOP, kinds.HORSE):
                 self.sacrifices.append(self._moment(game, ply - 1, side ^ 1))
-            is_bishop = move >> core.PIECE_SHIFT & core.KIND_MASK in (core.BISHOP, core.HORSE)
-            is_lesser = victim not in (0, core.BISHOP, core.ROOK, core.HORSE, core.DRAGON)
+            is_bishop = move >> core.PIECE_SHIFT & core.KIND_MASK in (kinds.BISHOP, kinds.HORSE)
+            is_lesser = victim not in (0, kinds.BISHOP, kinds.ROOK, kinds.HORSE, kinds.DRAGON)
             bishop_took_on = square if is_bishop and is_lesser and score != core.NO_SCORE else -1
             if abs(score) <= core.MAX_EVALUATION and not victim and not game.is_check():
                 self._add_quiet(game, ply, move)
@@ -166,8 +166,8 @@ def main() -> None:
     parser.add_argument("--games", type=int, help="read only so many")
     arguments = parser.parse_args()
     reader, survey = GameReader(arguments.file), Survey()
-    if reader.recipe.variant != "bario":
-        parser.error(f"{arguments.file} holds {reader.recipe.variant} games")
+    if reader.config.variant != "bario":
+        parser.error(f"{arguments.file} holds {reader.config.variant} games")
     for played in islice((game for batch in reader.batches() for game in unpack_games(batch.packed)), arguments.games):
         survey.add(played)
     print(*report(survey), sep="\n")

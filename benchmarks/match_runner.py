@@ -26,7 +26,7 @@ from henka.adapters.match.players.player import command_player
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
 from henka.adapters.match.storage.reader import load_match
 from henka.engine import Board
-from henka.engine.core.constants import MAX_GAME_PLIES
+from henka.engine.facade import MAX_GAME_PLIES
 
 ENGINE = [sys.executable, str(Path(__file__).resolve().with_name("match_engine.py"))]
 

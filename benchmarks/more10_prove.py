@@ -21,12 +21,20 @@ from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Solver
 
-from henka.engine.core import Game, TableReader
-from henka.engine.core.constants import MORE10, OPEN_ENTRY, REPETITION_RANK
-from henka.engine.table.certificate import NO_GUARD, Knot, material_named, mirror_name, position_name, position_squares
-from henka.engine.table.materials import Material
-from henka.engine.table.retrograde import solve_pair
-from henka.engine.table.strategies import Strategy
+from henka.engine.core import Game, TablebaseReader
+from henka.engine.core.constants import MORE10
+from henka.engine.games.more10.tablebase.certificate import (
+    NO_GUARD,
+    Knot,
+    material_named,
+    mirror_name,
+    position_name,
+    position_squares,
+)
+from henka.engine.games.more10.tablebase.core.constants import OPEN_ENTRY, REPETITION_RANK
+from henka.engine.games.more10.tablebase.materials import Material
+from henka.engine.games.more10.tablebase.retrograde import solve_pair
+from henka.engine.games.more10.tablebase.strategies import Strategy
 
 LARGEST_KNOT = 400
 LARGEST_KNOT_WITH_GUARDS = 200
@@ -141,7 +149,7 @@ def proven_by(steps: Steps, knot: Knot, sealed: set[int]) -> set[tuple[str, int]
     return proven | {(role, knot.positions.index(mirror_name(knot.positions[start]))) for role, start in proven}
 
 
-def untie(names: list[str], reader: TableReader) -> Knot:
+def untie(names: list[str], reader: TablebaseReader) -> Knot:
     """Prove what can be proven of one component and its mirror image."""
     numbers = {name: number for number, name in enumerate(names)}
     moves = [sorted(numbers[after] for after in successors(name) if after in numbers) for name in names]
@@ -172,7 +180,7 @@ def untie(names: list[str], reader: TableReader) -> Knot:
     return knot
 
 
-def new_knots(undecided: list[str], reader: TableReader, tried: set[frozenset[str]]) -> Iterator[Knot]:
+def new_knots(undecided: list[str], reader: TablebaseReader, tried: set[frozenset[str]]) -> Iterator[Knot]:
     """Yield the knots of the lowest components that give any. What lies above them must be solved anew first."""
     graph = networkx.DiGraph()
     graph.add_nodes_from(undecided)
@@ -200,8 +208,8 @@ def find_knots(goal: Material) -> list[Knot]:
     knots: list[Knot] = []
     solved: dict[Material, memoryview] = {}
 
-    def reader_of_solved() -> TableReader:
-        reader = TableReader()
+    def reader_of_solved() -> TablebaseReader:
+        reader = TablebaseReader()
         for material, entries in solved.items():
             reader.attach(*material, entries, lambda _: True)
         return reader

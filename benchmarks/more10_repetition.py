@@ -16,8 +16,8 @@ from statistics import median
 from typing import NamedTuple
 
 from henka.engine import Board, Move, Side
-from henka.engine.core.constants import DECIDED
-from henka.engine.table import Table
+from henka.engine.games.more10.tablebase import Tablebase
+from henka.engine.games.more10.tablebase.core.constants import DECIDED
 
 
 class Game(NamedTuple):
@@ -51,14 +51,14 @@ class Henka:
         return best[1], int(number) >= (1 if unit == "mate" else DECIDED)
 
 
-def safe_move(board: Board, table: Table, chooser: random.Random) -> Move:
+def safe_move(board: Board, table: Tablebase, chooser: random.Random) -> Move:
     """A table win is taken by the shortest way, and a table loss is dragged out."""
     values = table.move_values(board)
     safe = sorted((move for move, value in values if value.result == "open"), key=str)
     return chooser.choice(safe) if safe and values[0][1].result != "win" else values[0][0]
 
 
-def play(henka: Henka, side: Side, table: Table, chooser: random.Random) -> Game:
+def play(henka: Henka, side: Side, table: Tablebase, chooser: random.Random) -> Game:
     henka.ask("usinewgame\nisready", "readyok")
     board = Board("more10")
     was_won = False
@@ -79,9 +79,8 @@ def main() -> None:
     parser.add_argument("--movetime", type=int, default=50, help="Henka's milliseconds for a move")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    table = Table()
-    if not table.is_complete():
-        sys.exit("Run `henka solve` first.")
+    table = Tablebase()
+    table.check()
     henka = Henka(f"movetime {arguments.movetime}")
     chooser = random.Random(arguments.seed)
     with henka.process:

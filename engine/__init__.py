@@ -1,14 +1,14 @@
 """The rules of Bario Shogi, MORE10 and shogi, and a search for all three. Only the names below are public."""
 
-from .analysis import Analysis, Limits, Score
 from .board import Board, Outcome
-from .control import SearchControl
 from .errors import IllegalMoveError, InvalidMoveError, InvalidNetworkError, InvalidPositionError
 from .moves import Move
 from .pieces import Piece, Side
-from .searcher import Searcher, search
-from .timing import Clock
-from .variants import VARIANTS
+from .searching.analysis import Analysis, Limits, Score
+from .searching.control import SearchControl
+from .searching.searcher import Searcher, search
+from .searching.timing import Clock
+from .variant import VARIANTS
 
 __all__ = [
     "VARIANTS",

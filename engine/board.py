@@ -3,14 +3,13 @@
 from typing import NamedTuple
 
 from .core import Signals
-from .core.constants import BARIO, BLANK, DRAWN, MAX_GAME_PLIES, MAX_PERFT_DEPTH, MORE10, SECOND_SIDE, SIDE_SHIFT, WON
-from .diagram import draw
+from .core.constants import DRAWN, MAX_GAME_PLIES, MAX_PERFT_DEPTH, SIDE_SHIFT, WON
 from .errors import IllegalMoveError
-from .moves import Move, encode_move
-from .notation import Setup, parse_position, write_fen, write_sfen
-from .pieces import HAND_ORDER, SHOGI_GEOMETRY, Piece, Side
-from .validation import load_game
-from .variants import rules_of
+from .moves import Move
+from .notation import Setup
+from .pieces import Piece, Side
+from .text import quoted
+from .variant import DEFAULT_VARIANT, get_variant
 
 __all__ = ["Board", "Outcome"]
 
@@ -26,18 +25,18 @@ class Outcome(NamedTuple):
 
 
 class Board:
-    """A position of one of the three games, with the moves that led to it."""
+    """A position of one of the games, with the moves that led to it."""
 
-    def __init__(self, variant: str = "bario", position: str | None = None) -> None:
+    def __init__(self, variant: str = DEFAULT_VARIANT, position: str | None = None) -> None:
         """`position` is an SFEN or a FEN; None and "startpos" mean the start."""
-        self._rules = rules_of(variant)
-        self._start = parse_position(self._rules, "startpos" if position is None else position)
-        self._game = load_game(self._rules, self._start)
+        self._variant = get_variant(variant)
+        self._start = self._variant.read_position("startpos" if position is None else position)
+        self._game = self._variant.load(self._start)
         self._codes: list[int] = []
 
     @property
     def variant(self) -> str:
-        return self._rules.name
+        return self._variant.name
 
     @property
     def turn(self) -> Side:
@@ -57,6 +56,10 @@ class Board:
     def move_stack(self) -> list[Move]:
         return self._moves(self._codes)
 
+    def legal_moves_to(self, square: str) -> list[Move]:
+        number = self._square(square)
+        return self._moves([code for code in self._game.legal_moves() if code & 255 == number])
+
     def ply(self) -> int:
         """Return how many half-moves the game has had, those before its first position included."""
         return self._start.ply + len(self._codes)
@@ -66,7 +69,7 @@ class Board:
         code = self._encode(text)
         if not self._game.is_legal(code):
             raise self._illegal(text)
-        return Move(self._rules.geometry, code)
+        return Move(self._variant.geometry, code)
 
     def push(self, move: Move | str) -> None:
         code = self._encode(move)
@@ -81,7 +84,7 @@ class Board:
         if not self._codes:
             raise IndexError("no move to take back")
         self._game.pop()
-        return Move(self._rules.geometry, self._codes.pop())
+        return Move(self._variant.geometry, self._codes.pop())
 
     def outcome(self) -> Outcome | None:
         """Return how the game has ended in this position, or None. A declaration is a player's act, not an outcome."""
@@ -89,14 +92,17 @@ class Board:
         if verdict := game.material_verdict():
             return self._outcome(verdict, "all-captured")
         if verdict := game.repetition_verdict():
-            is_plain = verdict == DRAWN or self._rules.number == MORE10
-            return self._outcome(verdict, "repetition" if is_plain else "perpetual-check")
+            return self._outcome(verdict, self._variant.repetition_reason(is_draw=verdict == DRAWN))
         if game.has_moves():
             return None
         return Outcome(self.turn.opponent, "checkmate" if game.is_check() else "no-moves")
 
     def is_check(self) -> bool:
         return self._game.is_check()
+
+    def checkers(self) -> list[str]:
+        """Return the UCI names of the squares from which the side to move is in check."""
+        return [self._variant.geometry.square_names[square] for square in self._game.checkers()]
 
     def can_declare(self) -> bool:
         """Tell whether the side to move may claim the win by declaration."""
@@ -111,41 +117,35 @@ class Board:
 
     def causes_reset(self, move: Move | str) -> bool:
         """Tell whether a legal move sets off Bario's reset and so turns at least one double into a blank."""
-        if self._rules.number != BARIO:
-            return False
-        played = self.parse_move(str(move))
-        before = self._game.board()
-        self.push(played)
-        after = self._game.board()
-        self.pop()
-        changed = (
-            square for square, piece in enumerate(after) if piece % SECOND_SIDE == BLANK and before[square] != piece
-        )
-        return played.drop != "U" and any(changed)
+        return self._variant.causes_reset(self, move)
+
+    def piece_at(self, square: str) -> Piece | None:
+        """The square may have either spelling."""
+        return self._variant.geometry.numbered.get(self._game.piece(self._square(square)))
 
     def piece_map(self) -> dict[str, Piece]:
         """Return the pieces on the board by the UCI names of their squares."""
-        geometry = self._rules.geometry
+        geometry = self._variant.geometry
         pieces = enumerate(self._game.board())
-        return {geometry.square_names[square]: geometry.piece(piece) for square, piece in pieces if piece}
+        return {geometry.square_names[square]: geometry.numbered[piece] for square, piece in pieces if piece}
 
     def hand(self, side: Side) -> dict[str, int]:
-        return _counts(self._game.tallies()[0], side)
+        return self._counts(self._game.tallies()[0], side)
 
     def pile(self, side: Side) -> dict[str, int]:
-        return _counts(self._game.tallies()[1], side)
+        return self._counts(self._game.tallies()[1], side)
 
     def sfen(self) -> str:
         """Return the position as USI spells it."""
-        return write_sfen(self._rules, self._setup())
+        return self._variant.sfen(self._setup())
 
     def fen(self) -> str:
         """Return the position as UCI spells it."""
-        return write_fen(self._rules, self._setup())
+        return self._variant.fen(self._setup())
 
     def root(self) -> "Board":
         """Return a new board with this game's first position."""
-        return Board(self.variant, write_sfen(self._rules, self._start))
+        return Board(self.variant, self._variant.sfen(self._start))
 
     def copy(self) -> "Board":
         twin = Board.__new__(Board)
@@ -165,14 +165,14 @@ class Board:
 
     def __setstate__(self, state: tuple[str, Setup, list[int]]) -> None:
         variant, self._start, codes = state
-        self._rules = rules_of(variant)
-        self._game = load_game(self._rules, self._start)
+        self._variant = get_variant(variant)
+        self._game = self._variant.load(self._start)
         self._codes = []
         for move in self._moves(codes):
             self.push(move)
 
     def __str__(self) -> str:
-        return draw(self._rules, self._setup())
+        return "\n".join(self._variant.diagram(self._setup()))
 
     def __repr__(self) -> str:
         return f"Board({self.variant!r}, {self.sfen()!r})"
@@ -181,16 +181,27 @@ class Board:
         hands, piles = self._game.tallies()
         return Setup(self._game.board(), self._game.side(), hands, piles, self.ply())
 
+    def _square(self, name: str) -> int:
+        try:
+            return self._variant.geometry.squares[name]
+        except KeyError:
+            raise ValueError(f"{quoted(str(name))} is not a square of {self.variant}") from None
+
+    def _counts(self, tally: bytes, side: Side) -> dict[str, int]:
+        pieces = self._variant.geometry.pieces
+        counts = {kind: tally[side << SIDE_SHIFT | pieces[kind]] for kind in self._variant.hand_kinds}
+        return {kind: count for kind, count in counts.items() if count}
+
     def _moves(self, codes: list[int]) -> list[Move]:
-        geometry = self._rules.geometry
+        geometry = self._variant.geometry
         return [Move(geometry, code) for code in codes]
 
     def _encode(self, move: Move | str) -> int:
         if isinstance(move, str):
-            return encode_move(self._rules, self._game, move.strip())
+            return self._variant.encode_move(self._game, move.strip())
         if not isinstance(move, Move):
             raise TypeError(f"a move is a Move or a str, not {type(move).__name__}")
-        if move._geometry.kinds != self._rules.geometry.kinds:
+        if move._geometry.kinds != self._variant.geometry.kinds:
             raise self._illegal(move)
         return move._code
 
@@ -199,8 +210,3 @@ class Board:
 
     def _outcome(self, verdict: int, reason: str) -> Outcome:
         return Outcome(None if verdict == DRAWN else self.turn if verdict == WON else self.turn.opponent, reason)
-
-
-def _counts(tally: bytes, side: Side) -> dict[str, int]:
-    counts = {kind: tally[side << SIDE_SHIFT | SHOGI_GEOMETRY.pieces[kind]] for kind in HAND_ORDER}
-    return {kind: count for kind, count in counts.items() if count}

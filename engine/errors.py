@@ -19,6 +19,13 @@ class InvalidNetworkError(ValueError):
     """The file is missing, damaged or no network of Henka's."""
 
 
-def quoted(text: str) -> str:
-    """Show a user's text in a message: short, in ASCII and on one line."""
-    return ascii(text if len(text) <= 40 else text[:37] + "...")
+class TablebaseError(Exception):
+    """A tablebase cannot answer, or cannot be built. Its text is one line for the user."""
+
+
+class MissingTablebaseError(TablebaseError):
+    """A file that the question needs has not been built."""
+
+
+class DamagedTablebaseError(TablebaseError):
+    """A file is not what a build would write."""

@@ -1,30 +1,9 @@
 """Moves, and their two spellings."""
 
-from .core import Game
-from .core.constants import (
-    DEFINES,
-    KIND_MASK,
-    MORE10,
-    NO_SQUARE,
-    ORIGIN_SHIFT,
-    PIECE_SHIFT,
-    PROMOTED,
-    PROMOTES,
-    SIDE_SHIFT,
-)
-from .errors import InvalidMoveError, quoted
-from .pieces import HAND_ORDER, MORE10_GEOMETRY, SHOGI_GEOMETRY, USI_SQUARE_NAMES, Geometry
-from .variants import Rules
+from .core.constants import DEFINES, KIND_MASK, ORIGIN_SHIFT, PIECE_SHIFT, PROMOTES
+from .pieces import Geometry
 
 __all__ = ["Move"]
-
-_SHOGI_SQUARES = {
-    name: square for names in (USI_SQUARE_NAMES, SHOGI_GEOMETRY.square_names) for square, name in names.items()
-}
-_MORE10_SQUARES = {name: square for square, name in MORE10_GEOMETRY.square_names.items()}
-_DROPS = {kind + mark: SHOGI_GEOMETRY.pieces[kind] for kind in HAND_ORDER for mark in "*@"}
-_TILES = {spelled: SHOGI_GEOMETRY.pieces[tile] for tile in "RBGSNL" for spelled in (tile, tile.lower())}
-_MORE10_TYPES = {spelled: MORE10_GEOMETRY.pieces[kind] for kind in "UDTK" for spelled in (kind, kind.lower())}
 
 
 class Move:
@@ -66,10 +45,11 @@ class Move:
         return f"{self.from_square or self._landing_kind() + '@'}{self.to_square}{suffix}"
 
     def usi(self) -> str:
-        if len(self._geometry.rows) != 9:
+        names = self._geometry.usi_square_names
+        if names is None:
             return self.uci()
-        origin = USI_SQUARE_NAMES.get(self._code >> ORIGIN_SHIFT & 255) or self._landing_kind() + "*"
-        return origin + USI_SQUARE_NAMES[self._code & 255] + ("+" if self.promotion else self.becomes or "")
+        origin = names.get(self._code >> ORIGIN_SHIFT & 255) or self._landing_kind() + "*"
+        return origin + names[self._code & 255] + ("+" if self.promotion else self.becomes or "")
 
     def __str__(self) -> str:
         return self.usi()
@@ -82,23 +62,3 @@ class Move:
 
     def __hash__(self) -> int:
         return self._code
-
-
-def encode_move(rules: Rules, game: Game, text: str) -> int:
-    """Return the core's number for a move in either spelling. It may be illegal."""
-    is_more10 = rules.number == MORE10
-    squares = _MORE10_SQUARES if is_more10 else _SHOGI_SQUARES
-    origin = squares.get(text[:2])
-    destination = squares.get(text[2:4])
-    suffix = text[4:]
-    if destination is not None and origin is not None:
-        path = origin << ORIGIN_SHIFT | destination
-        if not suffix or (suffix == "=" and not is_more10):
-            return path | game.piece(origin) << PIECE_SHIFT
-        if suffix == "+" and not is_more10:
-            return path | game.piece(origin) + PROMOTED << PIECE_SHIFT | PROMOTES
-        if kind := (_MORE10_TYPES if is_more10 else _TILES).get(suffix):
-            return path | (game.side() << SIDE_SHIFT | kind) << PIECE_SHIFT | DEFINES
-    elif destination is not None and not is_more10 and not suffix and (kind := _DROPS.get(text[:2])):
-        return NO_SQUARE << ORIGIN_SHIFT | destination | (game.side() << SIDE_SHIFT | kind) << PIECE_SHIFT
-    raise InvalidMoveError(f"{quoted(text)} is not a {rules.name} move")

@@ -7,21 +7,22 @@ import zlib
 from typing import NamedTuple
 
 from .core import Network
-from .core.constants import MAX_WIDTH, NETWORK_ROWS
+from .core.nnue.constants import FEATURES, MAX_WIDTH
 from .errors import InvalidNetworkError
+from .variant import VARIANTS, get_variant
 
 __all__: list[str] = []
 
 MAGIC = b"HENKANET"
 FORMAT = 1
-NETWORK_VARIANTS = ("bario", "shogi")
 # The checksum covers all that follows it.
 _PREAMBLE = struct.Struct("<8sII")
 _SHAPE = struct.Struct("<12sI")
-_LARGEST = _PREAMBLE.size + _SHAPE.size + 2 * ((NETWORK_ROWS + 2) * MAX_WIDTH + 1)
+_LARGEST = _PREAMBLE.size + _SHAPE.size + 2 * ((FEATURES + 2) * MAX_WIDTH + 1)
 
 
 class LoadedNetwork(NamedTuple):
+    name: str
     variant: str
     checksum: str
     weights: Network
@@ -31,6 +32,10 @@ class LoadedNetwork(NamedTuple):
 
     def numbers(self) -> bytes:
         return self.packed[_PREAMBLE.size + _SHAPE.size :]
+
+
+def network_variants() -> list[str]:
+    return [name for name in VARIANTS if get_variant(name).has_network]
 
 
 def pack_network(variant: str, width: int, numbers: bytes) -> bytes:
@@ -49,12 +54,13 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
         raise InvalidNetworkError(f"{name} is damaged: its checksum does not match")
     spelled, width = _SHAPE.unpack_from(content)
     variant = spelled.rstrip(b"\0").decode("ascii", "replace")
-    if variant not in NETWORK_VARIANTS:
+    if variant not in VARIANTS or not get_variant(variant).has_network:
         raise InvalidNetworkError(f"{name} is a network for an unknown game")
     try:
-        return LoadedNetwork(variant, f"{checksum:08x}", Network(width, bytes(content[_SHAPE.size :])), width, packed)
+        weights = Network(width, bytes(content[_SHAPE.size :]))
     except (ValueError, OverflowError):
         raise InvalidNetworkError(f"{name} is damaged: its size does not fit its width") from None
+    return LoadedNetwork(name, variant, f"{checksum:08x}", weights, width, packed)
 
 
 def _read_file(path: str | os.PathLike[str]) -> bytes:
@@ -72,7 +78,7 @@ def load_network(path: str | os.PathLike[str]) -> LoadedNetwork:
 
 
 def shipped_path(variant: str) -> str:
-    return os.path.join(os.path.dirname(__file__), "networks", f"{variant}.nnue")
+    return os.path.join(os.path.dirname(__file__), "games", variant, f"{variant}.nnue")
 
 
 @functools.cache

@@ -1,17 +1,19 @@
-"""Reads and writes positions as SFEN and FEN. Whether a position can occur is for validation.py to say."""
+"""The parts of which every game's positions are spelled, and the `position … moves …` form of a game."""
 
 import re
 from typing import NamedTuple
 
-from .core.constants import BARIO, MORE10, PIECES, SHOGI
-from .errors import InvalidPositionError, quoted
-from .pieces import HAND_ORDER, SHOGI_GEOMETRY, Geometry
-from .variants import BARIO_START_BOARD, FULL_PILES, Rules
+from .core.constants import PIECES
+from .errors import InvalidPositionError
+from .pieces import Geometry
+from .text import quoted
 
 __all__: list[str] = []
 
-_EMPTY_TALLY = bytes(PIECES)
-_TALLY_ORDER = HAND_ORDER + HAND_ORDER.lower()
+EMPTY_TALLY = bytes(PIECES)
+MOVE_SHAPE = re.compile(r"([1-9][a-i]|[a-i][1-9]|[A-Za-z][*@])([1-9][a-i]|[a-i][1-9]).?")
+# A word with a letter that no field of a position has.
+_STRAY_WORD = re.compile(r"(?=.*[acefhijmoqvxyz])[a-z_]{3,}")
 
 
 class Setup(NamedTuple):
@@ -24,73 +26,32 @@ class Setup(NamedTuple):
     ply: int
 
 
-def parse_position(rules: Rules, text: str) -> Setup:
-    fields = text.replace("\ufeff", " ").split()
-    if not fields:
-        raise InvalidPositionError("the position is empty")
-    if fields == ["startpos"]:
-        fields = rules.start.split()
-    if rules.number == MORE10:
-        return _parse_more10(rules, fields)
-    return _parse_fen(rules, fields) if "[" in fields[0] else _parse_sfen(rules, fields)
-
-
-def _parse_more10(rules: Rules, fields: list[str]) -> Setup:
-    board = _parse_board(rules, fields[0])
-    side = _parse_side(fields, "wb")
-    move_number, extra = _parse_fen_counters(fields[2:])
-    _refuse_extra(extra)
-    return Setup(board, side, _EMPTY_TALLY, _EMPTY_TALLY, 2 * (move_number - 1) + side)
-
-
-def _parse_sfen(rules: Rules, fields: list[str]) -> Setup:
-    board = _parse_board(rules, fields[0])
-    side = _parse_side(fields, "bw")
-    if len(fields) < 3:
-        raise InvalidPositionError("the hands field is missing")
-    hands = _parse_tally(fields[2], "hands", HAND_ORDER)
-    rest = fields[3:]
-    move_number = _parse_move_number(rest.pop(0)) if rest and _is_number(rest[0]) else 1
-    return Setup(board, side, hands, _parse_piles(rules, fields[0], rest), move_number - 1)
-
-
-def _parse_fen(rules: Rules, fields: list[str]) -> Setup:
-    board_text, _, hands_text = fields[0].partition("[")
-    board = _parse_board(rules, board_text)
-    if not hands_text.endswith("]"):
-        raise InvalidPositionError("the hands lack their closing bracket")
-    hands = _parse_tally(hands_text[:-1] or "-", "hands", HAND_ORDER)
-    side = _parse_side(fields, "wb")
-    move_number, rest = _parse_fen_counters(fields[2:])
-    return Setup(board, side, hands, _parse_piles(rules, board_text, rest), 2 * (move_number - 1) + side)
-
-
-def _parse_fen_counters(fields: list[str]) -> tuple[int, list[str]]:
+def parse_fen_counters(fields: list[str]) -> tuple[int, list[str]]:
     """Read `- - 0 1`, any of which may be missing. Return the move number and the fields that follow."""
     rest = list(fields)
     for _ in range(2):
         if rest and rest[0] == "-":
             rest.pop(0)
-    counters = [rest.pop(0) for _ in range(2) if rest and _is_number(rest[0])]
-    return _parse_move_number(counters[1]) if len(counters) == 2 else 1, rest
+    counters = [rest.pop(0) for _ in range(2) if rest and is_number(rest[0])]
+    return parse_move_number(counters[1]) if len(counters) == 2 else 1, rest
 
 
-def _is_number(text: str) -> bool:
+def is_number(text: str) -> bool:
     return text.isascii() and text.isdigit()
 
 
-def _parse_move_number(text: str) -> int:
+def parse_move_number(text: str) -> int:
     if len(text) > 9:
         raise InvalidPositionError(f"the move number {quoted(text)} is too large")
     return max(1, int(text))
 
 
-def _refuse_extra(fields: list[str]) -> None:
+def refuse_extra(fields: list[str]) -> None:
     if fields:
         raise InvalidPositionError(f"unexpected field {quoted(fields[0])} in the position")
 
 
-def _parse_side(fields: list[str], letters: str) -> int:
+def parse_side(fields: list[str], letters: str) -> int:
     if len(fields) < 2:
         raise InvalidPositionError("the side to move is missing")
     if fields[1] not in ("b", "w"):
@@ -98,22 +59,10 @@ def _parse_side(fields: list[str], letters: str) -> int:
     return letters.index(fields[1])
 
 
-def _parse_piles(rules: Rules, board_text: str, fields: list[str]) -> bytes:
-    if rules.number == SHOGI:
-        _refuse_extra(fields)
-        return _EMPTY_TALLY
-    if not fields and board_text != BARIO_START_BOARD:
-        raise InvalidPositionError("the piles field is missing: a Bario position ends with it (- if both are empty)")
-    piles = _parse_tally(fields[0] if fields else FULL_PILES, "piles", "RBGSNL")
-    _refuse_extra(fields[1:])
-    return piles
-
-
-def _parse_board(rules: Rules, text: str) -> bytes:
-    geometry = rules.geometry
+def parse_board(game: str, geometry: Geometry, text: str) -> bytes:
     rows = text.split("/")
     if len(rows) != len(geometry.rows):
-        raise InvalidPositionError(f"a {rules.name} board has {len(geometry.rows)} ranks, not {len(rows)}")
+        raise InvalidPositionError(f"a {game} board has {len(geometry.rows)} ranks, not {len(rows)}")
     board = bytearray(len(geometry.square_names))
     for number, (row, squares) in enumerate(zip(rows, geometry.rows, strict=True), 1):
         pieces: list[int] = []
@@ -133,49 +82,28 @@ def _parse_board(rules: Rules, text: str) -> bytes:
     return bytes(board)
 
 
-def _parse_tally(text: str, field: str, letters: str) -> bytes:
-    tally = bytearray(PIECES)
-    if text == "-":
-        return bytes(tally)
-    for count, symbol in (match.groups() for match in re.finditer(r"([1-9][0-9]?)?(.)", text)):
-        if symbol not in letters + letters.lower():
-            raise InvalidPositionError(f"unexpected {quoted(symbol)} in the {field} field {quoted(text)}")
-        piece = SHOGI_GEOMETRY.pieces[symbol]
-        total = tally[piece] + int(count or 1)
-        if total > 99:
-            raise InvalidPositionError(f"too many pieces in the {field} field {quoted(text)}")
-        tally[piece] = total
-    return bytes(tally)
-
-
-def _write_board(geometry: Geometry, board: bytes) -> str:
+def write_board(geometry: Geometry, board: bytes) -> str:
     rows = ("".join(geometry.symbols.get(board[square], "1") for square in row) for row in geometry.rows)
     return re.sub("1+", lambda run: str(len(run[0])), "/".join(rows))
 
 
-def _counts(tally: bytes) -> list[tuple[str, int]]:
-    counts = ((symbol, tally[SHOGI_GEOMETRY.pieces[symbol]]) for symbol in _TALLY_ORDER)
-    return [(symbol, count) for symbol, count in counts if count]
+def write_fen_tail(setup: Setup) -> str:
+    """Return the fields from the side to move to the move number."""
+    return f"{'wb'[setup.side]} - - 0 {max(0, setup.ply - setup.side + 1) // 2 + 1}"
 
 
-def write_tally(tally: bytes) -> str:
-    return "".join(f"{count}{symbol}" if count > 1 else symbol for symbol, count in _counts(tally)) or "-"
-
-
-def _piles_field(rules: Rules, setup: Setup) -> str:
-    return " " + write_tally(setup.piles) if rules.number == BARIO else ""
-
-
-def write_fen(rules: Rules, setup: Setup) -> str:
-    board = _write_board(rules.geometry, setup.board)
-    if rules.number != MORE10:
-        board += "[" + "".join(symbol * count for symbol, count in _counts(setup.hands)) + "]"
-    move_number = max(0, setup.ply - setup.side + 1) // 2 + 1
-    return f"{board} {'wb'[setup.side]} - - 0 {move_number}{_piles_field(rules, setup)}"
-
-
-def write_sfen(rules: Rules, setup: Setup) -> str:
-    if rules.number == MORE10:
-        return write_fen(rules, setup)
-    board = _write_board(rules.geometry, setup.board)
-    return f"{board} {'bw'[setup.side]} {write_tally(setup.hands)} {setup.ply + 1}{_piles_field(rules, setup)}"
+def split_position_command(words: list[str]) -> tuple[str, list[str]]:
+    """Return the first position and the moves."""
+    split = words.index("moves") if "moves" in words else len(words)
+    head, moves = words[:split], words[split + 1 :]
+    keyword = next((index for index, word in enumerate(head) if word in ("startpos", "sfen", "fen")), None)
+    if keyword is None:
+        raise ValueError("position needs startpos, sfen or fen")
+    fields = head[keyword + 1 :]
+    if head[keyword] == "startpos":
+        if stray := next(filter(MOVE_SHAPE.fullmatch, fields), None):
+            raise ValueError(f"the word moves is missing before {quoted(stray)}")
+        return "startpos", moves
+    while len(fields) > 2 and len(fields[-1]) < 100 and _STRAY_WORD.fullmatch(fields[-1]):
+        fields.pop()
+    return " ".join(fields), moves

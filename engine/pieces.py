@@ -19,6 +19,10 @@ class Side(IntEnum):
         return Side(1 - self)
 
 
+def player_name(side: Side) -> str:
+    return f"the {side.name.lower()} player"
+
+
 class Piece(NamedTuple):
     """`kind` is in upper case, such as "P", "+R" or "U"."""
 
@@ -29,8 +33,12 @@ class Piece(NamedTuple):
 class Geometry:
     """A game's names for the core's squares and pieces."""
 
-    def __init__(self, kinds: list[str], rows: list[list[int]]) -> None:
-        """`kinds` is in the core's order, and `rows` holds the squares in the order of a FEN."""
+    def __init__(self, kinds: list[str], rows: list[list[int]], usi_names: dict[int, str] | None = None) -> None:
+        """`kinds` is in the core's order, and `rows` holds the squares in the order of a FEN.
+
+        Without `usi_names`, USI spells the game as UCI does.
+        """
+        self.usi_square_names = usi_names
         self.kinds = ["", *kinds]
         self.rows = rows
         self.square_names = {
@@ -38,18 +46,12 @@ class Geometry:
             for row, squares in enumerate(rows)
             for file, square in enumerate(squares)
         }
+        self.squares = {
+            name: square for names in (usi_names or {}, self.square_names) for square, name in names.items()
+        }
         self.symbols = {number: kind for number, kind in enumerate(self.kinds) if kind}
         self.symbols |= {number + SECOND_SIDE: kind.lower() for number, kind in self.symbols.items()}
         self.pieces = {symbol: piece for piece, symbol in self.symbols.items()}
-
-    def piece(self, number: int) -> Piece:
-        return Piece(Side(number >> SIDE_SHIFT), self.kinds[number & KIND_MASK])
-
-
-SHOGI_GEOMETRY = Geometry(
-    ["P", "L", "N", "S", "B", "R", "G", "U", "+P", "+L", "+N", "+S", "+B", "+R", "K"],
-    [[9 * file + rank for file in reversed(range(9))] for rank in range(9)],
-)
-MORE10_GEOMETRY = Geometry(["U", "D", "T", "K"], [[2 * rank, 2 * rank + 1] for rank in reversed(range(5))])
-USI_SQUARE_NAMES = {square: f"{square // 9 + 1}{'abcdefghi'[square % 9]}" for square in range(81)}
-HAND_ORDER = "RBGSNLPU"
+        self.numbered = {
+            piece: Piece(Side(piece >> SIDE_SHIFT), self.kinds[piece & KIND_MASK]) for piece in self.symbols
+        }

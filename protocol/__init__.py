@@ -1,3 +1,3 @@
-"""The engine session and its USI and UCI dialects. The protocols are public; these modules are not."""
+"""The engine session and the dialects of the USI and UCI family. The protocols are public; these modules are not."""
 
 __all__: list[str] = []

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 
 from henka.engine import Analysis, Board, Move, Score
-from henka.engine.core.constants import MAX_PERFT_DEPTH
-from henka.engine.timing import budget_for_move
+from henka.engine.variant import get_variant
 
-from .dialects import Usi
+from .dialects import Dialect
 from .requests import GoRequest
 from .scheduler import Ticket, describe_fault
 from .session import Session
+from .tools import perft_lines
 
 
 class GoJob:
-    def __init__(self, session: Session, dialect: Usi, request: GoRequest, complain: Callable[[str], None]) -> None:
+    def __init__(self, session: Session, dialect: Dialect, request: GoRequest, complain: Callable[[str], None]) -> None:
         self._session = session
         self._dialect = dialect
         self._request = request
@@ -30,7 +30,7 @@ class GoJob:
     def run(self) -> None:
         if self.ticket.waited_for_job and not self._request.has_clock():
             # A script that queues several fixed-time searches means each to get its time.
-            self.ticket.control._restart_clock()
+            self.ticket.control.restart_clock()
         for fault in self._request.faults:
             self._complain(fault)
         if self._request.asks_perft:
@@ -50,7 +50,7 @@ class GoJob:
             return fallback
 
     def _report(self, analysis: Analysis) -> None:
-        self._say(self._dialect.info(analysis, numbers_lines=self._session.searcher.multipv > 1))
+        self._say(self._dialect.info(analysis, numbers_lines=self._session.engine.multipv > 1))
 
     def _choose_move(self, board: Board) -> str:
         dialect = self._dialect
@@ -60,11 +60,11 @@ class GoJob:
             self._report(Analysis(Score(cp=0) if outcome.winner is None else Score(mate=int(has_won))))
             return "0000" if has_won else dialect.no_move
 
-        searcher = self._session.searcher
-        searcher.declarations = dialect.declares
-        searcher._notify = lambda news: self._say(f"info string {news}")
+        engine = self._session.engine
+        engine.declarations = dialect.declares
+        self._session.tell_news = lambda news: self._say(f"info string {news}")
         limits = self._request.limits(board, dialect)._replace(moves=self._searchmoves(board))
-        best = searcher.search(board, limits, report=self._report, control=self.ticket.control)
+        best = engine.search(board, limits, report=self._report, control=self.ticket.control)
         if best.declares:
             return "win"
         ponders = dialect.offers_ponder_move and (self._session.suggests_ponder_move or self._request.ponder)
@@ -80,33 +80,14 @@ class GoJob:
         return tuple(moves)
 
     def _solve_problem(self, board: Board) -> str:
-        if board.variant == "more10":
+        if not get_variant(board.variant).has_mate_solver:
             return "notimplemented"
-        from henka.engine.mating import solve_mating_problem
-
-        milliseconds = 1000 if self._request.faults else self._request.numbers.get("mate")
-        searcher = self._session.searcher
-        budget = None if milliseconds is None else budget_for_move(milliseconds, searcher.move_overhead)
-        line = solve_mating_problem(board, budget, searcher._hash_megabytes, self.ticket.control)
+        movetime = 1000 if self._request.faults else self._request.numbers.get("mate")
+        line = self._session.engine.solve_mate(board, movetime, self.ticket.control)
         return "timeout" if line is None else " ".join(map(self._dialect.move, line)) or "nomate"
 
     def _perft(self) -> None:
         depth = self._request.whole("perft")
-        if depth is None:
-            return
-        if not 0 <= depth <= MAX_PERFT_DEPTH:
-            raise ValueError(f"go perft needs a depth from 0 to {MAX_PERFT_DEPTH}")
-        board = self._session.board.copy()
-        signals = self.ticket.control._signals
-        total = 0 if depth else 1
-        for move in board.legal_moves if depth else []:
-            # A shallow count takes no time, so it is given even to a script that has already said `quit`.
-            board.push(move)
-            count = board._game.perft(depth - 1, signals)
-            board.pop()
-            if depth > 3 and signals.should_stop():
-                self._say("info string perft stopped")
-                return
-            self._say(f"{self._dialect.move(move)}: {count}")
-            total += count
-        self._say(f"\nNodes searched: {total}")
+        if depth is not None:
+            for line in perft_lines(self._session.board, depth, self._dialect, self.ticket.control):
+                self._say(line)

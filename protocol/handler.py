@@ -3,27 +3,28 @@
 from collections.abc import Callable
 from functools import partial
 
-from henka.engine import Board, InvalidNetworkError
-from henka.engine.bench import run_bench
-from henka.engine.errors import quoted
+from henka.engine import InvalidNetworkError
+from henka.engine.notation import split_position_command
+from henka.engine.text import quoted
 from henka.engine.version import __version__
 
-from .dialects import Usi
+from .dialects import DIALECTS, Dialect
 from .go import GoJob
 from .options import options_of, set_option
-from .requests import GoRequest, parse_position_command, parse_setoption
+from .requests import GoRequest, parse_setoption
 from .scheduler import Ticket
 from .session import Session
 from .streams import LINE_LIMIT, Line
+from .tools import bench_lines, describe
 
-HANDSHAKES = ("usi", "uci", "ugi", "xboard")
+HANDSHAKES = (*DIALECTS, "xboard")
 TOO_LONG = f"the line is too long: the limit is {LINE_LIMIT // 1_000_000} MB"
 
 
 class Handler:
     """`read` runs on the reader's thread: it steers the search at once, and queues everything else."""
 
-    def __init__(self, session: Session, dialect: Usi) -> None:
+    def __init__(self, session: Session, dialect: Dialect) -> None:
         self.name = dialect.name
         self._session = session
         self._dialect = dialect
@@ -45,8 +46,9 @@ class Handler:
             "setoption": lambda text: set_option(session, *parse_setoption(text)),
             "d": lambda _: self._say(describe(session.board)),
             "eval": self._eval,
-            **{f"{family}newgame": lambda _: session.searcher.clear() for family in ("usi", "uci", "ugi")},
+            **{f"{family}newgame": lambda _: session.engine.clear() for family in DIALECTS},
             **{handshake: partial(self._handshake, handshake) for handshake in HANDSHAKES},
+            **dialect.commands(session),
         }
 
     def command_of(self, line: Line) -> tuple[str, str]:
@@ -94,11 +96,11 @@ class Handler:
         self._say(f"{self.name}ok")
 
     def _eval(self, _: str) -> None:
-        self._say(f"Evaluation: {self._session.searcher._evaluate(self._session.board)} cp for the side to move")
+        self._say(f"Evaluation: {self._session.engine.evaluate(self._session.board)} cp for the side to move")
 
     def _position(self, text: str) -> None:
         try:
-            start, moves = parse_position_command(text.split())
+            start, moves = split_position_command(text.split())
         except ValueError:
             self._session.forget_position()
             raise
@@ -113,16 +115,7 @@ class Handler:
         depth = GoRequest(text.split()).whole("depth")
 
         def bench() -> None:
-            run_bench(self._session.variant, depth, self._say, ticket.control)
+            for line in bench_lines(self._session.variant, depth, ticket.control):
+                self._say(line)
 
         self._scheduler.submit_job(ticket, partial(self._scheduler.start_job, ticket, bench))
-
-
-def describe(board: Board) -> str:
-    lines = [str(board), "", f"Fen: {board.fen()}"]
-    if board.variant != "more10":
-        lines.append(f"Sfen: {board.sfen()}")
-    outcome = board.outcome()
-    lines.append(f"Key: {board.key:016X}")
-    lines.append(f"Result: {outcome.result()} {outcome.reason}" if outcome else "Result: none")
-    return "\n".join(lines)

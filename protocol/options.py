@@ -4,10 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from henka.engine import VARIANTS
-from henka.engine.core.constants import MAX_GAME_PLIES, MAX_HASH_MEGABYTES
-from henka.engine.errors import quoted
-from henka.engine.searcher import DEFAULT_HASH_MEGABYTES, MAX_THREADS
-from henka.engine.timing import DEFAULT_OVERHEAD
+from henka.engine.facade import (
+    DEFAULT_HASH_MEGABYTES,
+    DEFAULT_OVERHEAD,
+    MAX_GAME_PLIES,
+    MAX_HASH_MEGABYTES,
+    MAX_THREADS,
+)
+from henka.engine.text import quoted
 
 from .session import Session
 
@@ -15,7 +19,7 @@ EMPTY = "<empty>"
 
 
 class Option(NamedTuple):
-    """`name` is UCI's. `kind` is spin, check, combo, string or button. `apply` gets the value as the user wrote it."""
+    """`name` is UCI's. `kind` is spin, check, combo, string, file or button. `apply` gets the value as written."""
 
     name: str
     kind: str
@@ -50,7 +54,7 @@ def _check(name: str, default: bool, apply: Callable[[bool], None], usi_name: st
 
 
 def options_of(session: Session) -> list[Option]:
-    searcher = session.searcher
+    engine = session.engine
 
     def setter(owner: object, attribute: str) -> Callable[[object], None]:
         return lambda value: setattr(owner, attribute, value)
@@ -63,35 +67,36 @@ def options_of(session: Session) -> list[Option]:
 
     def set_table(text: str) -> None:
         names = {"auto": "", "off": None, "none": None, "false": None, EMPTY: None, "": None}
-        searcher._use_more10_table(names.get(text.lower(), text))
+        engine.use_tablebase(names.get(text.lower(), text))
 
     def set_network(path: str) -> None:
         session.choose_network(None if path in (EMPTY, "") else path)
 
     return [
         Option("UCI_Variant", "combo", session.variant, set_variant, "USI_Variant", choices=VARIANTS),
-        _spin("Hash", DEFAULT_HASH_MEGABYTES, (1, MAX_HASH_MEGABYTES), searcher.resize, "USI_Hash"),
-        _spin("Threads", 1, (1, MAX_THREADS), setter(searcher, "threads")),
-        _spin("MultiPV", 1, (1, 1000), setter(searcher, "multipv")),
+        _spin("Hash", DEFAULT_HASH_MEGABYTES, (1, MAX_HASH_MEGABYTES), engine.resize, "USI_Hash"),
+        _spin("Threads", 1, (1, MAX_THREADS), setter(engine, "threads")),
+        _spin("MultiPV", 1, (1, 1000), setter(engine, "multipv")),
         _check("Ponder", False, setter(session, "suggests_ponder_move"), "USI_Ponder"),
-        _spin("MoveOverhead", DEFAULT_OVERHEAD, (0, 60_000), setter(searcher, "move_overhead")),
-        _spin("MaxMovesToDraw", 0, (0, 5 * MAX_GAME_PLIES), setter(searcher, "max_plies")),
-        _check("UseNNUE", True, setter(searcher, "use_network")),
-        Option("EvalFile", "string", EMPTY, set_network),
+        _spin("MoveOverhead", DEFAULT_OVERHEAD, (0, 60_000), setter(engine, "move_overhead")),
+        _spin("MaxMovesToDraw", 0, (0, 5 * MAX_GAME_PLIES), setter(engine, "max_plies")),
+        _check("UseNNUE", True, setter(engine, "use_network")),
+        Option("EvalFile", "file", EMPTY, set_network),
         Option("More10Table", "string", "auto", set_table),
-        Option("Clear Hash", "button", "", lambda _: searcher.clear(), "ClearHash"),
-        Option("DebugLog", "string", EMPTY, lambda path: session.output.log_to("" if path == EMPTY else path)),
+        Option("Clear Hash", "button", "", lambda _: engine.clear(), "ClearHash"),
+        Option("DebugLog", "file", EMPTY, lambda path: session.output.log_to("" if path == EMPTY else path)),
     ]
 
 
-def _canonical(name: str) -> str:
+def option_key(name: str) -> str:
+    """Return what the spellings of an option share, in any case and spacing and with any dialect's prefix."""
     squeezed = "".join(name.lower().replace("_", " ").split())
     return squeezed[3:] if squeezed[:3] in ("usi", "uci", "ugi") else squeezed
 
 
 def set_option(session: Session, name: str, value: str) -> None:
     for option in options_of(session):
-        if _canonical(option.name) == _canonical(name):
+        if option_key(option.name) == option_key(name):
             option.apply(value)
             return
     raise ValueError(f"unknown option {quoted(name)}")

@@ -1,21 +1,18 @@
-"""Parses the arguments of `go`, `position` and `setoption`."""
+"""Parses the arguments of `go` and `setoption`."""
 
 import math
 import re
 
 from henka.engine import Board, Clock, Limits
-from henka.engine.errors import quoted
+from henka.engine.text import quoted
 
-from .dialects import Usi
+from .dialects import Dialect
 
 _CLOCK_FIELDS = {prefix + suffix for prefix in ("b", "w", "p1", "p2") for suffix in ("time", "inc")} | {"byoyomi"}
 _LIMIT_FIELDS = _CLOCK_FIELDS | {"depth", "nodes", "movetime", "mate", "perft"}
 _NUMBER_FIELDS = _LIMIT_FIELDS | {"movestogo"}
 _GO_WORDS = _NUMBER_FIELDS | {"infinite", "ponder", "searchmoves"}
 _LARGEST_NUMBER = 1e15
-MOVE_SHAPE = re.compile(r"([1-9][a-i]|[a-i][1-9]|[A-Za-z][*@])([1-9][a-i]|[a-i][1-9]).?")
-# A word with a letter that no field of a position has.
-_STRAY_WORD = re.compile(r"(?=.*[acefhijmoqvxyz])[a-z_]{3,}")
 
 
 class GoRequest:
@@ -57,7 +54,7 @@ class GoRequest:
     def whole(self, field: str) -> int | None:
         return int(self.numbers[field]) if field in self.numbers else None
 
-    def limits(self, board: Board, dialect: Usi) -> Limits:
+    def limits(self, board: Board, dialect: Dialect) -> Limits:
         def movers(suffix: str) -> float:
             names = dialect.clock_names(board.turn, suffix)
             return next((self.numbers[name] for name in names if name in self.numbers), 0)
@@ -73,23 +70,6 @@ class GoRequest:
             clock=clock if self.has_clock() else None,
             mate=None if mate is None else max(1, 2 * mate),
         )
-
-
-def parse_position_command(words: list[str]) -> tuple[str, list[str]]:
-    """Return the first position and the moves."""
-    split = words.index("moves") if "moves" in words else len(words)
-    head, moves = words[:split], words[split + 1 :]
-    keyword = next((index for index, word in enumerate(head) if word in ("startpos", "sfen", "fen")), None)
-    if keyword is None:
-        raise ValueError("position needs startpos, sfen or fen")
-    fields = head[keyword + 1 :]
-    if head[keyword] == "startpos":
-        if stray := next(filter(MOVE_SHAPE.fullmatch, fields), None):
-            raise ValueError(f"the word moves is missing before {quoted(stray)}")
-        return "startpos", moves
-    while len(fields) > 2 and len(fields[-1]) < 100 and _STRAY_WORD.fullmatch(fields[-1]):
-        fields.pop()
-    return " ".join(fields), moves
 
 
 def parse_setoption(text: str) -> tuple[str, str]:

@@ -111,7 +111,7 @@ class Scheduler:
         """End `run` after the commands so far. `at_once` also stops every job that they hold."""
         for ticket in self._tickets if at_once else ():
             if ticket.is_tool:
-                ticket.control._signals.stop_after(_TOOL_QUIT_PATIENCE)
+                ticket.control.stop_after(1000 * _TOOL_QUIT_PATIENCE)
             else:
                 ticket.stop()
         self._append(_Command(None, True, False, time.monotonic()))

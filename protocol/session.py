@@ -1,7 +1,10 @@
 """What the engine remembers between commands, in any protocol."""
 
-from henka.engine import Board, IllegalMoveError, InvalidMoveError, Searcher
-from henka.engine.core.constants import MAX_GAME_PLIES
+from collections.abc import Callable
+
+from henka.engine import Board, IllegalMoveError, InvalidMoveError
+from henka.engine.errors import MissingTablebaseError, TablebaseError
+from henka.engine.facade import MAX_GAME_PLIES, Engine
 
 from .scheduler import Scheduler
 from .streams import Output
@@ -11,11 +14,12 @@ class Session:
     def __init__(self, variant: str, output: Output, scheduler: Scheduler) -> None:
         self.output = output
         self.scheduler = scheduler
-        self.searcher = Searcher()
-        self.searcher._use_more10_table("")
+        self.engine = Engine()
+        self.engine.on_tablebase_fault = self._tell_of_tablebase
+        self.tell_news: Callable[[str], None] = lambda _: None
         self.variant = variant
         self.suggests_ponder_move = False
-        self._network_file: tuple[str, str] | None = None
+        self._told: set[str] = set()
         self._board: Board | None = Board(variant)
         # How the board was last set, so that a game that has grown by a move is not replayed.
         self._start: str | None = None
@@ -33,28 +37,32 @@ class Session:
     def set_variant(self, variant: str) -> None:
         if variant != self.variant:
             self.variant = variant
-            self.searcher.clear()
+            self.engine.clear()
             self.forget_position()
             self.set_position("startpos", [])
 
     def choose_network(self, path: str | None) -> None:
-        variant = self.searcher.load_network(path)
-        self._network_file = (path, variant) if path and variant else None
+        self.engine.load_network(path)
         self.check_network()
 
     def check_network(self) -> None:
         """Refuse a network of another game. It stays loaded for its own, since a GUI may name the game later."""
-        if self._network_file and self._network_file[1] != self.variant:
-            path, variant = self._network_file
-            raise ValueError(f"{path} is a network for {variant}, so it is not used in {self.variant}")
+        network = self.engine.chosen_network
+        if network and network.variant != self.variant:
+            raise ValueError(f"{network.name} is a network for {network.variant}, so it is not used in {self.variant}")
 
     def get_ready(self) -> None:
-        """Do now what would otherwise delay the first search."""
-        if self.scheduler.is_idle() and self.searcher._is_unused():
-            self.searcher.clear()
-        self.searcher._network(self.variant)
-        if self.scheduler.is_idle() and (player := self.searcher._table_player(self.variant)):
-            player.get_ready()
+        self.engine.prepare(self.variant, is_idle=self.scheduler.is_idle())
+
+    def _tell_of_tablebase(self, fault: TablebaseError) -> None:
+        folder = self.engine.tablebase_folder
+        command = f"henka solve --folder {folder}" if folder else "henka solve"
+        news = f"{fault}, so playing by search; `{command}` rebuilds it"
+        if isinstance(fault, MissingTablebaseError):
+            news = f"no MORE10 table, so playing by search; `{command}` builds it"
+        if news not in self._told:
+            self._told.add(news)
+            self.tell_news(news)
 
     def forget_position(self) -> None:
         self._board = None

@@ -9,6 +9,8 @@ import time
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
+from henka.engine.text import without_marks
+
 LINE_LIMIT = 1_000_000
 _KEPT_OF_LONG_LINE = 200
 
@@ -30,7 +32,7 @@ def read_lines(descriptor: int) -> Iterator[Line]:
             pending += end
             is_too_long = len(pending) >= LINE_LIMIT
             kept = pending[:_KEPT_OF_LONG_LINE] if is_too_long else pending
-            text = kept.decode(errors="replace").replace("\ufeff", "").strip()
+            text = without_marks(kept.decode(errors="replace")).strip()
             pending.clear()
             if text or is_too_long:
                 yield Line(text, is_too_long)

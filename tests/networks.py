@@ -3,8 +3,8 @@
 import random
 import struct
 
-from henka.engine.core.constants import NETWORK_ROWS
 from henka.engine.network import pack_network
+from henka.engine.training import FEATURES
 
 
 def random_network(variant, width=64, largest=60, largest_output=60):
@@ -15,4 +15,4 @@ def random_network(variant, width=64, largest=60, largest_output=60):
         values = [struct.pack("<h", dice.randint(-bound, bound)) for _ in range(256)]
         return b"".join(map(values.__getitem__, dice.randbytes(count)))
 
-    return pack_network(variant, width, numbers(NETWORK_ROWS * width, largest) + numbers(2 * width + 1, largest_output))
+    return pack_network(variant, width, numbers(FEATURES * width, largest) + numbers(2 * width + 1, largest_output))

@@ -7,7 +7,7 @@ from henka.adapters.common.errors import CommandError, describe_os_error
 from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.engine import InvalidNetworkError
 from henka.engine.network import LoadedNetwork, load_network, shipped_network
-from henka.engine.training.game_file import HANDWRITTEN, GameFileError, Recipe
+from henka.engine.training.game_file import HANDWRITTEN, DatagenConfig, GameFileError
 
 from .config import TrainingConfig, load_trainer
 from .files import report, say
@@ -67,7 +67,7 @@ def _config(flags: Namespace) -> TrainingConfig:
 
 def _self_play(flags: Namespace) -> None:
     network = _network(flags)
-    recipe = Recipe(flags.variant, flags.nodes, flags.seed, name_of(network))
+    recipe = DatagenConfig(flags.variant, flags.nodes, flags.seed, name_of(network))
     totals = generate(flags.out, recipe, network, flags.positions, Machines(flags.concurrency, flags.scheduler))
     report(f"{flags.out}: {totals}")
 

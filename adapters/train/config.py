@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
-from henka.engine.core.constants import WIDTH_STEP
 from henka.engine.network import LoadedNetwork
+from henka.engine.training import WIDTH_STEP
 
 
 class TrainingConfig(NamedTuple):

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
-from henka.engine import Board
-from henka.engine.core import Minibatch, Samples
-from henka.engine.network import NETWORK_VARIANTS
+from henka.engine.network import network_variants
+from henka.engine.training import Minibatch, empty_samples
 from henka.engine.training.game_file import GameFileError, GameReader
 
 # How much of a position's target comes from the next one's.
@@ -21,13 +20,13 @@ class Dataset:
 
     def __init__(self, paths: Sequence[Path]) -> None:
         readers = [GameReader(path) for path in paths]
-        self.variant = readers[0].recipe.variant
-        if self.variant not in NETWORK_VARIANTS:
+        self.variant = readers[0].config.variant
+        if self.variant not in network_variants():
             raise GameFileError(f"{paths[0]} holds games of an unknown kind")
-        self.samples = Samples(Board(self.variant)._game, TD_LAMBDA)
+        self.samples = empty_samples(self.variant, TD_LAMBDA)
         self.checksum = 0
         for reader in readers:
-            if reader.recipe.variant != self.variant:
+            if reader.config.variant != self.variant:
                 raise UsageError(f"{paths[0]} holds {self.variant} games, and {reader.path} does not")
             self._add(reader)
         count = len(self.samples)

@@ -12,8 +12,8 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import replace_file
 from henka.adapters.common.progress import progress_display
-from henka.engine.core import Minibatch
 from henka.engine.network import LoadedNetwork, pack_network, unpack_network
+from henka.engine.training import Minibatch
 
 from .config import TrainingConfig
 from .dataset import Dataset

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from henka.adapters.match.cli import command as match_command
 from henka.adapters.match.cli.flags import read_command_line
 from henka.adapters.match.storage.folder import SUMMARY
-from henka.engine.cores import usable_cores
+from henka.engine.system import usable_cores
 
 from .self_play import Machines
 

@@ -8,7 +8,7 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import parse_entry, replace_file
 from henka.engine.network import LoadedNetwork, load_network
-from henka.engine.training.game_file import Recipe
+from henka.engine.training.game_file import DatagenConfig
 
 from .config import TrainingConfig, load_trainer
 from .files import locked, report, say
@@ -85,7 +85,7 @@ class Run:
         if not network.exists():
             teacher = load_network(leader) if leader else None
             plan.config.width_after(teacher)  # refuses now, and not after the games
-            recipe = Recipe(plan.variant, plan.nodes, plan.seed + number, name_of(teacher))
+            recipe = DatagenConfig(plan.variant, plan.nodes, plan.seed + number, name_of(teacher))
             say(f"Generation {number}: self-play")
             say(str(generate(home / "games.bin", recipe, teacher, plan.positions, plan.machines)))
             say(f"Generation {number}: training")

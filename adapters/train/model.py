@@ -7,8 +7,7 @@ import numpy
 import torch
 from torch import Tensor
 
-from henka.engine.core import Minibatch
-from henka.engine.core.constants import BIAS_ROW, MAX_EVALUATION, NETWORK_ROWS, SQUARED_UNIT, UNIT
+from henka.engine.training import BIAS_FEATURE, FEATURES, MAX_EVALUATION, SQUARED_UNIT, UNIT, Minibatch
 
 from .factors import membership_matrix
 
@@ -56,8 +55,8 @@ class Model(torch.nn.Module):
         with warnings.catch_warnings(action="ignore"):  # that the compressed layout is in beta
             self.groups_of_rows = members.to_sparse_csr()
             self.rows_of_groups = members.t().to_sparse_csr()
-        self.inherited = torch.zeros(NETWORK_ROWS, width)
-        self.own = torch.nn.Parameter(torch.zeros(NETWORK_ROWS, width))
+        self.inherited = torch.zeros(FEATURES, width)
+        self.own = torch.nn.Parameter(torch.zeros(FEATURES, width))
         self.shared = torch.nn.Parameter(0.015 * torch.randn(members.shape[1], width))
         self.bias = torch.nn.Parameter(torch.full((width,), 0.25))
         mover = 0.1 * torch.randn(width)
@@ -90,7 +89,7 @@ class Model(torch.nn.Module):
     @torch.no_grad()
     def quantise(self) -> "Quantised":
         rows = self.rows()
-        rows[BIAS_ROW] += self.bias
+        rows[BIAS_FEATURE] += self.bias
         scaled = (UNIT * rows, OUTPUT_SCALE * self.outputs, OUTPUT_SCALE * self.tempo)
         return Quantised(*(numbers.round().clamp(-32767, 32767).to(torch.int16) for numbers in scaled))
 
@@ -104,7 +103,7 @@ class Quantised(NamedTuple):
     def of(width: int, numbers: bytes) -> "Quantised":
         flat = torch.from_numpy(numpy.frombuffer(numbers, "<i2").astype("int16"))
         table = flat[:-1].view(-1, width)
-        return Quantised(table[:NETWORK_ROWS], table[NETWORK_ROWS:], flat[-1])
+        return Quantised(table[:FEATURES], table[FEATURES:], flat[-1])
 
     def numbers(self) -> bytes:
         return b"".join(part.numpy().astype("<i2").tobytes() for part in self)

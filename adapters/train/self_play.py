@@ -11,10 +11,10 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.executors import Cluster, LocalThreads
 from henka.adapters.common.journal import AppendedFile, replace_file
 from henka.adapters.common.progress import progress_display
-from henka.engine.core import Signals
-from henka.engine.cores import usable_cores
+from henka.engine import SearchControl
 from henka.engine.network import LoadedNetwork, unpack_network
-from henka.engine.training.game_file import HANDWRITTEN, Batch, GameReader, Recipe, batch_block, header
+from henka.engine.system import usable_cores
+from henka.engine.training.game_file import HANDWRITTEN, Batch, DatagenConfig, GameReader, batch_block, header
 from henka.engine.training.self_play import Order, play_batch
 
 from .files import locked, say
@@ -55,9 +55,9 @@ def name_of(network: LoadedNetwork | None) -> str:
     return network.checksum if network else HANDWRITTEN
 
 
-def play_timed_batch(order: Order, network: bytes | None, signals: Signals | None = None) -> Batch:
+def play_timed_batch(order: Order, network: bytes | None, signals: SearchControl | None = None) -> Batch:
     started = time.thread_time()
-    games = play_batch(order, None if network is None else _unpacked(network).weights, signals or Signals())
+    games = play_batch(order, None if network is None else _unpacked(network).weights, signals or SearchControl())
     return Batch.of(order.batch, games, time.thread_time() - started)
 
 
@@ -65,7 +65,7 @@ class _Batches:
     """Keeps an executor busy with the batches from `first` on, and hands them back in order."""
 
     def __init__(
-        self, recipe: Recipe, network: bytes | None, machines: Machines, first: int, cleanup: ExitStack
+        self, recipe: DatagenConfig, network: bytes | None, machines: Machines, first: int, cleanup: ExitStack
     ) -> None:
         self._recipe, self._network, self._unordered = recipe, network, first
         self._running: dict[Future[Batch], int] = {}  # with each batch's number
@@ -74,7 +74,7 @@ class _Batches:
         self._executor: LocalThreads | Cluster
         if machines.scheduler is None:
             self._executor = LocalThreads(machines.concurrency or usable_cores())
-            self._signals = Signals()
+            self._signals = SearchControl()
         else:
             self._executor = Cluster(machines.scheduler, machines.concurrency, say)
         cleanup.callback(self._executor.close)
@@ -96,11 +96,11 @@ class _Batches:
         self._running[future] = number
 
 
-def _resume(path: Path, recipe: Recipe) -> Totals:
+def _resume(path: Path, recipe: DatagenConfig) -> Totals:
     if not path.exists():
         replace_file(path, [header(recipe)])
     reader = GameReader(path)
-    for name, old, new in zip(Recipe._fields, reader.recipe, recipe, strict=True):
+    for name, old, new in zip(DatagenConfig._fields, reader.config, recipe, strict=True):
         if old != new:
             raise UsageError(f"{path} holds other games (its {name} is {old}, not {new}); choose another --out")
     totals = functools.reduce(Totals.plus, reader.batches(), Totals())
@@ -110,7 +110,9 @@ def _resume(path: Path, recipe: Recipe) -> Totals:
     return totals
 
 
-def generate(path: Path, recipe: Recipe, network: LoadedNetwork | None, positions: int, machines: Machines) -> Totals:
+def generate(
+    path: Path, recipe: DatagenConfig, network: LoadedNetwork | None, positions: int, machines: Machines
+) -> Totals:
     """Make a file of games, or extend it, until it holds so many positions."""
     with ExitStack() as cleanup:
         cleanup.enter_context(locked(path))

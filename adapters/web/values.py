@@ -3,7 +3,8 @@
 import threading
 
 from henka.engine import Board
-from henka.engine.table import DamagedTableError, Table, TableError, Value
+from henka.engine.errors import DamagedTablebaseError, TablebaseError
+from henka.engine.games.more10.tablebase import Tablebase, Value
 
 from .errors import RequestError
 from .games import Json, play_and_note
@@ -16,7 +17,7 @@ class _ClosingError(Exception):
 class TableKeeper:
     def __init__(self, closing: threading.Event) -> None:
         self._closing = closing
-        self._table = Table()
+        self._table = Tablebase()
         self._building = threading.Lock()
         self._progress = 0.0
         self._fault: str | None = None
@@ -28,8 +29,8 @@ class TableKeeper:
         state = {"progress": self._progress if self._building.locked() else None, "fault": self._fault, "moves": None}
         try:
             values = self._table.move_values(board)
-        except TableError as error:
-            return state | {"fault": str(error)} if isinstance(error, DamagedTableError) else state
+        except TablebaseError as error:
+            return state | {"fault": str(error)} if isinstance(error, DamagedTablebaseError) else state
         return state | {"moves": [play_and_note(board.copy(), move) | _describe(value) for move, value in values]}
 
     def start_build(self) -> Json:
@@ -41,7 +42,7 @@ class TableKeeper:
     def _build(self) -> None:
         try:
             self._table.build(progress=self._note_progress)
-        except TableError as error:
+        except TablebaseError as error:
             self._fault = str(error)
         except _ClosingError:
             pass

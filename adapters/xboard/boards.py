@@ -3,47 +3,26 @@
 import re
 
 from henka.engine import Board, Move
+from henka.engine.variant import get_variant
 
-# MORE10 is padded to five files, because XBoard sizes its squares by the board's width.
-_MORE10_FILES = 5
-_MORE10_RANKS = 5
-_MORE10_STEPS = "fFsW"
 
-# Moves are in XBetza. They only draw hints: the engine is the judge of legality.
-SETUP_LINES = {
-    "shogi": [],
-    "bario": [
-        "setup (PNBRLSU..G.++++++Kpnbrlsu..g.++++++k) 9x9+0_bughouse "
-        "uuuukuuuu/1u5u1/ppppppppp/9/9/9/PPPPPPPPP/1U5U1/UUUUKUUUU w 0 1",
-        "piece P& fW",
-        "piece L& fR",
-        "piece N& ffN",
-        "piece S& FfW",
-        "piece G& WfF",
-        *(f"piece +{kind}& WfF" for kind in "PLNS"),
-        "piece +B& BW",
-        "piece +R& RF",
-        "piece U& QffN",
-    ],
-    "more10": [
-        "setup (.UD.TK.ud.tk) 5x5+0_fairy dk***/ut***/2***/TU***/KD*** w - - 0 1",
-        f"piece U& {_MORE10_STEPS}vW",
-        f"piece D& {_MORE10_STEPS}bWvD",
-        f"piece T& {_MORE10_STEPS}bWbDvH",
-        "piece K& K",
-    ],
-}
+def setup_lines(name: str) -> list[str]:
+    """Return what XBoard must be told of a game, which is nothing if it knows the game."""
+    variant = get_variant(name)
+    if (setup := variant.xboard) is None:
+        return []
+    board = f"{setup.files}x{len(variant.ranks)}+0_{setup.parent}"
+    pieces = [f"piece {kind}& {moves}" for kind, moves in setup.moves.items()]
+    return [f"setup ({setup.letters}{setup.letters.lower()}) {board} {setup.start}", *pieces]
 
 
 def position_from_xboard(variant: str, fen: str) -> str:
-    """Remove what XBoard adds to a FEN: MORE10's padding, and marks on promoted pieces."""
+    """Remove what XBoard adds to a FEN: a narrow board's padding, and marks on promoted pieces."""
     board, *fields = fen.split() or [""]
-    if variant == "more10":
-        return " ".join([board.replace("*", ""), *fields])
     # XBoard's `w` is always the first player, which only brackets tell the parser.
-    if "[" not in board and not _is_sfen(fields):
+    if get_variant(variant).has_sfen and "[" not in board and not _is_sfen(fields):
         board += "[]"
-    return " ".join([board.replace("~", ""), *fields])
+    return " ".join([board.replace("~", "").replace("*", ""), *fields])
 
 
 def _is_sfen(fields: list[str]) -> bool:
@@ -59,7 +38,8 @@ def _is_sfen(fields: list[str]) -> bool:
 def highlight(board: Board, origin: str) -> str:
     """Return the colour FEN that marks where the piece on a square may go."""
     colours = {move.to_square: _colour(board, move) for move in board.legal_moves if move.from_square == origin}
-    files, ranks = (_MORE10_FILES, _MORE10_RANKS) if board.variant == "more10" else (9, 9)
+    variant = get_variant(board.variant)
+    files, ranks = variant.xboard.files if variant.xboard else len(variant.files), len(variant.ranks)
     rows = ("".join(colours.get(f"{file}{rank}", ".") for file in "abcdefghi"[:files]) for rank in range(ranks, 0, -1))
     return re.sub(r"\.+", lambda run: str(len(run[0])), "/".join(rows))
 

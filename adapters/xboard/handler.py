@@ -4,18 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 from henka.engine import VARIANTS, Analysis, IllegalMoveError, InvalidMoveError, Limits, Side
-from henka.engine.errors import quoted
+from henka.engine.notation import MOVE_SHAPE
+from henka.engine.text import quoted
 from henka.engine.version import __version__
-from henka.protocol.dialects import plies_to_moves
-from henka.protocol.handler import TOO_LONG, describe
-from henka.protocol.options import set_option
-from henka.protocol.requests import MOVE_SHAPE
+from henka.protocol.dialects.uci import plies_to_moves
+from henka.protocol.handler import TOO_LONG
+from henka.protocol.options import options_of, set_option
 from henka.protocol.scheduler import Ticket
 from henka.protocol.session import Session
 from henka.protocol.streams import Line
+from henka.protocol.tools import describe
 
 from . import boards
 from .controls import TimeControl
+from .options import option_features
 
 _IGNORED = {
     *("xboard", "accepted", "rejected", "random", "computer", "name", "rating", "ics", "otim", "hard", "easy", "draw"),
@@ -25,14 +27,6 @@ _ABANDON_THINKING = {"force", "new", "result", "setboard", "undo", "remove"}
 _MATE_BASE = 100_000
 _FEATURES = "setboard=1 usermove=1 ping=1 playother=1 highlight=1 analyze=1 memory=1 smp=1 debug=1"
 _REFUSED_FEATURES = "colors=0 draw=0 nps=0 sigint=0 sigterm=0"
-
-_OPTIONS = (
-    "MultiPV -spin 1 1 1000",
-    "UseNNUE -check 1",
-    "EvalFile -file ",
-    "More10Table -string auto",
-    "DebugLog -file ",
-)
 
 
 class XboardHandler:
@@ -150,9 +144,8 @@ class XboardHandler:
         # XBoard starts with the first variant of the list.
         variants = ",".join(sorted(VARIANTS, key=lambda variant: variant != self._session.variant))
         self._say(f'feature myname="Henka {__version__}" variants="{variants}" {_FEATURES} {_REFUSED_FEATURES}')
-        self._say(f'feature option="MoveOverhead -spin {self._session.searcher.move_overhead} 0 60000"')
-        for option in _OPTIONS:
-            self._say(f'feature option="{option}"')
+        for feature in option_features(options_of(self._session)):
+            self._say(feature)
         self._say("feature done=1")
 
     def _pong(self, text: str) -> None:
@@ -163,13 +156,13 @@ class XboardHandler:
 
     def _new(self, _: str) -> None:
         self._session.set_position("startpos", [])
-        self._session.searcher.clear()
+        self._session.engine.clear()
         self._time.new_game()
         self._engine_side = Side.SECOND
 
     def _variant(self, name: str) -> None:
         set_option(self._session, "Variant", name)
-        for line in boards.SETUP_LINES[self._session.variant]:
+        for line in boards.setup_lines(self._session.variant):
             self._say(line)
 
     def _take_side(self, side: Side | None) -> None:
@@ -205,9 +198,9 @@ class XboardHandler:
         return outcome is not None
 
     def _search(self, limits: Limits, ticket: Ticket) -> Analysis:
-        self._session.searcher.declarations = False
-        self._session.searcher._notify = lambda news: self._say(f"# {news}")
-        return self._session.searcher.search(self._session.board, limits, report=self._post, control=ticket.control)
+        self._session.engine.declarations = False
+        self._session.tell_news = lambda news: self._say(f"# {news}")
+        return self._session.engine.search(self._session.board, limits, report=self._post, control=ticket.control)
 
     def _think(self, limits: Limits, ticket: Ticket) -> None:
         move = self._search(limits, ticket).move

@@ -1,19 +1,14 @@
 """What the loader calls before anything else."""
 
-import cython
+from cython import bint, declare
 
-if not cython.compiled:
-    from .bitboard import prepare_bitboards
-    from .encoding import prepare_keys
-    from .features import prepare_features
-    from .intrinsics import cpu_runs_avx2_build
-    from .more10_position import prepare_more10
-    from .selectivity import prepare_reductions
-    from .shogi_evaluation import prepare_shogi_evaluation
-    from .shogi_moves import prepare_move_writer
-    from .shogi_position import prepare_piece_sets, prepare_posts
+from henka.engine.core.native import cpu_runs_avx2_build
+from henka.engine.core.nnue.features import prepare_features
+from henka.engine.core.rules.dispatch import prepare_games
+from henka.engine.core.rules.encoding import prepare_keys
+from henka.engine.core.search.reductions import prepare_reductions
 
-tables_are_ready = cython.declare(cython.bint, False)
+tables_are_ready = declare(bint, False)
 
 
 def supports_avx2() -> bool:
@@ -25,12 +20,7 @@ def prepare_tables() -> None:
     if tables_are_ready:
         return
     prepare_keys()
-    prepare_bitboards()
-    prepare_piece_sets()
-    prepare_posts()
-    prepare_move_writer()
-    prepare_shogi_evaluation()
+    prepare_games()
     prepare_features()
-    prepare_more10()
     prepare_reductions()
     tables_are_ready = True

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from .records import PlayedGame
+from .played_game import PlayedGame
 
 MAGIC = b"HENKAGAM"
 FORMAT = 1
@@ -23,7 +23,7 @@ class GameFileError(ValueError):
     """The file cannot be read as self-play games."""
 
 
-class Recipe(NamedTuple):
+class DatagenConfig(NamedTuple):
     """What all the games of a file share. `evaluation` is a network's checksum, or HANDWRITTEN."""
 
     variant: str
@@ -51,8 +51,8 @@ def _block(content: bytes) -> bytes:
     return _BLOCK.pack(len(content), zlib.crc32(length), zlib.crc32(content)) + content
 
 
-def header(recipe: Recipe) -> bytes:
-    return _PREAMBLE.pack(MAGIC, FORMAT) + _block(json.dumps(recipe._asdict()).encode())
+def header(config: DatagenConfig) -> bytes:
+    return _PREAMBLE.pack(MAGIC, FORMAT) + _block(json.dumps(config._asdict()).encode())
 
 
 def batch_block(batch: Batch) -> bytes:
@@ -72,7 +72,7 @@ class GameReader:
                 raise GameFileError(f"{path} has format {version}, and this Henka reads format {FORMAT}")
             try:
                 fields = json.loads(self._next_block(file) or b"")
-                self.recipe = Recipe(*(fields[name] for name in Recipe._fields))
+                self.config = DatagenConfig(*(fields[name] for name in DatagenConfig._fields))
             except (ValueError, LookupError, TypeError):
                 raise GameFileError(f"{path} is damaged: its header cannot be read") from None
             self._first_batch = self.intact_bytes = file.tell()

@@ -4,9 +4,10 @@ import random
 from typing import NamedTuple
 
 from ..board import Board
-from ..core import Game, Network, Signals, TranspositionTable, Worker
+from ..core import Game, Network, TranspositionTable, Worker
 from ..core.constants import DRAWN, LOST, NO_SCORE, PROVEN, WON
-from .records import PlayedGame, short_move
+from ..searching.control import SearchControl
+from .played_game import PlayedGame, short_move
 
 MAX_PLIES = 400
 OPENING_PLIES = (4, 14)
@@ -22,22 +23,22 @@ class Order(NamedTuple):
     games: int
 
 
-def play_batch(order: Order, network: Network | None, signals: Signals) -> list[PlayedGame]:
-    """Return the games, or fewer if `signals` was stopped."""
+def play_batch(order: Order, network: Network | None, control: SearchControl) -> list[PlayedGame]:
+    """Return the games, or fewer if `control` was stopped."""
     dice = random.Random(f"{order.seed}/{order.batch}")
-    worker, table = Worker(), TranspositionTable(_HASH_MEGABYTES)
+    worker, tt = Worker(), TranspositionTable(_HASH_MEGABYTES)
     worker.clear()
-    table.clear()
+    tt.clear()
 
     def play() -> PlayedGame | None:
         game = Board(order.variant)._game
         moves = _play_opening(game, dice)
         scores = [NO_SCORE] * len(moves)
         while not (ending := _ending(game, scores)):
-            table.begin_search()
-            worker.load(game, table, signals, _NO_LIMIT, _NO_LIMIT, True, network)
-            move, score = worker.glance(order.nodes)
-            if signals.should_stop():
+            tt.begin_search()
+            worker.load(game, tt, control._signals, _NO_LIMIT, _NO_LIMIT, True, network)
+            move, score = worker.fixed_node_search(order.nodes)
+            if control.is_stopped():
                 return None
             game.push(move)
             moves.append(move)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from henka.engine import Board, InvalidNetworkError, Limits, Searcher
-from henka.engine.network import NETWORK_VARIANTS, load_network, pack_network, shipped_path, unpack_network
+from henka.engine.network import load_network, network_variants, pack_network, shipped_path, unpack_network
 from tests.cases import DATA, known_positions, random_game
 from tests.networks import random_network
 
@@ -17,7 +17,7 @@ def weights(variant, **how):
     return unpack_network(random_network(variant, **how), "a test's network").weights
 
 
-@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+@pytest.mark.parametrize("variant", network_variants())
 @pytest.mark.parametrize(("width", "largest"), [(64, 60), (192, 32_767)])
 def test_updated_accumulators_equal_fresh_ones(variant, width, largest):
     network = weights(variant, width=width, largest=largest)
@@ -36,7 +36,7 @@ def test_updated_accumulators_equal_fresh_ones(variant, width, largest):
     assert resets > 20 or variant == "shogi"
 
 
-@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+@pytest.mark.parametrize("variant", network_variants())
 def test_a_network_favours_neither_colour(variant):
     network = weights(variant)
     for board in random_game(variant, 5):
@@ -60,7 +60,7 @@ def test_a_network_sees_piles_and_hands(position, other):
     assert Board("bario", position)._game.evaluate(network) != Board("bario", other)._game.evaluate(network)
 
 
-@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+@pytest.mark.parametrize("variant", network_variants())
 def test_a_shipped_network_is_small_and_knows_a_won_game(variant):
     assert os.path.getsize(shipped_path(variant)) < 5_000_000
     network = load_network(shipped_path(variant))
@@ -82,7 +82,7 @@ def test_the_score_follows_the_documented_formula():
     assert score == (160 * 256 + 10 * 4096 - 400 * 1024 + 3 * 4096) // 4096 + 70 + 25
 
 
-@pytest.mark.parametrize("variant", NETWORK_VARIANTS)
+@pytest.mark.parametrize("variant", network_variants())
 def test_a_stored_network_of_format_1_keeps_its_meaning(variant):
     """Users' networks depend on every input's number. If this fails, the change needs a new format."""
     checksum, *scores = json.loads((DATA / "network-format-1.json").read_text())[variant]

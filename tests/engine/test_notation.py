@@ -1,8 +1,7 @@
 import contextlib
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from henka.engine import VARIANTS, Board, IllegalMoveError, InvalidMoveError, InvalidPositionError, Side, search
 from tests.cases import known_positions

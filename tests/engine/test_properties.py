@@ -95,7 +95,7 @@ def test_the_quick_legality_test_agrees_with_the_generator(variant):
         earlier = [*earlier[-4:], Board(variant, board.sfen())._game]
         for source in earlier[::2] + earlier[-2:-1]:
             for move in source.legal_moves():
-                assert board._game.shortcut_accepts(source, move) == (move in legal), board.sfen()
+                assert board._game.is_still_legal(source, move) == (move in legal), board.sfen()
 
 
 def test_copies_keep_the_history_and_go_their_own_way():

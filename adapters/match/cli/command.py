@@ -11,7 +11,7 @@ from henka.adapters.match.match import Match
 from henka.adapters.match.output.display import MatchDisplay
 from henka.adapters.match.output.report import final_report
 from henka.adapters.match.settings import Settings
-from henka.engine.cores import usable_cores
+from henka.engine.system import usable_cores
 
 from .flags import read_command_line
 

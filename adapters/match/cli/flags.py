@@ -11,7 +11,7 @@ from henka.adapters.match.settings import DrawRule, OpeningSettings, ResignRule,
 from henka.adapters.match.stats.sprt import MODELS, Sprt
 from henka.adapters.match.tournament.schedule import round_pairings
 from henka.engine import VARIANTS
-from henka.engine.core.constants import MAX_GAME_PLIES
+from henka.engine.facade import MAX_GAME_PLIES
 
 from .engine_flags import DEFAULT_TIME_CONTROL, read_engines
 

@@ -13,7 +13,7 @@ from henka.adapters.match.openings.book import Opening
 from henka.adapters.match.players.client import PlayerClient
 from henka.adapters.match.settings import Rules
 from henka.engine import Board, Move
-from henka.engine.core.constants import MAX_GAME_PLIES
+from henka.engine.facade import MAX_GAME_PLIES
 
 from .adjudication import Adjudicator, Ending
 from .clock import Clock

@@ -1,6 +1,7 @@
 """Random openings: distinct, undecided, and the same in every run of a match."""
 
 import random
+import sys
 from collections import deque
 from collections.abc import Callable
 from itertools import count
@@ -9,7 +10,10 @@ from typing import Any
 
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import Journal, read_entries
+from henka.adapters.common.progress import write_lines
 from henka.engine import Board, Limits, Searcher
+from henka.engine.errors import DamagedTablebaseError, TablebaseError
+from henka.engine.variant import get_variant
 
 from .book import Opening
 
@@ -27,12 +31,14 @@ PositionTest = Callable[[Board], bool]
 
 def table_test(variant: str) -> PositionTest | None:
     """Return the test for open positions, if this game has a table and it is built."""
-    if variant != "more10":
+    game = get_variant(variant)
+    if not game.has_tablebase:
         return None
-    from henka.engine.table import TableError, open_position_test
-
-    is_open = open_position_test()
-    if is_open is None:
+    try:
+        is_open = game.open_position_test()
+    except TablebaseError as error:
+        if isinstance(error, DamagedTablebaseError):
+            write_lines(sys.stderr, [f"{error}; `henka solve` rebuilds it"])
         return None
 
     known: dict[int, bool] = {}  # every walk begins among the same few positions
@@ -43,7 +49,7 @@ def table_test(variant: str) -> PositionTest | None:
                 known.clear()
             try:
                 known[board.key] = is_open(board)
-            except TableError as error:
+            except TablebaseError as error:
                 raise CommandError(str(error)) from None
         return known[board.key]
 

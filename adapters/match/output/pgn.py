@@ -11,7 +11,7 @@ from henka.adapters.engines.scores import format_score
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.game.record import GameRecord
 from henka.engine import Board, Side
-from henka.engine.pieces import SHOGI_GEOMETRY, USI_SQUARE_NAMES
+from henka.engine.variant import get_variant
 
 LINE_LENGTH = 79
 # The standard's words for the Termination tag. Our own reason has a tag of its own.
@@ -24,7 +24,6 @@ TERMINATIONS = {
     "adjudication": "adjudication",
     "max-plies": "adjudication",
 }
-_UCI_SQUARES = {name: SHOGI_GEOMETRY.square_names[square] for square, name in USI_SQUARE_NAMES.items()}
 _END_OF_GAME = re.compile(rb"\s(1-0|0-1|1/2-1/2)\n\n\Z")
 
 
@@ -85,7 +84,7 @@ def _movetext(record: GameRecord, second_begins: bool) -> list[str]:
     for ply, (move, score, depth, time, clock) in enumerate(notes):
         number, is_second = divmod(ply + second_begins, 2)
         label = f"{number + 1}. " if not is_second else "" if ply else "1... "
-        tokens.append(label + (move if record.variant == "more10" else uci_spelling(move)))
+        tokens.append(label + uci_spelling(record.variant, move))
         if ply < record.opening_plies:
             tokens.append("{book}")
         elif time is not None:
@@ -96,9 +95,9 @@ def _movetext(record: GameRecord, second_begins: bool) -> list[str]:
 
 
 @functools.lru_cache(maxsize=4096)
-def uci_spelling(move: str) -> str:
-    """Respell a move of the shogi games. Replaying each game for this would cost as much as refereeing it."""
-    return f"{_UCI_SQUARES.get(move[:2]) or move[0] + '@'}{_UCI_SQUARES[move[2:4]]}{move[4:].lower()}"
+def uci_spelling(variant: str, move: str) -> str:
+    """Replaying each game for this would cost as much as refereeing it."""
+    return get_variant(variant).uci_spelling(move)
 
 
 def _clock_note(milliseconds: int) -> str:

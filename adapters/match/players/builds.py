@@ -19,7 +19,7 @@ from henka.adapters.common.errors import CommandError
 from henka.adapters.common.system import VENV_PYTHON
 from henka.adapters.common.text import excerpt
 from henka.adapters.engines.supervisor import Supervisor
-from henka.engine.cache import cache_directory
+from henka.engine.system import cache_directory
 
 PACKAGES = ("engine", "protocol", "adapters")
 LAUNCHER = b'import runpy\n\nrunpy.run_module("henka.adapters.cli", run_name="__main__")\n'

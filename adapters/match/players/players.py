@@ -14,7 +14,7 @@ from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.engines.process import Listener
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.settings import EngineSettings, Settings
-from henka.engine.cache import cache_directory
+from henka.engine.system import cache_directory
 
 from . import builds
 from .player import Player, command_player

@@ -11,7 +11,7 @@ from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.players import builds
 from henka.adapters.match.players.player import Player
-from henka.engine.cache import cache_directory
+from henka.engine.system import cache_directory
 
 from .engine_pool import EnginePool, Task
 

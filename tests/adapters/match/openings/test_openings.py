@@ -6,7 +6,9 @@ from henka.adapters.match.cli.command import main
 from henka.adapters.match.openings.book import Book, Opening
 from henka.adapters.match.openings.random_openings import RandomOpenings
 from henka.adapters.match.settings import OpeningSettings, Rules
-from henka.engine import VARIANTS, Board, table
+from henka.engine import VARIANTS, Board
+from henka.engine.errors import MissingTablebaseError
+from henka.engine.variant import get_variant
 from tests.adapters.match.support import fake, games, quick
 
 START = Board("shogi").sfen()
@@ -108,7 +110,12 @@ def play_more10(tmp_path, monkeypatch):
     monkeypatch.setattr(match, "TABLE_OPENINGS_AHEAD", 6)
 
     def play(name, total, is_open, status=0):
-        monkeypatch.setattr(table, "open_position_test", lambda: is_open)
+        def open_position_test():
+            if is_open is None:
+                raise MissingTablebaseError
+            return is_open
+
+        monkeypatch.setattr(get_variant("more10"), "open_position_test", open_position_test)
         assert main(["--variant", "more10", *fake("a"), *fake("b"), *quick(tmp_path / name, total, 1)]) == status
         return [game["start"] for game in games(tmp_path / name)]
 

@@ -68,5 +68,5 @@ def test_a_file_cut_anywhere_is_never_taken_for_whole(tmp_path):
 def test_moves_are_respelled_as_the_board_spells_them(variant):
     board, generator = Board(variant), random.Random(2)
     while board.ply() < 200 and (moves := board.legal_moves):
-        assert [uci_spelling(move.usi()) for move in moves] == [move.uci() for move in moves]
+        assert [uci_spelling(variant, move.usi()) for move in moves] == [move.uci() for move in moves]
         board.push(generator.choice(moves))

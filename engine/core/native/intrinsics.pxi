@@ -1,0 +1,34 @@
+from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+from libc.math cimport exp, log
+from libc.stdint cimport int64_t
+from libc.stdlib cimport calloc, free, realloc
+from libc.string cimport memcpy, memset
+
+cdef extern from "native/intrinsics.h" nogil:
+    # Cython needs to know only that a Bitboard is an unsigned integer; the header gives it 128 bits.
+    ctypedef unsigned long long Bitboard
+    ctypedef unsigned long long Key
+    ctypedef unsigned int Move
+
+    int lowest_bit(Key bits)
+    int count_bits(Key bits)
+    int count_squares(Bitboard squares)
+    int lowest_square(Bitboard squares)
+    Bitboard reverse_bytes(Bitboard squares)
+    Bitboard unite_overlaps(const Bitboard *first, const Bitboard *second)
+    void store_eight(Move *out, const Move *bit_numbers, Move first, Move step)
+    void copy_in_chunks(void *destination, const void *source, size_t size)
+    int64_t load_shared(const int64_t *cell)
+    void store_shared(int64_t *cell, int64_t value)
+    void prefetch(const void *address)
+    int64_t microseconds()
+    void *map_pages(size_t size)
+    void prefer_huge_pages(void *pages, size_t size)
+    void unmap_pages(void *pages, size_t size)
+    bint cpu_runs_avx2_build()
+
+cdef extern from "native/kernels.h" nogil:
+    void accumulate(short *out, const short *start, const short *rows, int width, const unsigned short *added,
+                  int additions, const unsigned short *removed, int removals)
+    unsigned int weigh_squares(const short *values, const short *weights, int count)
+    void add_floats(float *destination, const float *source, int width)

@@ -1,0 +1,77 @@
+"""Scores the positions along a line, by network or by hand. Accumulators are brought up to date only when needed."""
+
+from cython import NULL, address, cfunc, declare, int as i32, pointer, struct, uchar as u8, void
+
+from henka.engine.core.constants import MAX_EVALUATION, MAX_PLY
+from henka.engine.core.native import native, native_inline
+from henka.engine.core.rules.dispatch import Position, as_shogi, evaluate_by_hand, find_attack_maps, has_network
+from henka.engine.games.shogi.core.attack_maps import AttackMaps
+
+from .network import Accumulator, Network, Weights, can_update, network_score, refresh_accumulator, update_accumulator
+
+# The positions from the root on. Whoever writes one clears its `computed`, which has a bit for each side's accumulator.
+# The accumulators come first, so that they are as well aligned as the whole.
+Path = struct(
+    accumulators=Accumulator[MAX_PLY + 3],
+    positions=Position[MAX_PLY + 3],
+    computed=u8[MAX_PLY + 3],
+    weights=Weights,
+)
+
+
+@native_inline
+def bounded_evaluation(score: i32) -> i32:
+    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+
+
+@native_inline
+def catch_up(path: pointer[Path], ply: i32, side: i32) -> void:
+    """Bring one side's accumulator up to date at `ply`, and on the way there: the next moves will want those too."""
+    weights: pointer[Weights] = address(path.weights)
+    positions: pointer[Position] = path.positions
+    latest: i32 = ply
+    while not path.computed[latest] >> side & 1:
+        if latest and can_update(as_shogi(positions + latest - 1), as_shogi(positions + latest), side):
+            latest -= 1
+        else:
+            refresh_accumulator(weights, path.accumulators[latest].values[side], as_shogi(positions + latest), side)
+            path.computed[latest] |= 1 << side
+    while latest < ply:
+        latest += 1
+        update_accumulator(
+            weights,
+            path.accumulators[latest].values[side],
+            path.accumulators[latest - 1].values[side],
+            as_shogi(positions + latest - 1),
+            as_shogi(positions + latest),
+            side,
+        )
+        path.computed[latest] |= 1 << side
+
+
+@native
+def evaluate_with_maps(path: pointer[Path], ply: i32, maps: pointer[AttackMaps]) -> i32:
+    position: pointer[Position] = path.positions + ply
+    if path.weights.rows == NULL:
+        return bounded_evaluation(evaluate_by_hand(position, maps))
+    catch_up(path, ply, 0)
+    catch_up(path, ply, 1)
+    return bounded_evaluation(network_score(address(path.weights), path.accumulators + ply, as_shogi(position), maps))
+
+
+@native
+def evaluate(path: pointer[Path], ply: i32) -> i32:
+    """Return the score for the side to move at `ply`."""
+    maps = declare(AttackMaps)
+    find_attack_maps(path.positions + ply, address(maps))
+    return evaluate_with_maps(path, ply, address(maps))
+
+
+@cfunc
+def begin_path(path: pointer[Path], root: pointer[Position], network: Network | None) -> void:
+    """The caller keeps the network alive. Without one, the evaluation is the hand-written one."""
+    path.positions[0] = root[0]
+    path.computed[0] = 0
+    path.weights.rows = NULL
+    if network is not None and has_network(root):
+        path.weights = network.weights

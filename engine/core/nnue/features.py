@@ -1,0 +1,183 @@
+"""Which of a network's features a position has, as one side sees it.
+
+A side sees the board with its own camp below and its own king on the right half, since the rules are the same in a
+mirror. Pieces and tallies are numbered with its own first.
+"""
+
+from cython import bint, cast, declare, int as i32, pointer, struct, uchar as u8, uint as u32, ushort as u16, void
+
+from henka.engine.core.constants import KIND_MASK, NO_SQUARE, SIDE_SHIFT, SQUARES
+from henka.engine.core.native import Bitboard, Key, count_squares, lowest_bit, lowest_square, native, native_inline
+from henka.engine.core.rules.encoding import Tally, count_of, one_of
+from henka.engine.games.shogi.core.attack_maps import AttackMaps
+from henka.engine.games.shogi.core.bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, ZONES, advance
+from henka.engine.games.shogi.core.constants import KING, PAWN
+from henka.engine.games.shogi.core.evaluation import GRID, SECOND_RINGS
+from henka.engine.games.shogi.core.position import ShogiPosition, blanks_of, occupied_squares
+
+from .constants import (
+    BIAS_FEATURE,
+    BLANK_FEATURES,
+    COUNT_FEATURES,
+    HAND_FEATURES,
+    KING_OFFSETS,
+    MAX_ACTIVE_FEATURES,
+    MOST_BLANKS,
+    MOST_IN_HAND,
+    MOST_IN_PILE,
+    MOST_MOVES,
+    OFFSET_FEATURES,
+    PILE_FEATURES,
+    RING_FEATURES,
+    SQUARE_FEATURES,
+    THREAT_FEATURES,
+)
+
+FeatureList = struct(count=i32, indices=u16[MAX_ACTIVE_FEATURES])
+
+# A view is 2 if the ranks are turned over, plus 1 if the files are. `origin` is where the offsets' features count from.
+Viewpoint = struct(view=i32, origin=i32)
+VIEWPOINTS = declare(Viewpoint[SQUARES + 1][2])
+SEEN_SQUARES = declare(u8[SQUARES][4])
+SEEN_GRID = declare(u8[SQUARES][4])
+# By view and by a block of three files by three ranks: its outer eight squares as they are seen.
+SEEN_RINGS = declare(u8[512][4])
+
+
+@native
+def prepare_view(view: i32) -> void:
+    square: i32
+    for square in range(SQUARES):
+        file: i32 = 8 - square // 9 if view & 1 else square // 9
+        SEEN_SQUARES[view][square] = 9 * file + (8 - square % 9 if view & 2 else square % 9)
+        SEEN_GRID[view][square] = GRID[SEEN_SQUARES[view][square]]
+    block: i32
+    for square in range(9):
+        seen: i32 = 3 * (2 - square // 3 if view & 1 else square // 3)
+        seen += 2 - square % 3 if view & 2 else square % 3
+        for block in range(512):
+            if square != 4 and block >> square & 1:
+                SEEN_RINGS[view][block] |= 1 << (seen - (seen > 4))
+
+
+@native
+def prepare_features() -> void:
+    index: i32
+    for index in range(4):
+        prepare_view(index)
+    side: i32
+    for side in range(2):
+        for index in range(SQUARES + 1):
+            # A missing king is taken to be at home.
+            king: i32 = 44 - 8 * side if index == NO_SQUARE else index
+            view: i32 = 2 * side + (king // 9 > 4 or (king // 9 == 4 and side == 1))
+            VIEWPOINTS[side][index].view = view
+            VIEWPOINTS[side][index].origin = OFFSET_FEATURES + 4 * 17 + 8 - SEEN_GRID[view][king]
+
+
+@native_inline
+def add_feature(features: pointer[FeatureList], feature: i32) -> void:
+    features.indices[features.count] = feature
+    features.count += 1
+
+
+@native_inline
+def add_piece_features(
+    features: pointer[FeatureList],
+    side: i32,
+    viewpoint: pointer[Viewpoint],
+    piece: i32,
+    square: i32,
+) -> void:
+    """A piece has a feature for its square, and one for where it stands from the king."""
+    piece ^= side << SIDE_SHIFT
+    add_feature(features, SQUARE_FEATURES + piece * SQUARES + SEEN_SQUARES[viewpoint.view][square])
+    add_feature(features, viewpoint.origin + piece * KING_OFFSETS + SEEN_GRID[viewpoint.view][square])
+
+
+@native_inline
+def hand_feature(owner: i32, kind: i32, others: i32) -> i32:
+    """The nth piece of a kind has a feature of its own. `owner` is 0 for the side that looks."""
+    return HAND_FEATURES + (8 * owner + kind - 1) * MOST_IN_HAND + min(others, MOST_IN_HAND - 1)
+
+
+@native_inline
+def pile_feature(owner: i32, kind: i32, others: i32) -> i32:
+    return PILE_FEATURES + (8 * owner + kind - 1) * MOST_IN_PILE + min(others, MOST_IN_PILE - 1)
+
+
+@native_inline
+def add_tally_features(features: pointer[FeatureList], owner: i32, tally: Tally, is_pile: bint) -> void:
+    while tally:
+        kind: i32 = lowest_bit(tally) // 8 + 1
+        tally -= one_of(kind)
+        others: i32 = count_of(tally, kind)
+        add_feature(features, pile_feature(owner, kind, others) if is_pile else hand_feature(owner, kind, others))
+
+
+@native
+def list_incremental_features(features: pointer[FeatureList], position: pointer[ShogiPosition], side: i32) -> void:
+    """List the features that an accumulator holds: a move changes only a few of them."""
+    viewpoint: pointer[Viewpoint] = VIEWPOINTS[side] + position.kings[side]
+    add_feature(features, BIAS_FEATURE)
+    half: i32
+    for half in range(0, 128, 64):
+        squares: Key = cast(Key, occupied_squares(position) >> half)
+        while squares:
+            square: i32 = half + lowest_bit(squares)
+            squares &= squares - 1
+            add_piece_features(features, side, viewpoint, position.board[square], square)
+    owner: i32
+    for owner in range(2):
+        add_tally_features(features, owner ^ side, position.hands[owner], False)
+        add_tally_features(features, owner ^ side, position.piles[owner], True)
+
+
+@native_inline
+def ring_bits(squares: Bitboard, king: i32, view: i32) -> i32:
+    """Return which of a king's neighbours are among `squares`, as eight bits."""
+    window: u32 = cast(u32, (squares & EMPTY_BOARD_REACH[KING][king]) << 10 >> king)
+    return SEEN_RINGS[view][window & 7 | window >> 6 & 56 | window >> 12 & 448]
+
+
+@native_inline
+def list_per_node_features(
+    features: pointer[FeatureList],
+    position: pointer[ShogiPosition],
+    maps: pointer[AttackMaps],
+    side: i32,
+) -> void:
+    """List the features that any move may change: the king's safety, mobility, threats and the way to a reset."""
+    king: i32 = position.kings[side]
+    view: i32 = VIEWPOINTS[side][king].view
+    own: Bitboard = position.sides[side]
+    attacked: Bitboard = maps.attacked[side ^ 1] | EMPTY_BOARD_REACH[KING][position.kings[side ^ 1]]
+    defended: Bitboard = maps.attacked[side]
+    besieged: i32 = ring_bits(attacked, king, view)
+    unguarded: i32 = ring_bits(~defended, king, view)
+    passable: i32 = ring_bits(~own, king, view)
+    add_feature(features, RING_FEATURES + besieged)
+    add_feature(features, RING_FEATURES + 256 + (besieged & unguarded))
+    add_feature(features, RING_FEATURES + 512 + (passable & ~besieged))
+    add_feature(features, RING_FEATURES + 768 + (passable & unguarded))
+
+    index: i32
+    for index in range(3):
+        add_feature(features, COUNT_FEATURES + index * MOST_MOVES + min(maps.moves[side][index], MOST_MOVES - 1))
+    defended |= EMPTY_BOARD_REACH[KING][king]
+    add_feature(features, COUNT_FEATURES + 3 * MOST_MOVES + count_squares(SECOND_RINGS[king] & attacked))
+    add_feature(features, COUNT_FEATURES + 4 * MOST_MOVES + count_squares(ZONES[side ^ 1] & ~defended & ~own))
+    if position.is_bario:
+        add_feature(features, BLANK_FEATURES + min(count_squares(blanks_of(position, side)), MOST_BLANKS - 1))
+        add_feature(
+            features, BLANK_FEATURES + MOST_BLANKS + min(count_squares(blanks_of(position, side ^ 1)), MOST_BLANKS - 1)
+        )
+
+    victims: Bitboard = own & attacked & ~SQUARE_BITS[king]
+    before_pawns: Bitboard = advance(side ^ 1, position.sets[PAWN] & position.sides[side ^ 1])
+    while victims:
+        square: i32 = lowest_square(victims)
+        victims &= victims - 1
+        plight: i32 = 4 * (position.side == side) + 2 * (SQUARE_BITS[square] & before_pawns != 0)
+        plight += SQUARE_BITS[square] & defended != 0
+        add_feature(features, THREAT_FEATURES + 16 * plight + (position.board[square] & KIND_MASK))

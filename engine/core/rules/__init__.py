@@ -1,0 +1,1 @@
+"""The dispatch to the games, and what is built directly on it."""

@@ -1,0 +1,340 @@
+"""The one module that tells the games apart. Perft, the record of a game and the search reach a game only through it.
+
+Every test is positive, so a game that a function does not name gets the neutral answer at its end.
+"""
+
+from cython import address, bint, cfunc, int as i32, pointer, sizeof, struct, union, ushort as u16, void
+
+from henka.engine.core.constants import BARIO, CAPTURES, DEFINES, DRAWN, MORE10, NO_MOVE, ONGOING, SHOGI, SQUARES, WON
+from henka.engine.core.native import Bitboard, Key, Move, memset, native, native_inline
+from henka.engine.core.native.memory import require
+from henka.engine.games.bario.core.evaluation import evaluate_bario
+from henka.engine.games.more10.core.constants import MORE10_SQUARES
+from henka.engine.games.more10.core.evaluation import evaluate_more10, more10_value
+from henka.engine.games.more10.core.position import (
+    More10Position,
+    generate_more10,
+    is_still_legal_more10,
+    load_more10,
+    more10_material_verdict,
+    play_more10,
+    prepare_more10,
+)
+from henka.engine.games.shogi.core.attack_maps import AttackMaps, covered_squares, find_shogi_attack_maps
+from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD, prepare_bitboards
+from henka.engine.games.shogi.core.correction_keys import find_shogi_correction_keys
+from henka.engine.games.shogi.core.endings import judge_shogi_cycle, may_declare_shogi
+from henka.engine.games.shogi.core.evaluation import evaluate_shogi, prepare_shogi_evaluation
+from henka.engine.games.shogi.core.legality import (
+    checks_directly,
+    find_shogi_check_squares,
+    is_still_legal_shogi,
+    lone_blank,
+    removes_last_blank,
+)
+from henka.engine.games.shogi.core.loading import load_shogi
+from henka.engine.games.shogi.core.mate_in_one import mate_in_one
+from henka.engine.games.shogi.core.movegen import generate_onto, generate_shogi, prepare_move_writer
+from henka.engine.games.shogi.core.position import (
+    ShogiPosition,
+    end_shogi_turn,
+    play_shogi,
+    prepare_piece_sets,
+    prepare_posts,
+)
+from henka.engine.games.shogi.core.see import capture_swing, declines_promotion, shogi_gain, shogi_see_at_least
+
+from .encoding import Tally, destination_of, landing_piece
+from .key_history import KeyHistory
+from .position import captures_enemy
+
+Layout = union(shogi=ShogiPosition, more10=More10Position)
+Position = struct(of=Layout, game=i32)
+
+
+@native_inline
+def is_shogi(position: pointer[Position]) -> bint:
+    """Bario Shogi shares shogi's position type."""
+    return position.game in (SHOGI, BARIO)
+
+
+@native_inline
+def is_bario(position: pointer[Position]) -> bint:
+    return position.game == BARIO
+
+
+@native_inline
+def is_more10(position: pointer[Position]) -> bint:
+    return position.game == MORE10
+
+
+@native_inline
+def as_shogi(position: pointer[Position]) -> pointer[ShogiPosition]:
+    return address(position.of.shogi)
+
+
+@native_inline
+def as_more10(position: pointer[Position]) -> pointer[More10Position]:
+    return address(position.of.more10)
+
+
+# What every game supplies.
+
+
+@native
+def prepare_games() -> void:
+    prepare_bitboards()
+    prepare_piece_sets()
+    prepare_posts()
+    prepare_move_writer()
+    prepare_shogi_evaluation()
+    prepare_more10()
+
+
+@cfunc
+def load_position(position: pointer[Position], game: i32, board: bytes, side: i32, hands: bytes, piles: bytes) -> bint:
+    """The text layer names faults for users. A game's loader checks whatever memory safety depends on."""
+    require(0 <= side <= 1, "unknown side")
+    memset(position, 0, sizeof(Position))
+    position.game = game
+    if is_shogi(position):
+        return load_shogi(as_shogi(position), is_bario(position), board, side, hands, piles)
+    if is_more10(position):
+        return load_more10(as_more10(position), board, side)
+    raise ValueError("unknown game")
+
+
+@native_inline
+def square_count(position: pointer[Position]) -> i32:
+    if is_shogi(position):
+        return SQUARES
+    if is_more10(position):
+        return MORE10_SQUARES
+    return 0
+
+
+@native_inline
+def key_of(position: pointer[Position]) -> Key:
+    if is_shogi(position):
+        return position.of.shogi.board_key ^ position.of.shogi.hands_key
+    if is_more10(position):
+        return position.of.more10.key
+    return 0
+
+
+@native_inline
+def side_to_move(position: pointer[Position]) -> i32:
+    if is_shogi(position):
+        return position.of.shogi.side
+    if is_more10(position):
+        return position.of.more10.side
+    return 0
+
+
+@native_inline
+def piece_on(position: pointer[Position], square: i32) -> i32:
+    if is_shogi(position):
+        return position.of.shogi.board[square]
+    if is_more10(position):
+        return position.of.more10.board[square]
+    return 0
+
+
+@native_inline
+def generate(position: pointer[Position], moves: pointer[Move], wanted: i32) -> i32:
+    """Write the legal moves of the `wanted` sort and return their number. A side that has none has lost."""
+    if is_shogi(position):
+        return generate_shogi(as_shogi(position), moves, wanted)
+    if is_more10(position):
+        return generate_more10(as_more10(position), moves, wanted)
+    return 0
+
+
+@native_inline
+def is_still_legal(position: pointer[Position], move: Move) -> bint:
+    """Tell whether a move that was legal in some position of the game is legal in this one."""
+    if is_shogi(position):
+        return is_still_legal_shogi(as_shogi(position), move)
+    if is_more10(position):
+        return is_still_legal_more10(as_more10(position), move)
+    return False
+
+
+@native_inline
+def play(after: pointer[Position], before: pointer[Position], move: Move) -> void:
+    after.game = before.game
+    if is_shogi(before):
+        play_shogi(as_shogi(after), as_shogi(before), move)
+    elif is_more10(before):
+        play_more10(as_more10(after), as_more10(before), move)
+
+
+@native_inline
+def evaluate_by_hand(position: pointer[Position], maps: pointer[AttackMaps]) -> i32:
+    if is_bario(position):
+        return evaluate_bario(as_shogi(position), maps)
+    if is_shogi(position):
+        return evaluate_shogi(as_shogi(position), maps)
+    if is_more10(position):
+        return evaluate_more10(as_more10(position))
+    return 0
+
+
+# Rules that only some games have.
+
+
+@native_inline
+def held_counts(position: pointer[Position], side: i32, in_pile: bint) -> Tally:
+    if is_shogi(position):
+        return position.of.shogi.piles[side] if in_pile else position.of.shogi.hands[side]
+    return 0
+
+
+@native_inline
+def checkers_of(position: pointer[Position]) -> Bitboard:
+    return position.of.shogi.checkers if is_shogi(position) else 0
+
+
+@native_inline
+def may_declare(position: pointer[Position]) -> bint:
+    return is_shogi(position) and may_declare_shogi(as_shogi(position))
+
+
+@native_inline
+def material_verdict(position: pointer[Position]) -> i32:
+    """Return WON or LOST if one side has captured everything, else ONGOING."""
+    return more10_material_verdict(as_more10(position)) if is_more10(position) else ONGOING
+
+
+@native_inline
+def final_occurrence(position: pointer[Position]) -> i32:
+    """Return which occurrence of a position ends the game."""
+    return 4 if is_shogi(position) else 3
+
+
+@native_inline
+def repetition_loses(position: pointer[Position]) -> bint:
+    """Tell whether the move that brings the final occurrence loses, whatever the moves before it."""
+    return is_more10(position)
+
+
+@native_inline
+def judge_cycle(position: pointer[Position], keys: pointer[KeyHistory], occurrences: i32) -> i32:
+    """Return the result for the side to move if the last `occurrences` of its position ended the game."""
+    if is_shogi(position):
+        return judge_shogi_cycle(keys, occurrences)
+    return WON if repetition_loses(position) else DRAWN
+
+
+@native_inline
+def resets(position: pointer[Position], move: Move) -> bint:
+    """Tell whether a move takes a side's last blank off the board, and so sets off a reset."""
+    return is_bario(position) and removes_last_blank(as_shogi(position), move)
+
+
+@native_inline
+def may_reset(position: pointer[Position]) -> bint:
+    """Tell whether the side to move is down to its last blank, so that a quiet move can set off a reset."""
+    return is_bario(position) and lone_blank(as_shogi(position), as_shogi(position).side) != 0
+
+
+@native_inline
+def takes_tile(position: pointer[Position], move: Move) -> bint:
+    return is_bario(position) and move & DEFINES != 0
+
+
+# What makes the search of a game stronger. It is sound without any of these.
+
+
+@native_inline
+def allows_pruning(position: pointer[Position]) -> bint:
+    """Tell whether null moves, futility pruning and reductions suit the game. MORE10 is full of zugzwang."""
+    return is_shogi(position)
+
+
+@native_inline
+def play_null_move(after: pointer[Position], before: pointer[Position]) -> void:
+    """A game that allows pruning needs this."""
+    after[0] = before[0]
+    if is_shogi(before):
+        end_shogi_turn(as_shogi(after))
+
+
+@native_inline
+def has_network(position: pointer[Position]) -> bint:
+    """The network's features read a ShogiPosition."""
+    return is_shogi(position)
+
+
+@native_inline
+def find_attack_maps(position: pointer[Position], maps: pointer[AttackMaps]) -> Bitboard:
+    """Fill in the maps of a game that uses them. Return at least the squares that the mover attacks."""
+    if is_shogi(position):
+        find_shogi_attack_maps(as_shogi(position), maps)
+        return covered_squares(as_shogi(position), maps)
+    return WHOLE_BOARD
+
+
+@native_inline
+def generate_captures(position: pointer[Position], moves: pointer[Move], attacked: Bitboard) -> i32:
+    """`attacked` holds at least the squares that the mover attacks."""
+    if is_shogi(position):
+        prey: Bitboard = attacked & position.of.shogi.sides[position.of.shogi.side ^ 1]
+        return generate_onto(as_shogi(position), moves, prey) if prey else 0
+    return generate(position, moves, CAPTURES)
+
+
+@native_inline
+def find_mate_in_one(position: pointer[Position], maps: pointer[AttackMaps], scratch: pointer[Move]) -> Move:
+    return mate_in_one(as_shogi(position), maps, scratch) if is_shogi(position) else NO_MOVE
+
+
+@native_inline
+def find_correction_keys(position: pointer[Position], keys: pointer[u16]) -> bint:
+    """Write the keys of the correction history, and tell whether the game has any."""
+    if is_shogi(position):
+        find_shogi_correction_keys(as_shogi(position), keys)
+    return is_shogi(position)
+
+
+@native_inline
+def material_gain(position: pointer[Position], move: Move) -> i32:
+    if is_shogi(position):
+        return shogi_gain(as_shogi(position), move)
+    if is_more10(position) and captures_enemy(position, move):
+        return more10_value(piece_on(position, destination_of(move)))
+    return 0
+
+
+@native_inline
+def material_risked(position: pointer[Position], move: Move) -> i32:
+    if is_shogi(position):
+        return capture_swing(landing_piece(move))
+    return more10_value(landing_piece(move)) if is_more10(position) else 0
+
+
+@native_inline
+def see_at_least(position: pointer[Position], move: Move, threshold: i32) -> bint:
+    """Tell whether a move wins `threshold` after recaptures. Without an exchange evaluation, every move may."""
+    return shogi_see_at_least(as_shogi(position), move, threshold) if is_shogi(position) else True
+
+
+@native_inline
+def gives_check(position: pointer[Position], move: Move) -> bint:
+    """Tell, cheaply and not always, that a move gives check."""
+    return is_shogi(position) and checks_directly(as_shogi(position), move)
+
+
+@native_inline
+def find_check_squares(position: pointer[Position], squares: pointer[Bitboard]) -> void:
+    """Write, for each of the 16 kinds, where `gives_check` holds. That is quicker for a whole list of moves."""
+    if is_shogi(position):
+        find_shogi_check_squares(as_shogi(position), squares)
+    else:
+        memset(squares, 0, 16 * sizeof(Bitboard))
+
+
+@native_inline
+def is_pointless(position: pointer[Position], move: Move) -> bint:
+    """Tell whether another move is nearly always better."""
+    return is_shogi(position) and declines_promotion(move)

@@ -1,0 +1,45 @@
+"""What follows, for a position of any game, from the answers of dispatch.py."""
+
+from cython import bint, declare, int as i32, pointer, void
+
+from henka.engine.core.constants import ALL_MOVES, MAX_MOVES, ONGOING, SECOND_SIDE
+from henka.engine.core.native import Move, native, native_inline
+
+from .dispatch import Position, checkers_of, final_occurrence, generate, judge_cycle, key_of, piece_on
+from .encoding import destination_of, landing_piece
+from .key_history import KeyHistory, last_key, push_key
+
+
+@native_inline
+def in_check(position: pointer[Position]) -> bint:
+    return checkers_of(position) != 0
+
+
+@native_inline
+def captures_enemy(position: pointer[Position], move: Move) -> bint:
+    victim: i32 = piece_on(position, destination_of(move))
+    return victim != 0 and (victim ^ landing_piece(move)) & SECOND_SIDE != 0
+
+
+@native
+def is_legal(position: pointer[Position], move: Move) -> bint:
+    """Unlike `is_still_legal`, this takes any number."""
+    moves = declare(Move[MAX_MOVES])
+    matches: i32 = 0
+    index: i32
+    for index in range(generate(position, moves, ALL_MOVES)):
+        matches += moves[index] == move
+    return matches != 0
+
+
+@native_inline
+def push_position(keys: pointer[KeyHistory], position: pointer[Position]) -> void:
+    push_key(keys, key_of(position), in_check(position))
+
+
+@native_inline
+def repetition_verdict(keys: pointer[KeyHistory], position: pointer[Position]) -> i32:
+    """Return the result for the side to move at the end of `keys`. `position` is any of the same game."""
+    if last_key(keys).occurrences < final_occurrence(position):
+        return ONGOING
+    return judge_cycle(position, keys, final_occurrence(position))

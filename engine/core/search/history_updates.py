@@ -1,0 +1,71 @@
+"""History updates: what a finished node teaches the tables that order moves and correct the evaluation."""
+
+from cython import address, bint, int as i32, pointer, struct, void
+
+from henka.engine.core.constants import DEFINES, LOWER_BOUND, NO_SCORE, UPPER_BOUND
+from henka.engine.core.native import Move, native, native_inline
+from henka.engine.core.rules.dispatch import side_to_move
+from henka.engine.core.rules.position import captures_enemy
+
+from .correction import update_correction
+from .history import HistoryTables, update_history
+from .parameters import HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY
+from .state import Frame, SearchState
+
+# The first moves of a node that were searched in vain.
+SearchedMoves = struct(count=i32, moves=Move[32])
+
+
+@native_inline
+def add_searched(searched: pointer[SearchedMoves], move: Move) -> void:
+    if searched.count < 32:
+        searched.moves[searched.count] = move
+        searched.count += 1
+
+
+@native_inline
+def other_tiles_failed(searched: pointer[SearchedMoves], move: Move) -> i32:
+    """Count the moves searched in vain that differ from a defining move only in their tile."""
+    twins: i32 = 0
+    index: i32
+    if move & DEFINES:
+        for index in range(searched.count):
+            twins += (searched.moves[index] ^ move) & 0xFFFF == 0
+    return twins
+
+
+@native_inline
+def history_bonus(depth: i32) -> i32:
+    return min(HISTORY_BONUS_PER_PLY * depth - HISTORY_BONUS_OFFSET, HISTORY_BONUS_LIMIT)
+
+
+@native
+def update_cutoff_histories(frame: pointer[Frame], move: Move, depth: i32, searched: pointer[SearchedMoves]) -> void:
+    histories: pointer[HistoryTables] = address(frame.picker.histories)
+    is_quiet: bint = not captures_enemy(frame.position, move)
+    if is_quiet and frame.picker.killers[0] != move:
+        frame.picker.killers[1] = frame.picker.killers[0]
+        frame.picker.killers[0] = move
+    update_history(histories, frame.position, move, history_bonus(depth))
+    index: i32
+    for index in range(searched.count):
+        if is_quiet or captures_enemy(frame.position, searched.moves[index]):
+            update_history(histories, frame.position, searched.moves[index], -history_bonus(depth))
+
+
+@native_inline
+def update_correction_history(
+    state: pointer[SearchState],
+    ply: i32,
+    depth: i32,
+    move: Move,
+    score: i32,
+    bound: i32,
+) -> void:
+    """Learn from a score that shows the evaluation to be off, unless a capture explains it."""
+    frame: pointer[Frame] = state.frames + ply
+    if frame.static_eval == NO_SCORE or (move and captures_enemy(frame.position, move)):
+        return
+    if bound & (LOWER_BOUND if score > frame.static_eval else UPPER_BOUND):
+        error: i32 = (score - frame.static_eval) * depth
+        update_correction(address(state.corrections), frame.correction_keys, side_to_move(frame.position), error)

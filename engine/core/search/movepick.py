@@ -1,0 +1,189 @@
+"""The move picker: hands out a position's moves best first, and generates each stage only when its turn comes."""
+
+from cython import address, bint, cast, declare, int as i32, pointer, struct, uchar as u8, void
+
+from henka.engine.core.constants import (
+    FIRST_KILLER,
+    GOOD_CAPTURES,
+    KIND_MASK,
+    LIST_CAPTURES,
+    LIST_QUIET_MOVES,
+    MAX_MOVES,
+    NO_MOVE,
+    OTHER_QUIET_MOVES,
+    PROMOTES,
+    QUIET_MOVES,
+    SECOND_KILLER,
+    TT_MOVE,
+)
+from henka.engine.core.native import Bitboard, Move, native, native_inline
+from henka.engine.core.rules.dispatch import (
+    Position,
+    find_check_squares,
+    generate,
+    generate_captures,
+    is_pointless,
+    is_still_legal,
+    material_gain,
+    material_risked,
+    see_at_least,
+)
+from henka.engine.core.rules.encoding import destination_of, landing_piece
+from henka.engine.core.rules.position import captures_enemy
+
+from .history import HistoryTables, capture_cell, quiet_history
+from .parameters import CAPTURE_GAIN_WEIGHT, CAPTURE_HISTORY_DIVISOR, CHECK_BONUS, GOOD_CAPTURE_LOSS, PROMOTION_BONUS
+
+# A rank is a move's score times 4096 plus 4095 less its index, so the largest rank also says where its move is.
+MovePicker = struct(
+    attacked=Bitboard,  # at least the squares that the mover attacks
+    histories=HistoryTables,
+    stage=i32,
+    tt_move=Move,
+    killers=Move[2],
+    captures=i32,
+    count=i32,
+    skip_quiets=bint,
+    only_checks_and_promotions=bint,  # of the quiet moves
+    moves=Move[MAX_MOVES],
+    ranks=i32[MAX_MOVES],
+)
+
+
+@native_inline
+def start_picking(picker: pointer[MovePicker], tt_move: Move, skip_quiets: bint) -> void:
+    picker.stage = TT_MOVE
+    picker.tt_move = tt_move
+    picker.skip_quiets = skip_quiets
+    picker.only_checks_and_promotions = False
+
+
+@native_inline
+def rank_of(score: i32, index: i32) -> i32:
+    """Scores stay within 100,000 of zero. A rank of 0 or less is out of the running."""
+    return (score + 100_000) * 4096 + 4095 - index
+
+
+@native_inline
+def take_best(picker: pointer[MovePicker], first: i32, end: i32) -> i32:
+    """Return the index of the best move in a range and put it out of the running, or return -1."""
+    ranks: pointer[i32] = picker.ranks
+    best: i32 = 0
+    index: i32
+    for index in range(first, end):
+        best = max(best, ranks[index])
+    if not best:
+        return -1
+    index = 4095 - (best & 4095)
+    ranks[index] = 0
+    return index
+
+
+@native_inline
+def list_captures(picker: pointer[MovePicker], position: pointer[Position]) -> void:
+    picker.captures = generate_captures(position, picker.moves, picker.attacked)
+    index: i32
+    for index in range(picker.captures):
+        move: Move = picker.moves[index]
+        score: i32 = CAPTURE_GAIN_WEIGHT * material_gain(position, move) - material_risked(position, move)
+        score += capture_cell(picker.histories.history, position, move)[0] // CAPTURE_HISTORY_DIVISOR
+        picker.ranks[index] = rank_of(score, index)
+
+
+@native_inline
+def lands_on(squares: pointer[Bitboard], move: Move) -> i32:
+    """Return 1 if a move ends on one of the squares given for its kind, else 0. A byte is read, to spare a branch."""
+    square: i32 = destination_of(move)
+    return cast(pointer[u8], squares + (landing_piece(move) & KIND_MASK))[square >> 3] >> (square & 7) & 1
+
+
+@native_inline
+def keep_checks_and_promotions(moves: pointer[Move], count: i32, check_squares: pointer[Bitboard]) -> i32:
+    """Return how many are kept."""
+    kept: i32 = 0
+    index: i32
+    for index in range(count):
+        move: Move = moves[index]
+        moves[kept] = move
+        kept += lands_on(check_squares, move) | (move & PROMOTES != 0)
+    return kept
+
+
+@native
+def list_quiet_moves(picker: pointer[MovePicker], position: pointer[Position]) -> void:
+    histories: HistoryTables = picker.histories
+    check_squares = declare(Bitboard[16])
+    find_check_squares(position, check_squares)
+    first: i32 = picker.captures
+    count: i32 = generate(position, picker.moves + first, QUIET_MOVES)
+    if picker.only_checks_and_promotions:
+        count = keep_checks_and_promotions(picker.moves + first, count, check_squares)
+    picker.count = first + count
+    index: i32
+    for index in range(first, first + count):
+        move: Move = picker.moves[index]
+        score: i32 = quiet_history(address(histories), move) + PROMOTION_BONUS * (move & PROMOTES != 0)
+        picker.ranks[index] = rank_of(score + CHECK_BONUS * lands_on(check_squares, move), index)
+
+
+@native_inline
+def next_good_capture(picker: pointer[MovePicker], position: pointer[Position]) -> Move:
+    while True:
+        index: i32 = take_best(picker, 0, picker.captures)
+        if index < 0:
+            return NO_MOVE
+        move: Move = picker.moves[index]
+        if move != picker.tt_move:
+            if see_at_least(position, move, -GOOD_CAPTURE_LOSS) and not is_pointless(position, move):
+                return move
+            picker.ranks[index] = -rank_of(material_gain(position, move), index)
+
+
+@native_inline
+def next_listed(picker: pointer[MovePicker], first: i32, end: i32, tried: Move, also_tried: Move) -> Move:
+    while True:
+        index: i32 = take_best(picker, first, end)
+        if index < 0:
+            return NO_MOVE
+        move: Move = picker.moves[index]
+        if move != picker.tt_move and move != tried and move != also_tried:
+            return move
+
+
+@native
+def next_move(picker: pointer[MovePicker], position: pointer[Position]) -> Move:
+    """Return each legal move once, then NO_MOVE. The killers differ, and do not change while picking."""
+    move: Move
+    if picker.stage == TT_MOVE:
+        picker.stage += 1
+        if picker.tt_move and is_still_legal(position, picker.tt_move):
+            return picker.tt_move
+    if picker.stage == LIST_CAPTURES:
+        picker.stage += 1
+        list_captures(picker, position)
+    if picker.stage == GOOD_CAPTURES:
+        move = next_good_capture(picker, position)
+        if move:
+            return move
+        picker.stage += 1
+    while picker.stage <= SECOND_KILLER:
+        move = picker.killers[picker.stage - FIRST_KILLER]
+        picker.stage += 1
+        if picker.skip_quiets or not move or move == picker.tt_move:
+            continue
+        if not captures_enemy(position, move) and is_still_legal(position, move):
+            return move
+    if picker.stage == LIST_QUIET_MOVES:
+        picker.stage += 1
+        if not picker.skip_quiets:
+            list_quiet_moves(picker, position)
+    if picker.stage == OTHER_QUIET_MOVES:
+        if not picker.skip_quiets:
+            move = next_listed(picker, picker.captures, picker.count, picker.killers[0], picker.killers[1])
+            if move:
+                return move
+        picker.stage += 1
+        index: i32
+        for index in range(picker.captures):
+            picker.ranks[index] = -picker.ranks[index]
+    return next_listed(picker, 0, picker.captures, NO_MOVE, NO_MOVE)

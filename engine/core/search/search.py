@@ -1,0 +1,201 @@
+"""Principal-variation search, for every game. A window wider than one marks a PV node."""
+
+from cython import address, bint, declare, int as i32, pointer
+
+from henka.engine.core.constants import (
+    EXACT,
+    INFINITE,
+    LOWER_BOUND,
+    MATE,
+    MAX_EVALUATION,
+    NO_MOVE,
+    NO_SCORE,
+    PROVEN,
+    UPPER_BOUND,
+)
+from henka.engine.core.native import Move, int64_t, native, native_inline
+from henka.engine.core.rules.dispatch import allows_pruning
+from henka.engine.core.rules.position import in_check
+
+from .history_updates import (
+    SearchedMoves,
+    add_searched,
+    other_tiles_failed,
+    update_correction_history,
+    update_cutoff_histories,
+)
+from .movepick import MovePicker, next_move
+from .parameters import INTERNAL_REDUCTION_DEPTH, SINGULAR_DEPTH, SINGULAR_MARGIN_PER_PLY, SINGULAR_TT_SLACK
+from .pruning import prune_node, quiets_are_futile, should_prune
+from .quiescence import qsearch
+from .reductions import Node, extension, is_improving, late_move_reduction
+from .state import Frame, SearchState, begin_moves, make_move, tt_cutoff, tt_key, unmake_move, update_pv
+from .static_eval import mate_in_one_or_evaluate
+from .terminal import terminal_score
+from .transposition import TTEntry, tt_probe, tt_store
+
+
+@native
+def search(
+    state: pointer[SearchState],
+    ply: i32,
+    depth: i32,
+    alpha: i32,
+    beta: i32,
+    cut_node: bint,
+) -> i32:
+    if depth <= 0:
+        return qsearch(state, ply, 0, alpha, beta)
+    frame: pointer[Frame] = state.frames + ply
+    pv_node: bint = beta - alpha > 1
+    frame.pv_length = 0
+    if ply:
+        score: i32 = terminal_score(state, ply)
+        if score != NO_SCORE or state.aborted:
+            return 0 if state.aborted else score
+        # No line from here can beat a shorter mate found elsewhere.
+        if alpha >= MATE - ply - 1:
+            return MATE - ply - 1
+        if beta <= ply - MATE:
+            return ply - MATE
+
+    tt_entry = declare(TTEntry)
+    tt_probe(state.tt, tt_key(state), ply, address(tt_entry))
+    if not pv_node and tt_cutoff(state, address(tt_entry), depth, beta):
+        return tt_entry.score
+
+    node = declare(Node)
+    node.ply = ply
+    node.depth = depth
+    node.cut_node = cut_node
+    node.tt_move = tt_entry.move if ply else state.root_move
+    node.excluded = NO_MOVE
+    node.tt_extension = 0
+    frame.static_eval = NO_SCORE
+    frame.raw_eval = NO_SCORE
+    if not allows_pruning(frame.position):
+        return search_moves(state, address(node), alpha, beta)
+
+    if not in_check(frame.position):
+        if mate_in_one_or_evaluate(state, ply, tt_entry.raw_eval):
+            return MATE - ply - 1
+        if not pv_node and abs(beta) < MAX_EVALUATION:
+            score = prune_node(state, ply, depth, beta, address(tt_entry))
+            if score != NO_SCORE:
+                return score
+    if ply and depth >= INTERNAL_REDUCTION_DEPTH and not tt_entry.move:
+        node.depth -= 1
+    if may_be_singular(state, address(node), address(tt_entry)):
+        singular_beta: i32 = tt_entry.score - SINGULAR_MARGIN_PER_PLY * depth
+        score = singular_search(state, node, singular_beta)
+        if score < singular_beta:
+            node.tt_extension = 1
+        elif singular_beta >= beta:
+            return singular_beta
+        elif tt_entry.score >= beta or cut_node:
+            node.tt_extension = -1
+    return search_moves(state, address(node), alpha, beta)
+
+
+@native_inline
+def may_be_singular(state: pointer[SearchState], node: pointer[Node], tt_entry: pointer[TTEntry]) -> bint:
+    """Tell whether to find out if the TT move is the only good one."""
+    if node.depth < SINGULAR_DEPTH or not 0 < node.ply < 2 * state.root_depth or not tt_entry.move:
+        return False
+    is_deep_enough: bint = tt_entry.depth >= node.depth - SINGULAR_TT_SLACK
+    return tt_entry.bound & LOWER_BOUND != 0 and is_deep_enough and abs(tt_entry.score) < MAX_EVALUATION // 2
+
+
+@native_inline
+def singular_search(state: pointer[SearchState], node: Node, singular_beta: i32) -> i32:
+    node.excluded = node.tt_move
+    node.depth = (node.depth - 1) // 2
+    return search_moves(state, address(node), singular_beta - 1, singular_beta)
+
+
+@native_inline
+def search_child(state: pointer[SearchState], node: pointer[Node], move: Move, alpha: i32, beta: i32) -> i32:
+    child: i32 = node.ply + 1
+    make_move(state, node.ply, move)
+    remaining: i32 = node.depth - 1 + extension(state, node, move)
+    score: i32 = INFINITE
+    if node.tried or not node.pv_node:
+        reduction: i32 = late_move_reduction(state, node, move)
+        score = -search(state, child, remaining - reduction, -alpha - 1, -alpha, reduction > 0 or not node.cut_node)
+        if score > alpha and reduction:
+            score = -search(state, child, remaining, -alpha - 1, -alpha, not node.cut_node)
+    if node.pv_node and score > alpha:
+        score = -search(state, child, remaining, -beta, -alpha, False)
+    unmake_move(state)
+    return score
+
+
+@native
+def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, beta: i32) -> i32:
+    # A null move, ProbCut or the singular search may have used up the search.
+    if state.aborted:
+        return 0
+    ply: i32 = node.ply
+    frame: pointer[Frame] = state.frames + ply
+    best: i32 = ply - MATE
+    best_move: Move = NO_MOVE
+    searched = declare(SearchedMoves)
+    searched.count = 0
+    frame[2].picker.killers[0] = NO_MOVE
+    frame[2].picker.killers[1] = NO_MOVE
+    picker: pointer[MovePicker] = begin_moves(state, ply, node.tt_move, False)
+    node.pv_node = beta - alpha > 1
+    node.improving = is_improving(state, ply)
+    node.seen = 0
+    node.tried = 0
+    is_listed_root: bint = not ply and state.root_move_count != 0
+    may_prune: bint = not is_listed_root and allows_pruning(frame.position)
+    path_verdicts: int64_t = state.path_verdicts
+    # The evaluation stands in for the moves that are never listed.
+    if may_prune and ply and abs(alpha) < MAX_EVALUATION and quiets_are_futile(frame, node, alpha):
+        picker.only_checks_and_promotions = True
+        best = frame.static_eval
+    while True:
+        move: Move = next_move(picker, frame.position)
+        if not move:
+            break
+        if move == node.excluded or (is_listed_root and not is_root_move(state, move)):
+            continue
+        node.seen += 1
+        node.failed_tiles = other_tiles_failed(address(searched), move)
+        if may_prune and best > -MAX_EVALUATION and alpha < PROVEN and should_prune(frame, node, move, alpha):
+            continue
+        nodes: int64_t = state.nodes
+        score: i32 = search_child(state, node, move, alpha, beta)
+        if state.aborted:
+            return 0
+        node.tried += 1
+        best = max(best, score)
+        if score > alpha:
+            alpha = score
+            best_move = move
+            if node.pv_node:
+                update_pv(state, ply, move)
+            if not ply:
+                state.root_score = score
+                state.best_move_nodes = state.nodes - nodes
+            if score >= beta:
+                update_cutoff_histories(frame, move, node.depth, address(searched))
+                break
+        add_searched(address(searched), move)
+    if ply and not node.excluded:
+        bound: i32 = LOWER_BOUND if best >= beta else EXACT if best_move else UPPER_BOUND
+        if state.path_verdicts != path_verdicts:
+            bound = 0
+        tt_store(state.tt, tt_key(state), ply, best_move, best, frame.raw_eval, node.depth, bound)
+        update_correction_history(state, ply, node.depth, best_move, best, bound)
+    return best
+
+
+@native
+def is_root_move(state: pointer[SearchState], move: Move) -> bint:
+    matches: i32 = 0
+    index: i32
+    for index in range(state.root_move_count):
+        matches += state.root_moves[index] == move
+    return matches != 0

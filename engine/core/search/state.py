@@ -1,0 +1,120 @@
+"""What one search thread keeps, and how it steps through the tree."""
+
+from cython import address, bint, int as i32, pointer, sizeof, struct, ushort as u16, void
+
+from henka.engine.core.constants import LOWER_BOUND, MATE, MAX_MOVES, MAX_PLY, NO_MOVE, NO_SCORE, PROVEN, UPPER_BOUND
+from henka.engine.core.native import Key, Move, int64_t, memcpy, native, native_inline, prefetch, store_shared
+from henka.engine.core.native.stop_flag import StopFlag, should_stop
+from henka.engine.core.nnue.evaluation import Path
+from henka.engine.core.rules.dispatch import Position, final_occurrence, key_of, play
+from henka.engine.core.rules.encoding import scramble
+from henka.engine.core.rules.key_history import KeyHistory, last_key, pop_key
+from henka.engine.core.rules.position import push_position
+from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD
+
+from .correction import CorrectionHistory
+from .history import History, continuation_of
+from .movepick import MovePicker, start_picking
+from .transposition import TT, TTEntry, cluster_for
+
+Frame = struct(
+    position=pointer[Position],  # on the path
+    raw_eval=i32,  # as the transposition table keeps it
+    static_eval=i32,  # with its correction; NO_SCORE in check
+    correction_keys=u16[4],
+    move=Move,  # the one being searched from here
+    pv_length=i32,
+    pv=Move[MAX_PLY + 1],
+    picker=MovePicker,
+)
+
+SearchState = struct(
+    path=Path,
+    frames=Frame[MAX_PLY + 3],
+    history=History,
+    corrections=CorrectionHistory,
+    keys=KeyHistory,
+    tt=pointer[TT],
+    stop_flag=pointer[StopFlag],
+    nodes=int64_t,
+    node_limit=int64_t,
+    aborted=bint,
+    seldepth=i32,
+    root_depth=i32,
+    root_score=i32,
+    best_move_nodes=int64_t,  # the nodes that the best move at the root took
+    root_move=Move,  # the one to try first
+    root_move_count=i32,  # 0 makes the root a node like any other, whose moves may be pruned
+    root_moves=Move[MAX_MOVES],
+    root_index=i32,  # in `keys`
+    last_null_index=i32,  # no repetition reaches back across a null move
+    plies_left=i32,  # until the game is drawn by length
+    may_declare=bint,
+    path_verdicts=int64_t,  # how many lines have ended in a way that holds only for their path
+    salt=Key,  # see rules_salt
+)
+
+
+@native
+def rules_salt(state: pointer[SearchState]) -> Key:
+    """Hash what a stored mate depends on besides its position, so that one proven under other terms is not found."""
+    salt: Key = scramble(state.may_declare)
+    critical: i32 = final_occurrence(state.frames[0].position) - 1
+    index: i32
+    for index in range(state.keys.length):
+        if state.keys.entries[index].occurrences == critical:
+            salt += scramble(state.keys.entries[index].key)
+    return salt
+
+
+@native_inline
+def tt_key(state: pointer[SearchState]) -> Key:
+    return last_key(address(state.keys)).key ^ state.salt
+
+
+@native_inline
+def make_move(state: pointer[SearchState], ply: i32, move: Move) -> void:
+    """Make a move from the position at `ply`. This is the one place that counts a node."""
+    after: pointer[Position] = state.frames[ply + 1].position
+    state.frames[ply].move = move
+    play(after, state.frames[ply].position, move)
+    state.path.computed[ply + 1] = 0
+    prefetch(cluster_for(state.tt, key_of(after) ^ state.salt))
+    push_position(address(state.keys), after)
+    store_shared(address(state.nodes), state.nodes + 1)
+    if state.nodes >= state.node_limit or (state.nodes & 255 == 0 and should_stop(state.stop_flag)):
+        state.aborted = True
+
+
+@native_inline
+def unmake_move(state: pointer[SearchState]) -> void:
+    pop_key(address(state.keys))
+
+
+@native_inline
+def begin_moves(state: pointer[SearchState], ply: i32, tt_move: Move, skip_quiets: bint) -> pointer[MovePicker]:
+    picker: pointer[MovePicker] = address(state.frames[ply].picker)
+    history: pointer[History] = address(state.history)
+    picker.histories.history = history
+    picker.histories.last = continuation_of(history, state.frames[ply - 1].move if ply >= 1 else NO_MOVE)
+    picker.histories.previous = continuation_of(history, state.frames[ply - 2].move if ply >= 2 else NO_MOVE)
+    if state.frames[ply].static_eval == NO_SCORE:
+        picker.attacked = WHOLE_BOARD
+    start_picking(picker, tt_move, skip_quiets)
+    return picker
+
+
+@native_inline
+def update_pv(state: pointer[SearchState], ply: i32, move: Move) -> void:
+    frame: pointer[Frame] = state.frames + ply
+    frame.pv[0] = move
+    memcpy(frame.pv + 1, frame[1].pv, frame[1].pv_length * sizeof(Move))
+    frame.pv_length = frame[1].pv_length + 1
+
+
+@native_inline
+def tt_cutoff(state: pointer[SearchState], tt_entry: pointer[TTEntry], depth: i32, beta: i32) -> bint:
+    """Tell whether a TT entry answers a search with the null window just below `beta`."""
+    if tt_entry.depth < depth or not tt_entry.bound & (LOWER_BOUND if tt_entry.score >= beta else UPPER_BOUND):
+        return False
+    return abs(tt_entry.score) < PROVEN or MATE - abs(tt_entry.score) <= state.plies_left

@@ -1,0 +1,197 @@
+"""One search thread as Python sees it. Python deepens the search; each depth runs here without the GIL."""
+
+from cython import NULL, address, bint, cast, cfunc, declare, int as i32, nogil, p_void, pointer, sizeof, void
+
+from henka.engine.core.constants import (
+    INFINITE,
+    MAX_DEPTH,
+    MAX_GAME_PLIES,
+    MAX_MOVES,
+    MAX_PLY,
+    NO_MOVE,
+    NO_SCORE,
+    PROVEN,
+)
+from henka.engine.core.native import (
+    Move,
+    free,
+    int64_t,
+    load_shared,
+    map_pages,
+    memcpy,
+    memset,
+    native_class,
+    prefer_huge_pages,
+    unmap_pages,
+)
+from henka.engine.core.native.memory import require, resized
+from henka.engine.core.native.stop_flag import Signals, should_stop
+from henka.engine.core.nnue.evaluation import begin_path
+from henka.engine.core.nnue.network import Network
+from henka.engine.core.rules.game import Game
+from henka.engine.core.rules.key_history import KeyEntry
+from henka.engine.core.rules.position import in_check, is_legal
+
+from .movepick import MovePicker, next_move
+from .parameters import SELF_PLAY_WINDOW
+from .search import search
+from .state import Frame, SearchState, begin_moves, rules_salt, tt_key
+from .static_eval import mate_in_one_or_evaluate
+from .terminal import playable_length
+from .transposition import TranspositionTable, TTEntry, tt_probe
+
+
+@native_class
+class Worker:
+    """Only `nodes` may be called while another thread is inside `search`."""
+
+    state = declare(pointer[SearchState])
+    # Held so that what `state` points to stays alive.
+    tt = declare(TranspositionTable)
+    signals = declare(Signals)
+    network = declare(Network)
+
+    def __cinit__(self) -> None:
+        self.state = cast(pointer[SearchState], map_pages(sizeof(SearchState)))
+        if self.state == NULL:
+            raise MemoryError
+        self.link(resized(NULL, (MAX_GAME_PLIES + MAX_PLY + 3) * sizeof(KeyEntry)))
+
+    @cfunc
+    def link(self, entries: p_void) -> void:
+        self.state.keys.entries = cast(pointer[KeyEntry], entries)
+        ply: i32
+        for ply in range(MAX_PLY + 3):
+            self.state.frames[ply].position = self.state.path.positions + ply
+
+    def clear(self) -> None:
+        """Forget everything. This touches every page, so that no later search waits for one."""
+        entries: p_void = self.state.keys.entries
+        self.tt = None
+        with nogil:
+            prefer_huge_pages(self.state, sizeof(SearchState))
+            memset(self.state, 0, sizeof(SearchState))
+        self.link(entries)
+
+    def __dealloc__(self) -> None:
+        if self.state != NULL:
+            free(self.state.keys.entries)
+            unmap_pages(self.state, sizeof(SearchState))
+
+    def load(
+        self,
+        game: Game,
+        tt: TranspositionTable,
+        signals: Signals,
+        node_limit: int64_t,
+        plies_left: i32,
+        declares: bint,
+        network: Network | None,
+    ) -> None:
+        """Prepare to search a game's last position. A table serves one kind of game; so does a worker."""
+        state: pointer[SearchState] = self.state
+        kind: i32 = game.current().game
+        require(self.tt is None or state.frames[0].position.game == kind, "this worker serves another game")
+        require(tt.claim(kind), "this table serves another game")
+        self.tt = tt
+        self.signals = signals
+        state.tt = address(tt.tt)
+        state.stop_flag = address(signals.stop_flag)
+        self.network = network
+        begin_path(address(state.path), game.current(), network)
+        state.keys.length = game.keys.length
+        memcpy(state.keys.entries, game.keys.entries, game.keys.length * sizeof(KeyEntry))
+        memcpy(state.keys.buckets, game.keys.buckets, sizeof(state.keys.buckets))
+        state.root_index = game.keys.length - 1
+        state.nodes = 0
+        state.node_limit = node_limit
+        state.aborted = False
+        state.plies_left = plies_left
+        state.may_declare = declares
+        state.salt = rules_salt(state)
+
+    def search(self, depth: i32, alpha: i32, beta: i32, moves: list[int]) -> tuple[int, list[int], bool]:
+        """Search `moves`, the first one first. Return the score, the best line and whether the search finished.
+
+        The line is empty if no move beat `alpha`. An unfinished search returns the best that it had found.
+        """
+        state: pointer[SearchState] = self.state
+        self.require_loaded()
+        require(1 <= depth <= MAX_DEPTH and -INFINITE <= alpha < beta - 1 < INFINITE, "bad depth or window")
+        require(0 < len(moves) < MAX_MOVES, "bad root moves")
+        index: i32
+        for index in range(len(moves)):
+            state.root_moves[index] = moves[index]
+        state.root_move_count = len(moves)
+        state.root_move = moves[0]
+        require(is_legal(state.frames[0].position, state.root_move), "illegal root move")
+        state.root_depth = depth
+        state.seldepth = 0
+        with nogil:
+            state.aborted = state.aborted or should_stop(state.stop_flag)
+            score: i32 = search(state, 0, depth, alpha, beta, False)
+        pv = [state.frames[0].pv[index] for index in range(playable_length(state))]
+        return state.root_score if state.aborted else score, pv, not state.aborted
+
+    def fixed_node_search(self, nodes: int64_t) -> tuple[int, int]:
+        """Deepen for about `nodes` nodes, as self-play does. Return the move, or NO_MOVE, and its score."""
+        state: pointer[SearchState] = self.state
+        self.require_loaded()
+        require(1 <= nodes <= 1 << 40, "bad node count")
+        state.root_move_count = 0
+        state.root_move = NO_MOVE
+        best: i32 = 0
+        depth: i32 = 1
+        margin: i32 = 2 * INFINITE
+        with nogil:
+            # A depth is given time to finish, so starting none after 7/18 of the nodes brings the average to them.
+            while (
+                depth <= MAX_DEPTH
+                and abs(best) < PROVEN
+                and (depth == 1 or 18 * state.nodes < 7 * nodes or margin > SELF_PLAY_WINDOW)
+            ):
+                state.root_depth = depth
+                alpha: i32 = max(-INFINITE, best - margin)
+                beta: i32 = min(INFINITE, best + margin)
+                score: i32 = search(state, 0, depth, alpha, beta, False)
+                if state.frames[0].pv_length:
+                    state.root_move = state.frames[0].pv[0]
+                if state.aborted:
+                    break
+                margin = SELF_PLAY_WINDOW if alpha < score < beta else 4 * margin
+                depth += alpha < score < beta
+                best = score
+                state.node_limit = 3 * nodes
+        return state.root_move, best
+
+    @cfunc
+    def require_loaded(self) -> bint:
+        is_loaded: bint = self.tt is not None and self.tt.game == self.state.frames[0].position.game
+        return require(is_loaded, "no position is loaded")
+
+    def ordered_moves(self) -> list[int]:
+        """Return the legal moves of the loaded position, the most promising first."""
+        self.require_loaded()
+        root: pointer[Frame] = self.state.frames
+        tt_entry = declare(TTEntry)
+        tt_probe(self.state.tt, tt_key(self.state), 0, address(tt_entry))
+        root.static_eval = NO_SCORE
+        if not in_check(root.position):
+            mate_in_one_or_evaluate(self.state, 0, NO_SCORE)
+        picker: pointer[MovePicker] = begin_moves(self.state, 0, tt_entry.move, False)
+        moves: list[int] = []
+        while True:
+            move: Move = next_move(picker, root.position)
+            if not move:
+                return moves
+            moves.append(move)
+
+    def nodes(self) -> int:
+        return load_shared(address(self.state.nodes))
+
+    def best_move_nodes(self) -> int:
+        """Return the nodes that the last search spent on its best move."""
+        return self.state.best_move_nodes
+
+    def seldepth(self) -> int:
+        return self.state.seldepth

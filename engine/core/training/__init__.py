@@ -1,0 +1,1 @@
+"""Samples and batches for the trainer."""

@@ -1,0 +1,133 @@
+"""The network's sparse first layer for the trainer, forward and backward, over the engine's own features."""
+
+from cython import (
+    NULL,
+    address,
+    bint,
+    cast,
+    cfunc,
+    compiled,
+    declare,
+    int as i32,
+    nogil,
+    p_float,
+    pointer,
+    size_t,
+    sizeof,
+    void,
+)
+
+from henka.engine.core.native import PyMemoryView_GET_BUFFER, add_floats, free, int64_t, native, native_class
+from henka.engine.core.native.memory import require, resized
+from henka.engine.core.nnue.constants import FEATURES, MAX_WIDTH, WIDTH_STEP
+from henka.engine.core.nnue.evaluation import bounded_evaluation
+from henka.engine.core.nnue.features import FeatureList, list_incremental_features, list_per_node_features
+from henka.engine.core.nnue.network import Accumulator, Network, Weights, network_score, refresh_accumulator
+from henka.engine.games.shogi.core.attack_maps import AttackMaps, find_shogi_attack_maps
+from henka.engine.games.shogi.core.position import ShogiPosition
+
+from .samples import Sample, Samples, unpack_sample
+
+
+@cfunc
+def floats_in(view: memoryview, count: size_t) -> p_float:
+    fits: bint = view.format == "f" and view.c_contiguous and not view.readonly and view.nbytes == 4 * count
+    require(fits, "wrong buffer")
+    return cast(p_float, PyMemoryView_GET_BUFFER(view).buf)
+
+
+@native_class
+class Minibatch:
+    """Some samples and their features. Each has two lists: the mover's, then the other side's."""
+
+    chosen = declare(pointer[Sample])
+    lists = declare(pointer[FeatureList])
+    count = declare(i32)
+    is_bario = declare(bint)
+
+    def __cinit__(self, samples: Samples, indices: list[int]) -> None:
+        require(0 < len(indices) <= 1 << 20, "wrong batch size")
+        self.count = len(indices)
+        self.is_bario = samples.start.is_bario
+        self.chosen = cast(pointer[Sample], resized(NULL, self.count * sizeof(Sample)))
+        self.lists = cast(pointer[FeatureList], resized(NULL, 2 * self.count * sizeof(FeatureList)))
+        place: i32
+        for place in range(self.count):
+            index: int64_t = indices[place]
+            require(0 <= index < cast(int64_t, samples.count), "no such sample")
+            self.chosen[place] = samples.kept[index]
+        with nogil:
+            for place in range(self.count):
+                self.list_features(place)
+
+    if not compiled:
+        __init__ = __cinit__
+
+    def __dealloc__(self) -> None:
+        free(self.chosen)
+        free(self.lists)
+
+    def __len__(self) -> int:
+        return self.count
+
+    @native
+    def list_features(self, place: i32) -> void:
+        position = declare(ShogiPosition)
+        maps = declare(AttackMaps)
+        unpack_sample(address(position), self.chosen + place, self.is_bario)
+        find_shogi_attack_maps(address(position), address(maps))
+        side: i32
+        for side in range(2):
+            features: pointer[FeatureList] = self.lists + 2 * place + (side ^ position.side)
+            features.count = 0
+            list_incremental_features(features, address(position), side)
+            list_per_node_features(features, address(position), address(maps), side)
+
+    def write_labels(self, out: memoryview) -> None:
+        """Write each sample's score, its TD target, and its game's result from 0 to 1, all for the mover."""
+        labels: p_float = floats_in(out, 3 * self.count)
+        place: i32
+        for place in range(self.count):
+            labels[3 * place] = self.chosen[place].score
+            labels[3 * place + 1] = self.chosen[place].td_target
+            labels[3 * place + 2] = 0.5 * self.chosen[place].half_points
+
+    def gather(self, table: memoryview, out: memoryview, width: i32) -> None:
+        """Add to each row of `out` the rows of `table` that its list selects."""
+        self.transfer(table, out, width, False)
+
+    def scatter(self, table: memoryview, gradients: memoryview, width: i32) -> None:
+        """Add each row of `gradients` to the rows of `table` that its list selects."""
+        self.transfer(table, gradients, width, True)
+
+    @cfunc
+    def transfer(self, table: memoryview, values: memoryview, width: i32, backward: bint) -> bint:
+        require(0 < width <= MAX_WIDTH and width % WIDTH_STEP == 0, "no such width")
+        rows: p_float = floats_in(table, FEATURES * width)
+        total: p_float = floats_in(values, 2 * self.count * width)
+        place: i32
+        index: i32
+        with nogil:
+            for place in range(2 * self.count):
+                for index in range(self.lists[place].count):
+                    row: p_float = rows + self.lists[place].indices[index] * width
+                    add_floats(row if backward else total, total if backward else row, width)
+                total += width
+        return True
+
+    def engine_scores(self, network: Network) -> list[int]:
+        """Return what the engine's integer arithmetic makes of each sample."""
+        position = declare(ShogiPosition)
+        maps = declare(AttackMaps)
+        accumulator = declare(Accumulator)
+        weights: pointer[Weights] = address(network.weights)
+        scores: list[int] = []
+        place: i32
+        for place in range(self.count):
+            unpack_sample(address(position), self.chosen + place, self.is_bario)
+            find_shogi_attack_maps(address(position), address(maps))
+            refresh_accumulator(weights, accumulator.values[0], address(position), 0)
+            refresh_accumulator(weights, accumulator.values[1], address(position), 1)
+            score: i32 = network_score(weights, address(accumulator), address(position), address(maps))
+            scores.append(bounded_evaluation(score))
+        return scores

@@ -1,0 +1,1 @@
+"""What Bario Shogi adds to shogi, whose position type it shares."""

@@ -1,0 +1,1 @@
+"""Compiled: the hand-written evaluation of piles, blanks and resets."""

@@ -1,0 +1,1 @@
+"""MORE10, and its solution."""

@@ -1,0 +1,1 @@
+"""Compiled: the position, its moves and its evaluation."""

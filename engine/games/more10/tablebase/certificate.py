@@ -1,0 +1,69 @@
+"""Reads knots.json, the certificate of the repetition fights that are proven. docs/more10.md explains the proof.
+
+A position is named by its ten squares from a1, b1 to b5 as the side to move sees them, its pieces in upper case.
+"""
+
+import json
+import zlib
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from henka.engine.core.constants import SECOND_SIDE
+
+from .materials import Material
+
+CERTIFICATE_PATH = Path(__file__).with_name("knots.json")
+NO_GUARD = -1
+
+_LETTERS = b".UDTKudtk"
+_PIECES = bytes([0, *range(1, 5), *range(SECOND_SIDE + 1, SECOND_SIDE + 5)])
+_TO_PIECES = bytes.maketrans(_LETTERS, _PIECES)
+_TO_LETTERS = bytes.maketrans(_PIECES, _LETTERS)
+
+
+class Knot(NamedTuple):
+    """Positions among which play can circle. Each is given by its place in `positions`."""
+
+    rank: int
+    """The entry of those that are lost; the won ones have the next. Every way out of the knot has a smaller one."""
+    positions: list[str]
+    moves: list[list[int]]
+    """For each position, those of the knot that one move reaches."""
+    won: list[int]
+    lost: list[int]
+    strategies: list[list[list[int]]]
+    """Each step is a position faced, the reply, and the reply's guard: left out if it is the former, or NO_GUARD."""
+
+    def material(self) -> Material:
+        """Return the larger class of the pair that the knot lies in."""
+        return material_named(self.positions[0]).pair()[0]
+
+
+class Certificate(NamedTuple):
+    checksum: int
+    knots: list[Knot]
+
+
+@cache
+def shipped_certificate() -> Certificate:
+    text = CERTIFICATE_PATH.read_text(encoding="ascii")
+    return Certificate(zlib.crc32(text.encode()), [Knot(**knot) for knot in json.loads(text)["knots"]])
+
+
+def position_name(squares: bytes, side: int) -> str:
+    name = squares.translate(_TO_LETTERS).decode()
+    return name[::-1].swapcase() if side else name
+
+
+def position_squares(name: str) -> bytes:
+    """Return the core's board for a name, with the first player to move."""
+    return name.encode().translate(_TO_PIECES)
+
+
+def material_named(name: str) -> Material:
+    return Material(sum(map(str.isupper, name)), sum(map(str.islower, name)))
+
+
+def mirror_name(name: str) -> str:
+    return "".join(name[square ^ 1] for square in range(len(name)))

@@ -1,0 +1,1 @@
+"""Compiled: the tablebase's index, solver and probes, and play under repetition."""

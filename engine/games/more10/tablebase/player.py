@@ -1,0 +1,87 @@
+"""Chooses MORE10 moves with the tablebase. It never builds, and reads only the blocks that it needs."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from henka.engine.core import TablebaseWorker
+from henka.engine.errors import DamagedTablebaseError, TablebaseError
+from henka.engine.searching.analysis import Analysis, Score
+from henka.engine.searching.deepening import Deepening, Line, Request, TablebasePlayer, node_limit
+
+from .core.constants import DECIDED, OPEN_ENTRY
+from .folder import TablebaseFolder
+from .materials import EVERYTHING, material_of
+from .strategies import add_strategy_proofs, prepare_strategies
+from .tablebase import default_folder
+
+# The next depth takes several times as long as all before it.
+_SHARE_OF_TARGET_TO_DEEPEN = 0.55
+
+
+class More10Player(TablebasePlayer):
+    def __init__(self, folder: str) -> None:
+        """An empty name means the user's cache."""
+        self._files = TablebaseFolder(Path(os.path.expanduser(folder)) if folder else default_folder())
+
+    def prepare(self) -> None:
+        with contextlib.suppress(TablebaseError):
+            self._files.reader(EVERYTHING.classes_needed())
+            prepare_strategies()
+
+    def search(self, request: Request) -> Analysis:
+        classes = material_of(request.board).classes_needed()
+        reader = self._files.reader(classes)
+        nodes = node_limit(request.limits)
+        worker = TablebaseWorker(request.board._game, reader, request.tt, request.control._signals, nodes)
+        search = _SafeMoveSearch(request, worker)
+        try:
+            search.deepen()
+        except DamagedTablebaseError:
+            self._files.reader(classes)  # Raises with the file's name.
+            raise
+        return search.conclude(lambda: 0)
+
+
+class _SafeMoveSearch(Deepening):
+    def __init__(self, request: Request, worker: TablebaseWorker) -> None:
+        add_strategy_proofs(worker, request.board, request.moves, enough=request.multipv)
+        # The most promising go first, should the limits allow no more; the sorting keeps that order among equals.
+        moves = sorted(request.moves, key=lambda move: _worth_to_opponent(worker.position_after(move)[2]))
+        scores = {move: worker.move_score(move) for move in moves}
+        moves.sort(key=lambda move: -(scores[move] or 0))
+        super().__init__(request._replace(moves=moves))
+        self._worker = worker
+        self._has_choice = list(scores.values()).count(None) > 1
+
+    def search_line(self, depth: int, moves: list[int], guess: int | None) -> tuple[Line | None, bool]:
+        value, codes, finished = self._worker.search(depth, moves)
+        if self._worker.met_damage():
+            raise DamagedTablebaseError("a file of the MORE10 table is damaged")
+        return Line(value, codes, depth, is_lower_bound=not finished) if codes else None, finished
+
+    def has_searched_enough(self, earlier: list[Line]) -> bool:
+        control, limits, lines = self.request.control, self.request.limits, self.lines
+        if all(abs(line.value) >= DECIDED for line in lines) or (limits.mate and lines[0].value >= DECIDED):
+            return True
+        is_obvious = lines[0].value >= DECIDED or not self._has_choice
+        saves_time = limits.clock is not None and control._is_on_the_clock()
+        return (is_obvious and saves_time) or control._has_used(_SHARE_OF_TARGET_TO_DEEPEN)
+
+    def nodes(self) -> int:
+        return self._worker.nodes()
+
+    def seldepth(self) -> int:
+        return self._worker.seldepth()
+
+    def describe(self, line: Line, rank: int) -> Analysis:
+        """The tablebase knows nothing of a limit on the game's length."""
+        plies_left = self.request.max_plies - self.request.board.ply()
+        if plies_left <= 0:
+            return super().describe(line, rank)
+        analysis = super().describe(line._replace(codes=line.codes[:plies_left]), rank)
+        return analysis._replace(score=Score(cp=0)) if abs(analysis.score.mate or 0) > plies_left else analysis
+
+
+def _worth_to_opponent(entry: int) -> int:
+    return OPEN_ENTRY - entry if entry % 2 else entry - OPEN_ENTRY

@@ -1,0 +1,1 @@
+"""Standard shogi, and all that Bario Shogi inherits from it."""

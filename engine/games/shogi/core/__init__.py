@@ -1,0 +1,1 @@
+"""Compiled: the 9x9 position, its moves and its hand-written evaluation."""

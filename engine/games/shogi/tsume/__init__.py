@@ -1,0 +1,1 @@
+"""The mating-problem solver of the shogi games."""

@@ -1,0 +1,1 @@
+"""Compiled: depth-first proof-number search."""

@@ -1,0 +1,188 @@
+"""The search, callable without any protocol."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ..board import Board
+from ..core import Network, Signals, TranspositionTable, Worker
+from ..core.constants import MAX_PLY, WON
+from ..network import LoadedNetwork, load_network, shipped_network
+from ..system import largest_table_megabytes
+from ..variant import get_variant
+from .alpha_beta import AlphaBeta
+from .analysis import Analysis, Limits, Score
+from .control import SearchControl
+from .deepening import Request, node_limit
+from .timing import DEFAULT_OVERHEAD, Budget, budget_for_clock, budget_for_move
+
+__all__ = ["Searcher", "search"]
+
+DEFAULT_HASH_MEGABYTES = 32
+MAX_THREADS = 256
+# Preparing a thread takes milliseconds. Any further ones find their memory as they search.
+_PREPARED_THREADS = 8
+
+
+class Searcher:
+    """Keeps a hash table and move statistics from one search to the next. It runs one search at a time.
+
+    Attributes, which may change between searches:
+        threads: how many threads search. With one, a depth or node limit always gives the same answer.
+        multipv: how many best moves get a line of their own.
+        move_overhead: milliseconds kept back from the clock for the answer to arrive.
+        max_plies: the game is drawn at this length; 0 for no limit.
+        declarations: whether either side may win by declaration.
+        use_network: whether the shogi games are evaluated by a network, or by hand-written rules.
+    """
+
+    def __init__(self, hash_megabytes: int = DEFAULT_HASH_MEGABYTES) -> None:
+        self.threads = 1
+        self.multipv = 1
+        self.move_overhead: float = DEFAULT_OVERHEAD
+        self.max_plies = 0
+        self.declarations = True
+        self.use_network = True
+        self._chosen_network: LoadedNetwork | None = None
+        # The one whose scores the table holds.
+        self._network_in_use: Network | None = None
+        self._busy = threading.Lock()
+        self._hash_megabytes = 0
+        self._workers: list[Worker] = []
+        self._variant: str | None = None
+        self.resize(hash_megabytes)
+
+    def load_network(self, path: str | os.PathLike[str] | None) -> str | None:
+        """Use a network file for the game that it was made for, and return that game. None restores Henka's own.
+
+        Raise InvalidNetworkError, and keep the old network, if the file cannot serve.
+        """
+        chosen = self._chosen_network = None if path is None else load_network(path)
+        return chosen.variant if chosen else None
+
+    def _network(self, variant: str) -> Network | None:
+        if not self.use_network or not get_variant(variant).has_network:
+            return None
+        chosen = self._chosen_network
+        return (chosen if chosen and chosen.variant == variant else shipped_network(variant)).weights
+
+    def resize(self, hash_megabytes: int) -> None:
+        """Replace the hash table. Raise ValueError, and keep the old one, if memory does not allow the size."""
+        if hash_megabytes < 1:
+            raise ValueError("a hash table needs at least 1 MB")
+        # A table that has been used holds memory, which it now gives back.
+        freed = self._hash_megabytes if self._workers else 0
+        too_large = ValueError(f"a hash table of {hash_megabytes} MB is larger than memory allows")
+        if hash_megabytes > DEFAULT_HASH_MEGABYTES and hash_megabytes > largest_table_megabytes() + freed:
+            raise too_large
+        try:
+            self._tt = TranspositionTable(hash_megabytes)
+        except MemoryError:
+            raise too_large from None
+        self._hash_megabytes = hash_megabytes
+        self._workers = []
+        self._variant = None
+
+    def clear(self) -> None:
+        """Forget every earlier search. On a new table, this claims its memory now rather than on the clock."""
+        with self._exclusively():
+            self._clear()
+
+    def _clear(self) -> None:
+        count = max(1, min(self.threads, _PREPARED_THREADS))
+        if self._variant is not None or len(self._workers) < count:
+            self._tt.clear()
+            for worker in self._resize_workers(count):
+                worker.clear()
+            self._variant = None
+
+    def _resize_workers(self, threads: int) -> list[Worker]:
+        count = max(1, min(threads, MAX_THREADS))
+        self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]
+        return self._workers
+
+    @contextmanager
+    def _exclusively(self) -> Iterator[None]:
+        if not self._busy.acquire(blocking=False):
+            raise RuntimeError("this Searcher is searching")
+        try:
+            yield
+        finally:
+            self._busy.release()
+
+    def search(
+        self,
+        board: Board,
+        limits: Limits,
+        *,
+        report: Callable[[Analysis], None] | None = None,
+        control: SearchControl | None = None,
+    ) -> Analysis:
+        """Return the best line. `report` gets each line of each finished depth, and last of all the one returned.
+
+        A position with legal moves always gets a move, unless the side to move declares.
+        """
+        with self._exclusively():
+            return self._search(board, limits, report or (lambda _: None), control or SearchControl())
+
+    def _search(
+        self, board: Board, limits: Limits, report: Callable[[Analysis], None], control: SearchControl
+    ) -> Analysis:
+        if verdict := self._verdict_without_search(board, limits):
+            report(verdict)
+            return verdict
+        allowed = {board.parse_move(str(move))._code for move in limits.moves}
+        control._set_budget(self._budget(limits))
+        helpers_signals = Signals()
+        workers = self._loaded_workers(board, limits, control._signals, helpers_signals)
+        moves = [code for code in workers[0].ordered_moves() if code in allowed or not allowed]
+        request = Request(board, moves, limits, max(1, self.multipv), self.max_plies, control, report, self._tt)
+        return self._choose(request, workers, helpers_signals)
+
+    def _choose(self, request: Request, workers: list[Worker], helpers_signals: Signals) -> Analysis:
+        search = AlphaBeta(request, workers)
+        search.deepen_with_helpers(helpers_signals)
+        return search.conclude(lambda: request.board._game.evaluate(self._network_in_use))
+
+    def _verdict_without_search(self, board: Board, limits: Limits) -> Analysis | None:
+        if not board._game.has_moves():
+            return Analysis(Score(mate=1 if board._game.material_verdict() == WON else 0))
+        if self.declarations and board.can_declare() and not limits.moves:
+            return Analysis(Score(mate=1), depth=1, seldepth=1, declares=True)
+        return None
+
+    def _budget(self, limits: Limits) -> Budget | None:
+        budgets = []
+        if limits.movetime is not None:
+            budgets.append(budget_for_move(limits.movetime, self.move_overhead))
+        if limits.clock is not None:
+            budgets.append(budget_for_clock(limits.clock, self.move_overhead))
+        return min(budgets, key=lambda budget: budget.limit, default=None)
+
+    def _loaded_workers(self, board: Board, limits: Limits, main: Signals, helpers: Signals) -> list[Worker]:
+        network = self._network(board.variant)
+        if self._variant is not None and (self._variant != board.variant or self._network_in_use is not network):
+            self._clear()
+        self._variant, self._network_in_use = board.variant, network
+        count = len(self._resize_workers(self.threads))
+        self._tt.begin_search()
+        nodes = node_limit(limits, count)
+        # A game that is already past its limit is being played on, so the limit no longer counts.
+        plies_left = self.max_plies - board.ply()
+        plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
+        for index, worker in enumerate(self._workers):
+            signals = helpers if index else main
+            worker.load(board._game, self._tt, signals, nodes, plies_left, self.declarations, network)
+        return self._workers
+
+
+def search(
+    board: Board, *, depth: int | None = None, nodes: int | None = None, movetime: float | None = None
+) -> Analysis:
+    """Search a position once, to a depth, for a number of nodes, or for `movetime` milliseconds."""
+    if depth is None and nodes is None and movetime is None:
+        raise ValueError("a search needs a depth, nodes or movetime")
+    searcher = Searcher()
+    searcher.move_overhead = 0
+    return searcher.search(board, Limits(depth=depth, nodes=nodes, movetime=movetime))

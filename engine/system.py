@@ -1,0 +1,83 @@
+"""All that the engine needs of an operating system: memory, cores, folders and atomic writes."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Iterable
+
+from .core.constants import MAX_HASH_MEGABYTES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from pathlib import Path
+
+__all__: list[str] = []
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_KEPT_FREE_MEGABYTES = 64
+_REPLACE_PATIENCE_SECONDS = 2 if sys.platform == "win32" else 0
+
+
+def largest_table_megabytes() -> int:
+    """Allocation alone proves nothing: the system promises pages and kills the process when they are touched."""
+    sizes = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for path in _CONTAINER_LIMITS:
+        sizes += [int(line) for line in _lines(path) if line.strip().isdigit()]
+    sizes += [int(line.split()[1]) << 10 for line in _lines("/proc/meminfo") if line.startswith("MemAvailable:")]
+    return max(1, min(MAX_HASH_MEGABYTES, (min(sizes) >> 20) - _KEPT_FREE_MEGABYTES))
+
+
+def _lines(path: str) -> list[str]:
+    try:
+        with open(path, encoding="ascii") as file:
+            return file.readlines()
+    except OSError:
+        return []
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def cache_directory() -> "Path":
+    """Return the user's folder for what Henka can rebuild. It may not exist yet."""
+    return _user_directory("XDG_CACHE_HOME", linux=".cache", macos="Library/Caches")
+
+
+def data_directory() -> "Path":
+    """Return the user's folder for what Henka keeps for them. It may not exist yet."""
+    return _user_directory("XDG_DATA_HOME", linux=".local/share", macos="Library/Application Support")
+
+
+def _user_directory(variable: str, linux: str, macos: str) -> "Path":
+    from pathlib import Path
+
+    chosen = os.environ.get(variable, "")
+    if os.path.isabs(chosen):
+        return Path(chosen) / "henka"
+    return Path.home() / (macos if sys.platform == "darwin" else linux) / "henka"
+
+
+def write_atomically(path: "Path", content: bytes | Iterable[bytes | memoryview]) -> None:
+    """Replace a file at one stroke, or raise and leave it as it was. The caller keeps other writers of it away."""
+    draft = path.with_name(f".{path.name}.partial")
+    try:
+        with draft.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        _replace(draft, path)
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def _replace(draft: "Path", path: "Path") -> None:
+    """Windows refuses while any reader has the old file open."""
+    deadline = time.monotonic() + _REPLACE_PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with contextlib.suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(0.02)
+    os.replace(draft, path)

@@ -1,0 +1,28 @@
+"""The Universal Shogi Interface."""
+
+from henka.engine import Analysis, Move
+
+from ..options import Option
+from .base import Dialect
+
+
+class Usi(Dialect):
+    name = "usi"
+    no_move = "resign"
+    clock_prefixes = ("b", "w")
+    declares = True
+    reports_result = False
+    solves_mating_problems = True
+
+    def move(self, move: Move) -> str:
+        return move.usi()
+
+    def score(self, analysis: Analysis) -> str:
+        score = analysis.score
+        return f"cp {score.cp}" if score.mate is None else f"mate {score.mate}"
+
+    def option_name(self, option: Option) -> str:
+        return option.usi_name or option.name
+
+
+DIALECT = Usi()
