@@ -6,6 +6,7 @@ from .board import Board
 from .core import Signals, Worker
 from .core.constants import MAX_DEPTH, MAX_GAME_PLIES, MAX_HASH_MEGABYTES, MAX_PERFT_DEPTH
 from .errors import TablebaseError
+from .mate import solve_mate
 from .moves import Move
 from .network import LoadedNetwork
 from .searching.analysis import Analysis
@@ -63,9 +64,10 @@ class Engine(Searcher):
         return board._game.evaluate(self._network(board.variant))
 
     def solve_mate(self, board: Board, movetime: float | None, control: SearchControl) -> list[Move] | None:
-        """As `Variant.solve_mate`, with as much memory as the transposition table has."""
+        """Return a mate, an empty list if there is none, or None. The table is as large as the search's."""
         milliseconds = None if movetime is None else budget_for_move(movetime, self.move_overhead).limit
-        return get_variant(board.variant).solve_mate(board, milliseconds, self._hash_megabytes, control)
+        result = solve_mate(board, movetime=milliseconds, hash_megabytes=self._hash_megabytes, control=control)
+        return None if result.status == "unknown" else list(result.pv)
 
     def _tablebase_player(self, name: str) -> TablebasePlayer | None:
         variant = get_variant(name)

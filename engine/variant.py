@@ -35,7 +35,7 @@ from .text import quoted, without_marks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .board import Board
-    from .searching.control import SearchControl
+    from .mate import MateRequest, MateResult
     from .searching.deepening import TablebasePlayer
 
 __all__ = ["VARIANTS"]
@@ -264,10 +264,7 @@ class Variant:
 
     # What a game has only if its flag above says so.
 
-    def solve_mate(
-        self, board: "Board", milliseconds: float | None, megabytes: int, control: "SearchControl"
-    ) -> list[Move] | None:
-        """Return a mate by checks alone for the side to move, an empty list if there is none, or None if undecided."""
+    def solve_mate(self, request: "MateRequest") -> "MateResult":
         raise ValueError(f"{self.title} has no mating problems")
 
     def tablebase_player(self, folder: str) -> "TablebasePlayer":

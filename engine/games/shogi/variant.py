@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 
-from ...board import Board
 from ...core.constants import SECOND_SIDE, SHOGI
 from ...errors import InvalidPositionError
-from ...moves import Move
+from ...mate import MateRequest, MateResult
 from ...notation import Setup, refuse_extra, write_board, write_fen_tail
-from ...searching.control import SearchControl
 from ...variant import Variant
 from .notation import GEOMETRY, HAND_ORDER, parse_up_to_piles, write_bracketed_hands, write_tally
 from .validation import PIECE_NAMES, check_shogi_pieces, count_in_play
@@ -99,12 +97,10 @@ class Shogi(Variant):
     def _guide_origins(self) -> list[str]:
         return ["5e"]
 
-    def solve_mate(
-        self, board: Board, milliseconds: float | None, megabytes: int, control: SearchControl
-    ) -> list[Move] | None:
+    def solve_mate(self, request: MateRequest) -> MateResult:
         from .tsume.solver import solve_mating_problem
 
-        return solve_mating_problem(board, milliseconds, megabytes, control)
+        return solve_mating_problem(request)
 
 
 VARIANT = Shogi()

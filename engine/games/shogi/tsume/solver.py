@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from henka.engine.board import Board
 from henka.engine.core import Game, MateProver, Signals
 from henka.engine.core.constants import SECOND_SIDE
-from henka.engine.moves import Move
-from henka.engine.searching.control import SearchControl
-from henka.engine.searching.timing import Budget
+from henka.engine.mate import MateRequest, MateResult
 from henka.engine.system import largest_table_megabytes
 
 from ..core.constants import BLANK, PAWN
@@ -28,16 +26,16 @@ class _OutOfTimeError(Exception):
     pass
 
 
-def solve_mating_problem(
-    board: Board, milliseconds: float | None, megabytes: int, control: SearchControl
-) -> list[Move] | None:
-    """Return a mate by checks alone for the side to move, an empty list if there is none, or None if undecided."""
-    control._set_budget(None if milliseconds is None else Budget(milliseconds, milliseconds))
-    solver = _Solver(board, megabytes, control._signals)
+def solve_mating_problem(request: MateRequest) -> MateResult:
+    solver = _Solver(request.board, request.hash_megabytes, request.control._signals)
     try:
-        return board._moves(solver.main_line()) if solver.has_mate() else []
+        line = tuple(request.board._moves(solver.main_line())) if solver.has_mate() else ()
     except _OutOfTimeError:
-        return None
+        return MateResult("unknown", (), solver._prover.nodes(), request.control._elapsed())
+    result = MateResult("mate" if line else "nomate", line, solver._prover.nodes(), request.control._elapsed())
+    if line:
+        request.report(result)
+    return result
 
 
 def _snapshot(game: Game) -> _Snapshot:

@@ -3,13 +3,14 @@ from collections import Counter
 import cshogi
 import pytest
 
-from henka.engine import Board, SearchControl
-from henka.engine.games.shogi.tsume.solver import solve_mating_problem
+from henka.engine import Board
+from henka.engine.mate import solve_mate
 from tests.cases import random_game
 
 
-def solve(board, megabytes=16):
-    return solve_mating_problem(board, None, megabytes, SearchControl())
+def solve(board, movetime=None):
+    result = solve_mate(board, movetime=movetime, hash_megabytes=4)
+    return None if result.status == "unknown" else list(result.pv)
 
 
 def mates_by_checks(board, plies):
@@ -69,7 +70,7 @@ def test_no_mate(position):
 
 def test_running_out_of_time_is_not_no_mate():
     board = Board("shogi", "4k4/9/9/9/9/9/9/9/9 b B4G2S9P2rb2s4n4l9p 1")
-    assert solve_mating_problem(board, 1, 16, SearchControl()) is None
+    assert solve(board, 1) is None
 
 
 def problems(variant, games):
@@ -77,7 +78,7 @@ def problems(variant, games):
     for seed in range(games):
         for board in random_game(variant, seed, 150):
             if board.ply() > 40 and board.ply() % 7 == 0:
-                line = solve_mating_problem(board, 60, 4, SearchControl())
+                line = solve(board, 60)
                 if line is not None:
                     yield board, line
 
