@@ -1,15 +1,16 @@
 // The top bar, and which view the address names: #play/GAME, #analyse/GAME, #match or #match/NUMBER.
 
-import { AnalyseView } from "./analyse.js";
-import { ask } from "./api.js";
-import { button, html, iconButton, select, setChildren } from "./dom.js";
-import { MatchView } from "./match.js";
-import { clearNotice, notify } from "./notices.js";
-import { PlayView } from "./play.js";
-import { ReplayView } from "./replay.js";
-import { showRules } from "./rules.js";
-import { prefer, preference } from "./storage.js";
-import { GAMES, capitalized, sentence } from "./words.js";
+import { AnalyseView } from "./analyse/analyse.js";
+import { showRules } from "./board/rules.js";
+import { ask } from "./common/api.js";
+import { button, html, iconButton, select, setChildren } from "./common/dom.js";
+import { clearNotice, notify } from "./common/notices.js";
+import { prefer, preference } from "./common/storage.js";
+import { capitalized, sentence } from "./common/words.js";
+import { allVariants, learnVariants, variantOf } from "./games/index.js";
+import { MatchView } from "./match/match.js";
+import { ReplayView } from "./match/replay.js";
+import { PlayView } from "./play/play.js";
 
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 let setup = null;
@@ -27,9 +28,9 @@ function switchTheme() {
 
 function readAddress() {
   const [name, detail] = location.hash.slice(1).split("/");
-  const variant = [detail, !name && setup.variant, preference("variant"), "bario"].find((each) =>
-    Object.hasOwn(GAMES, each),
-  );
+  const variant = [detail, !name && setup.variant, preference("variant"), setup.defaultVariant]
+    .map(variantOf)
+    .find(Boolean);
   if (name === "play" || name === "analyse") return { name, variant };
   if (name !== "match" && !setup.hasMatch) return { name: "play", variant };
   return { name: "match", variant, game: /^\d+$/.test(detail) ? Number(detail) : null };
@@ -39,11 +40,15 @@ function drawBar({ name, variant }) {
   const link = (goal) =>
     html(
       "a",
-      { href: goal === "match" ? "#match" : `#${goal}/${variant}`, "aria-current": goal === name && "page" },
+      { href: goal === "match" ? "#match" : `#${goal}/${variant.name}`, "aria-current": goal === name && "page" },
       capitalized(goal),
     );
-  const games = select("Game", Object.entries(GAMES), (chosen) => location.assign(`#${name}/${chosen}`));
-  games.value = variant;
+  const games = select(
+    "Game",
+    allVariants().map((each) => [each.name, each.title]),
+    (chosen) => location.assign(`#${name}/${chosen}`),
+  );
+  games.value = variant.name;
   setChildren(
     document.querySelector(".bar"),
     html("span", { class: "brand" }, html("img", { src: "icon.svg", alt: "" }), html("span", {}, "Henka")),
@@ -56,8 +61,8 @@ function drawBar({ name, variant }) {
 
 function createView({ name, variant, game }) {
   if (name === "match") return game === null ? new MatchView() : new ReplayView(game);
-  history.replaceState(null, "", `#${name}/${variant}`);
-  prefer("variant", variant);
+  history.replaceState(null, "", `#${name}/${variant.name}`);
+  prefer("variant", variant.name);
   return name === "play" ? new PlayView(variant, setup.levels) : new AnalyseView(variant);
 }
 
@@ -67,12 +72,16 @@ async function route() {
   clearNotice();
   let opened = (view = null);
   try {
-    setup ??= await ask("setup");
+    if (!setup) {
+      const answer = await ask("setup");
+      await learnVariants(answer.variants);
+      setup = answer;
+    }
     const address = readAddress();
     view?.close();
     view = opened = createView(address);
     drawBar(address);
-    document.title = `${address.name === "match" ? "Match" : GAMES[address.variant]} · Henka`;
+    document.title = `${address.name === "match" ? "Match" : address.variant.title} · Henka`;
     setChildren(main, opened.element);
     await opened.open();
   } catch (error) {

@@ -1,14 +1,14 @@
 // Turns clicks, drags and keys into one of the moves that the server listed.
 // A place is a square, or a kind in hand such as "*P".
 
+import { html } from "../common/dom.js";
 import { askAbout, openChooser } from "./chooser.js";
-import { html } from "./dom.js";
-import { pieceName } from "./words.js";
 
 const DRAG_PIXELS = 5;
 const originOf = (move) => move.from ?? `*${move.drop}`;
 
 export class MoveInput {
+  #variant;
   #root;
   #board;
   #onMove;
@@ -22,8 +22,9 @@ export class MoveInput {
   #chooser = null;
 
   /** `onMove` also learns whether the piece was dragged there. `onSelect` gets the moves of the chosen piece. */
-  constructor(root, board, onMove, onSelect) {
+  constructor(variant, root, board, onMove, onSelect) {
     [this.#root, this.#board, this.#onMove, this.#onSelect] = [root, board, onMove, onSelect];
+    this.#variant = variant;
     root.addEventListener("pointerdown", (event) => this.#down(event));
     root.addEventListener("pointermove", (event) => this.#drag(event));
     root.addEventListener("pointerup", (event) => this.#up(event));
@@ -62,7 +63,7 @@ export class MoveInput {
     const moves = this.#movesFrom(place);
     const targets = new Map(moves.map((move) => [move.to, this.#movesTo(move.to)]));
     const origins = new Set(this.#moves.map(originOf));
-    this.#board.markTargets(targets, this.#position?.variant);
+    this.#board.markTargets(targets);
     for (const element of this.#root.querySelectorAll("[data-place]")) {
       const name = element.dataset.place;
       element.classList.toggle("selected", name === place);
@@ -125,25 +126,25 @@ export class MoveInput {
 
   #arrive(place, wasDragged) {
     const moves = this.#movesTo(place);
-    const { variant, pieces, turn } = this.#position;
+    const { pieces, turn } = this.#position;
     const victim = pieces[place];
     if (victim?.side === turn && !wasDragged) {
-      // A MORE10 King may take its own pieces, but a click on one more often means to move it.
-      const name = pieceName(variant, victim.kind);
+      // Where a piece may take one of its own side, a click on that one more often means to move it.
+      const name = this.#variant.pieces[victim.kind];
       const options = [
         { piece: victim, label: `Move this ${name}` },
         { piece: pieces[this.#selected], label: "Capture it", move: moves[0] },
       ];
       this.#ask(place, `Your own ${name}`, options);
     } else if (moves.length > 1) {
-      this.#ask(place, ...askAbout(moves, this.#position));
+      this.#ask(place, ...askAbout(this.#variant, moves, this.#position));
     } else {
       this.#play(moves[0], wasDragged);
     }
   }
 
   #ask(place, question, options) {
-    const { variant, turn } = this.#position;
+    const { turn } = this.#position;
     const square = this.#board.squares.get(place);
     const onChoice = ({ move }) =>
       move ? this.#play(move, false) : this.#select(this.#movesFrom(place).length ? place : null);
@@ -154,7 +155,7 @@ export class MoveInput {
     this.#chooser = openChooser({
       surface: this.#board.surface,
       square,
-      variant,
+      variant: this.#variant,
       pointsDown,
       question,
       options,

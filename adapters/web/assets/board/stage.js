@@ -1,17 +1,17 @@
 // A line of play on a board, with the trays, the status and the move list. Playing, analysing and replaying share it.
 
+import { ask } from "../common/api.js";
+import { classes, html, icon, setChildren } from "../common/dom.js";
+import { clearNotice, notify } from "../common/notices.js";
+import { checkText, counted, endingText, moveText } from "../common/words.js";
 import { animateReset, endFlourishes, slide } from "./animation.js";
-import { ask } from "./api.js";
 import { Board } from "./board.js";
-import { classes, html, icon, setChildren } from "./dom.js";
 import { MoveInput } from "./input.js";
 import { Line } from "./line.js";
 import { MoveList } from "./moves.js";
-import { clearNotice, notify } from "./notices.js";
-import { captureChart } from "./rules.js";
 import { drawTray } from "./tray.js";
-import { checkText, counted, endingText, moveText, sideName } from "./words.js";
 
+const NARROW = 5;
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /**
@@ -24,9 +24,9 @@ export class Stage {
   flipped = false;
   arrows = [];
   status = html("div", { class: "status", role: "status" });
-  #board = new Board();
+  #board;
   #trays = [html("div", { class: "tray top" }), html("div", { class: "tray bottom" })];
-  #repetitions = html("div", { class: "repetitions" });
+  #facts;
   #owner;
   #input;
   #selection = [];
@@ -34,22 +34,32 @@ export class Stage {
   #isClosed = false;
 
   constructor(variant, owner) {
-    this.line = new Line(variant);
+    this.variant = variant;
+    this.line = new Line(variant.name);
     this.#owner = owner;
-    const facts = variant === "more10" && html("div", { class: "facts" }, captureChart(), this.#repetitions);
+    this.#board = new Board(variant);
+    this.#facts = variant.createFacts();
+    const shape = [
+      variant.files.length < NARROW && "narrow",
+      variant.hand.length && "with-hands",
+      variant.pile.length && "with-piles",
+    ];
     this.element = html(
       "section",
-      { class: `stage ${variant}` },
+      { class: classes("stage", ...shape) },
       this.#trays[0],
       this.#board.element,
-      facts,
+      this.#facts?.element,
       this.#trays[1],
     );
+    this.element.style.setProperty("--files", variant.files.length);
+    this.element.style.setProperty("--ranks", variant.ranks.length);
     const onSelect = (moves) => {
       this.#selection = moves;
       if (this.position) this.drawStatus();
     };
     this.#input = new MoveInput(
+      variant,
       this.element,
       this.#board,
       (move, wasDragged) => owner.onMove(move, wasDragged),
@@ -139,17 +149,9 @@ export class Stage {
     this.drawArrows(this.arrows);
     this.#trays.forEach((tray, place) => {
       const side = place ? Number(flipped) : Number(!flipped);
-      drawTray(tray, position, side, { name: names[side], isAtTop: !place, isOver: Boolean(outcome) });
+      drawTray(tray, this.variant, position, side, { name: names[side], isAtTop: !place, isOver: Boolean(outcome) });
     });
-    const pips = [1, 2, 3].map((count) => html("i", { class: classes(count <= position.repetitions && "filled") }));
-    const stood =
-      position.repetitions === 1
-        ? "once"
-        : position.repetitions === 2
-          ? "twice"
-          : counted(position.repetitions, "time");
-    setChildren(this.#repetitions, html("span", { class: "pips" }, pips), `This position has stood ${stood}.`);
-    this.#repetitions.classList.toggle("few", position.repetitions > 1);
+    this.#facts?.draw(position);
     this.moveList.draw(this.line.notes, this.ply);
     this.element.dataset.ply = this.ply;
     this.#input.offer(position, !outcome && this.#owner.mayMove() ? position.moves : [], flipped);
@@ -157,16 +159,16 @@ export class Stage {
 
   drawArrows(arrows) {
     this.arrows = arrows;
-    this.#board.drawArrows(arrows, this.position, this.flipped);
+    this.#board.drawArrows(arrows, this.position?.turn);
   }
 
   drawStatus() {
     const { position, outcome } = this;
-    const turn = this.#owner.headline?.() ?? `${sideName(position.variant, position.turn)} to move`;
-    const [headline, explanation] = outcome ? endingText(position.variant, outcome, this.#owner.names()) : [turn];
+    const turn = this.#owner.headline?.() ?? `${this.variant.sides[position.turn]} to move`;
+    const [headline, explanation] = outcome ? endingText(this.variant, outcome, this.#owner.names()) : [turn];
     const remarks = [explanation && html("span", {}, explanation), ...this.#remarks()].filter(Boolean);
     if (!remarks.length && position.last)
-      remarks.push(html("span", { class: "muted" }, moveText(position, this.#owner.names())));
+      remarks.push(html("span", { class: "muted" }, moveText(this.variant, position.last, this.#owner.names())));
     this.status.classList.toggle("over", Boolean(outcome));
     setChildren(
       this.status,
@@ -182,7 +184,7 @@ export class Stage {
   *#remarks() {
     const { position } = this;
     const warning = (...content) => html("span", { class: "warning" }, content);
-    if (position.checkers.length) yield html("span", { class: "danger" }, checkText(position));
+    if (position.checkers.length) yield html("span", { class: "danger" }, checkText(this.variant, position));
     const resetting = this.#selection.filter((move) => move.resets).length;
     if (resetting) {
       const which = resetting === this.#selection.length ? "Any move of this piece" : "A marked move";
@@ -192,8 +194,10 @@ export class Stage {
     }
     const repeats = this.#selection.find((move) => move.repeats)?.repeats;
     if (repeats) yield html("span", { class: "danger" }, `The move marked ! ${repeats} by repetition.`);
-    if (position.variant !== "more10" && position.repetitions > 1 && !position.outcome) {
-      yield warning(`This position has stood ${position.repetitions} times; the fourth ends the game.`);
+    if (!this.#facts && position.repetitions > 1 && !position.outcome) {
+      yield warning(
+        `This position has stood ${position.repetitions} times; the game ends at ${this.variant.repetitionLimit}.`,
+      );
     }
   }
 
@@ -208,6 +212,6 @@ export class Stage {
   #animate({ to, reset }, origin) {
     if (origin) slide(origin, this.#board.squares.get(to));
     const slotOf = ({ side, kind }) => this.#trayOf(side).querySelector(`.pile [data-kind="${kind.at(-1)}"]`);
-    if (reset.length) animateReset(this.#board, reset, slotOf);
+    if (reset.length) animateReset(this.variant, this.#board, reset, slotOf);
   }
 }

@@ -1,9 +1,9 @@
 // The engine's running analysis of the position on a stage, as a list and as arrows.
 
-import { follow } from "./api.js";
-import { button, classes, html, icon, pause, select, setChildren } from "./dom.js";
-import { prefer, preference } from "./storage.js";
-import { counted, scoreText, sentence, sideName } from "./words.js";
+import { follow } from "../common/api.js";
+import { button, classes, html, icon, pause, select, setChildren } from "../common/dom.js";
+import { prefer, preference } from "../common/storage.js";
+import { counted, scoreText, sentence } from "../common/words.js";
 
 const LINE_COUNTS = [1, 2, 3, 4, 5];
 // Holding an arrow key down should not start a search in every position passed.
@@ -114,13 +114,13 @@ export class EngineLines {
   }
 
   #row({ score, moves }) {
-    const { variant } = this.#position;
-    const isDarkAhead = score > 0 === (variant !== "more10");
+    const { variant } = this.#stage;
+    const isDarkAhead = score > 0 === (variant.darkSide === 0);
     const badge = html(
       "b",
       {
         class: classes("score", score && (isDarkAhead ? "dark" : "light")),
-        title: `Above zero is good for ${sideName(variant, 0)}`,
+        title: `Above zero is good for ${variant.sides[0]}`,
       },
       scoreText(score),
     );

@@ -1,13 +1,14 @@
 // One game of a match, with both engines' scores and clocks.
 
-import { ask } from "./api.js";
-import { Chart } from "./chart.js";
-import { button, html, setChildren } from "./dom.js";
-import { analyseLine } from "./handover.js";
-import { Line } from "./line.js";
-import { Stage } from "./stage.js";
-import { recall, remember } from "./storage.js";
-import { duration, isForced, scoreText, sentence, signed } from "./words.js";
+import { analyseLine } from "../board/handover.js";
+import { Line } from "../board/line.js";
+import { Stage } from "../board/stage.js";
+import { ask } from "../common/api.js";
+import { Chart } from "../common/chart.js";
+import { button, html, setChildren } from "../common/dom.js";
+import { recall, remember } from "../common/storage.js";
+import { duration, isForced, scoreText, sentence, signed } from "../common/words.js";
+import { variantOf } from "../games/index.js";
 
 const WINNERS = { "1-0": 0, "0-1": 1, "1/2-1/2": null };
 // Beyond this many pawns a game is decided, and the chart has better use for its height.
@@ -29,8 +30,8 @@ export class ReplayView {
 
   async open() {
     const game = (this.#game = await ask("game", { game: this.#number }));
-    this.variant = game.variant;
-    const stage = (this.#stage = new Stage(game.variant, this));
+    this.variant = variantOf(game.variant);
+    const stage = (this.#stage = new Stage(this.variant, this));
     const line = new Line(game.variant, game.start, game.notes);
     const jump = (ply) => stage.jump(ply);
     this.#charts = [this.#scoreChart(jump), ...this.#timeCharts(jump)];

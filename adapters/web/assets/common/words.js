@@ -1,34 +1,13 @@
 // The page's names for things.
 
-export const GAMES = { bario: "Bario Shogi", more10: "MORE10", shogi: "Shogi" };
-
-const SHOGI_PIECES = {
-  K: "king",
-  R: "rook",
-  B: "bishop",
-  G: "gold",
-  S: "silver",
-  N: "knight",
-  L: "lance",
-  P: "pawn",
-  U: "blank",
-  "+R": "dragon",
-  "+B": "horse",
-  "+S": "promoted silver",
-  "+N": "promoted knight",
-  "+L": "promoted lance",
-  "+P": "promoted pawn",
-};
-const MORE10_PIECES = { U: "Uno", D: "Dos", T: "Tres", K: "King" };
 // As in match records: a forced end in N plies is MATE - N.
 const MATE = 1_000_000;
 const LARGEST_CENTIPAWNS = 100_000;
 
-export const pieceName = (variant, kind) => (variant === "more10" ? MORE10_PIECES : SHOGI_PIECES)[kind];
-export const sideName = (variant, side) => (variant === "more10" ? ["White", "Black"] : ["Sente", "Gote"])[side];
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capitalized(text) + (/[.?!]$/.test(text) ? "" : ".");
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+export const times = (count) => ["once", "twice"][count - 1] ?? `${count} times`;
 export const signed = (number, digits) => (number < 0 ? "−" : number > 0 ? "+" : "") + Math.abs(number).toFixed(digits);
 export const isForced = (score) => Math.abs(score) > LARGEST_CENTIPAWNS;
 
@@ -52,10 +31,7 @@ export function endingText(variant, { winner, reason }, names) {
     checkmate: "Checkmate.",
     "no-moves": `${lost} had no legal move.`,
     "all-captured": `${won} captured every enemy piece.`,
-    repetition:
-      variant === "more10"
-        ? `${lost} made a position stand for the third time.`
-        : "The same position stood four times.",
+    repetition: variant.repetitionEnding(lost),
     "perpetual-check": `${lost} repeated the position by perpetual check.`,
     declaration: `${won} declared, with the king in the enemy camp.`,
     "false-declaration": `${lost} declared without the right to.`,
@@ -70,17 +46,18 @@ export function endingText(variant, { winner, reason }, names) {
   return [headline, Object.hasOwn(explanations, reason) ? explanations[reason] : sentence(reason)];
 }
 
-export function moveText({ variant, last: { side, kind, drop, to, promotion, becomes } }, names) {
-  const [article, name] = [variant === "more10" ? "" : "a ", (each) => pieceName(variant, each)];
-  if (drop) return `${names[side]} dropped a ${name(kind)} on ${to}.`;
-  const change = promotion ? " and promoted it" : becomes ? `, now ${article}${name(becomes)}` : "";
-  return `${names[side]} moved ${article}${name(kind)} to ${to}${change}.`;
+export function moveText(variant, { side, kind, drop, to, promotion, becomes }, names) {
+  // A name with a capital is a proper name.
+  const named = (each) => variant.pieces[each].replace(/^(?=[a-z])/, "a ");
+  if (drop) return `${names[side]} dropped ${named(kind)} on ${to}.`;
+  const change = promotion ? " and promoted it" : becomes ? `, now ${named(becomes)}` : "";
+  return `${names[side]} moved ${named(kind)} to ${to}${change}.`;
 }
 
-export function checkText({ variant, checkers, pieces }) {
+export function checkText(variant, { checkers, pieces }) {
   const sources = checkers.map(({ square, tiles }) => {
-    const as = tiles.map((tile) => pieceName(variant, tile)).join(" or ");
-    return `the ${pieceName(variant, pieces[square].kind)} on ${square}${as && `, which could be a ${as}`}`;
+    const as = tiles.map((tile) => variant.pieces[tile]).join(" or ");
+    return `the ${variant.pieces[pieces[square].kind]} on ${square}${as && `, which could be a ${as}`}`;
   });
   return `Check from ${sources.join(", and from ")}.`;
 }

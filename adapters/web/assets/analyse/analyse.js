@@ -1,15 +1,14 @@
 // A board on which either side may move, with the engine's best lines.
 
+import { analyseLine, playLine, showSaved } from "../board/handover.js";
+import { Line } from "../board/line.js";
+import { Stage } from "../board/stage.js";
+import { button, html } from "../common/dom.js";
+import { confirmed, notify } from "../common/notices.js";
+import { recall, remember } from "../common/storage.js";
 import { copyDialog, pasteDialog, readPasted } from "./clipboard.js";
-import { button, html } from "./dom.js";
 import { EngineLines } from "./engine-lines.js";
-import { analyseLine, playLine, showSaved } from "./handover.js";
-import { Line } from "./line.js";
-import { confirmed, notify } from "./notices.js";
-import { Stage } from "./stage.js";
-import { recall, remember } from "./storage.js";
-import { TableValues } from "./table-values.js";
-import { sideName } from "./words.js";
+import { TableValues } from "./tablebase.js";
 
 export class AnalyseView {
   #variant;
@@ -27,18 +26,17 @@ export class AnalyseView {
     this.#variant = variant;
     const stage = (this.#stage = new Stage(variant, this));
     this.#engine = new EngineLines(stage, (moves) => this.#follow(moves));
-    this.#table =
-      variant === "more10"
-        ? new TableValues(
-            stage,
-            (move) => this.#follow([move]),
-            () => this.#engine.restart(),
-          )
-        : null;
+    this.#table = variant.hasTablebase
+      ? new TableValues(
+          stage,
+          (move) => this.#follow([move]),
+          () => this.#engine.restart(),
+        )
+      : null;
     const tools = html(
       "div",
       { class: "buttons" },
-      button("Paste", () => pasteDialog(variant, (line) => this.#load(line))),
+      button("Paste", () => pasteDialog(variant.name, (line) => this.#load(line))),
       button("Copy", () => copyDialog(stage.line, stage.position)),
       button("Clear", () => this.#clear()),
       this.#playOn,
@@ -54,7 +52,7 @@ export class AnalyseView {
   }
 
   open() {
-    const saved = recall(`analyse.${this.#variant}`);
+    const saved = recall(`analyse.${this.#variant.name}`);
     this.#stage.flipped = Boolean(saved.flipped);
     this.#mainLine = saved.mainLine ?? null;
     return showSaved(this.#stage, saved);
@@ -70,14 +68,14 @@ export class AnalyseView {
 
   async paste(text) {
     try {
-      this.#load(await readPasted(this.#variant, text));
+      this.#load(await readPasted(this.#variant.name, text));
     } catch (error) {
       notify(error.message);
     }
   }
 
   names() {
-    return [0, 1].map((side) => sideName(this.#variant, side));
+    return this.#variant.sides;
   }
 
   mayMove() {
@@ -90,7 +88,7 @@ export class AnalyseView {
 
   onChange() {
     const { line, ply, flipped, outcome } = this.#stage;
-    remember(`analyse.${this.#variant}`, { ...line.saved(), ply, flipped, mainLine: this.#mainLine });
+    remember(`analyse.${this.#variant.name}`, { ...line.saved(), ply, flipped, mainLine: this.#mainLine });
     this.#back.hidden = !this.#mainLine;
     this.#playOn.disabled = Boolean(outcome);
     this.#engine.update();
@@ -114,13 +112,13 @@ export class AnalyseView {
   }
 
   #load(line) {
-    if (line.variant !== this.#variant) return analyseLine(line, line.length, false);
+    if (line.variant !== this.#variant.name) return analyseLine(line, line.length, false);
     this.#mainLine = null;
     this.#stage.show(line);
   }
 
   async #clear() {
     if (!this.#stage.line.length || (await confirmed("Discard these moves?", "Clear")))
-      this.#load(new Line(this.#variant));
+      this.#load(new Line(this.#variant.name));
   }
 }

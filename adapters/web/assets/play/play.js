@@ -1,25 +1,18 @@
 // A game against Henka, or between two people.
 
-import { RESET_MILLISECONDS } from "./animation.js";
-import { follow } from "./api.js";
-import { button, field, html, pause, select } from "./dom.js";
-import { analyseLine, showSaved } from "./handover.js";
-import { Line } from "./line.js";
-import { confirmed, notify } from "./notices.js";
-import { Stage } from "./stage.js";
-import { prefer, preference, recall, remember } from "./storage.js";
-import { sideName } from "./words.js";
+import { RESET_MILLISECONDS } from "../board/animation.js";
+import { analyseLine, showSaved } from "../board/handover.js";
+import { Line } from "../board/line.js";
+import { Stage } from "../board/stage.js";
+import { follow } from "../common/api.js";
+import { button, field, html, pause, select } from "../common/dom.js";
+import { confirmed, notify } from "../common/notices.js";
+import { prefer, preference, recall, remember } from "../common/storage.js";
 
 const TWO_PEOPLE = 0;
 const FIRST_LEVEL = 1;
 // An instant reply would hide which piece moved.
 const SHORTEST_THOUGHT = 350;
-const FIRST_STEPS = {
-  bario: "Click or drag a piece. A plain one is a blank: it moves as any tile in your pile, and then keeps that tile.",
-  more10:
-    "Click or drag a piece. Capture all four enemy pieces to win; each one but the King changes type as it moves.",
-  shogi: "Click or drag a piece. What you capture goes to your hand, and can be dropped back on the board.",
-};
 
 export class PlayView {
   #variant;
@@ -38,7 +31,7 @@ export class PlayView {
     [this.#variant, this.#levels] = [variant, levels];
     const stage = (this.#stage = new Stage(variant, this));
     const opponents = [...levels.map((name, index) => [index + 1, `Henka: ${name}`]), [TWO_PEOPLE, "Two people"]];
-    const sides = [0, 1].map((side) => [side, `${sideName(variant, side)} (${side ? "second" : "first"})`]);
+    const sides = [0, 1].map((side) => [side, `${variant.sides[side]} (${side ? "second" : "first"})`]);
     const controls = (this.#controls = {
       level: select("Opponent", opponents, (value) => this.#seat(Number(value), this.#side)),
       side: select("You play", sides, (value) => this.#seat(this.#level, Number(value))),
@@ -51,7 +44,7 @@ export class PlayView {
       }),
       retry: button("Ask Henka again", () => this.#retry(), { class: "primary", hidden: true }),
       restart: button("New game", () => this.#restart()),
-      tip: html("p", { class: "tip", hidden: true }, FIRST_STEPS[variant]),
+      tip: html("p", { class: "tip", hidden: true }, variant.tip),
     });
     const analyse = button("Analyse", () => analyseLine(stage.line, stage.ply, stage.flipped));
     const panel = html(
@@ -84,7 +77,7 @@ export class PlayView {
   }
 
   async open() {
-    const saved = recall(`play.${this.#variant}`);
+    const saved = recall(`play.${this.#variant.name}`);
     const isLevel = (level) => Number.isInteger(level) && level >= 0 && level <= this.#levels.length;
     this.#level = [saved.level, preference("level"), FIRST_LEVEL].find(isLevel);
     this.#side = saved.side === 1 ? 1 : 0;
@@ -102,7 +95,7 @@ export class PlayView {
   }
 
   names() {
-    if (this.#level === TWO_PEOPLE) return [0, 1].map((side) => sideName(this.#variant, side));
+    if (this.#level === TWO_PEOPLE) return [0, 1].map((side) => this.#variant.sides[side]);
     return this.#side ? ["Henka", "You"] : ["You", "Henka"];
   }
 
@@ -136,7 +129,7 @@ export class PlayView {
       side: this.#side,
       flipped: stage.flipped,
     };
-    remember(`play.${this.#variant}`, game);
+    remember(`play.${this.#variant.name}`, game);
     if (this.#reply && this.#reply.line !== stage.line) this.#stopThinking();
     if (this.#hint?.position !== stage.position) this.#dropHint();
     if (stage.isAtEnd && !stage.outcome && this.#isHenkasTurn() && !this.#reply) this.#askReply();
@@ -248,7 +241,7 @@ export class PlayView {
 
   async #resign() {
     const loser = this.#level === TWO_PEOPLE ? this.#stage.position.turn : this.#side;
-    const isSure = await confirmed(`Resign as ${sideName(this.#variant, loser)}?`, "Resign");
+    const isSure = await confirmed(`Resign as ${this.#variant.sides[loser]}?`, "Resign");
     if (isSure && !this.#stage.outcome) this.#end(1 - loser, "resignation");
   }
 
@@ -257,7 +250,7 @@ export class PlayView {
     const isUnderway = this.#lastOwnPly() >= 0 && !(stage.position.outcome || this.ending());
     if (isUnderway && !(await confirmed("Abandon this game?", "New game"))) return;
     this.#stopThinking();
-    stage.show(new Line(this.#variant));
+    stage.show(new Line(this.#variant.name));
   }
 
   #seat(level, side) {

@@ -1,8 +1,8 @@
-// What the MORE10 table says of each move, and the offer to build it.
+// What the tablebase says of each move, and the offer to build it.
 
-import { ask } from "./api.js";
-import { button, html, setChildren } from "./dom.js";
-import { counted, sentence, sideName } from "./words.js";
+import { ask } from "../common/api.js";
+import { button, html, setChildren } from "../common/dom.js";
+import { counted, sentence } from "../common/words.js";
 
 const POLLING = 500;
 
@@ -59,7 +59,7 @@ export class TableValues {
         "div",
         { class: "heading" },
         html("strong", {}, "Table"),
-        moves?.length > 0 && html("span", { class: "muted" }, `values for ${sideName("more10", turn)}`),
+        moves?.length > 0 && html("span", { class: "muted" }, `values for ${this.#stage.variant.sides[turn]}`),
       ),
     ];
     if (moves) {

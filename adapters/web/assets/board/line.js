@@ -1,7 +1,7 @@
 // A first position and the moves from it. A line never changes; each method returns a new one.
 // Its moves are the server's notes, which have at least `usi`, `label`, `side` and `reset`.
 
-import { ask } from "./api.js";
+import { ask } from "../common/api.js";
 
 export class Line {
   constructor(variant, start = "startpos", notes = []) {

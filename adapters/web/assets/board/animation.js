@@ -1,7 +1,6 @@
 // Slides a moved piece, and flies the tiles home after a reset. The board already shows the new position throughout.
 
-import { html, icon } from "./dom.js";
-import { drawTile } from "./pieces.js";
+import { html, icon } from "../common/dom.js";
 
 const SLIDE = 160;
 const [LINGER, STAGGER, FLIGHT] = [420, 25, 560];
@@ -35,12 +34,12 @@ export function endFlourishes(board) {
 }
 
 /** `slotOf` finds where a double's tile lies in its owner's pile. */
-export function animateReset(board, doubles, slotOf) {
+export function animateReset(variant, board, doubles, slotOf) {
   const banner = html("div", { class: "flourish reset-banner" }, icon("reset"), "Reset");
   flourish(board.surface, banner, { opacity: [0, 1, 1, 0], offset: [0, 0.1, 0.75, 1] }, RESET_MILLISECONDS);
   doubles.forEach((double, index) => {
     const square = board.squares.get(double.square);
-    const tile = html("div", { class: "flourish flying" }, drawTile(double.kind));
+    const tile = html("div", { class: "flourish flying" }, variant.drawTile(double.kind));
     const frames = () =>
       prefersStillness()
         ? { opacity: [1, 0] }

@@ -1,9 +1,9 @@
 // Takes a line from storage, or from one view to another.
 
-import { Refusal } from "./api.js";
+import { Refusal } from "../common/api.js";
+import { confirmed, notify } from "../common/notices.js";
+import { recall, remember } from "../common/storage.js";
 import { Line } from "./line.js";
-import { confirmed, notify } from "./notices.js";
-import { recall, remember } from "./storage.js";
 
 /** Shows a saved line. One that the server refuses gives way to a new game; if the server is away, this throws. */
 export async function showSaved(stage, saved, beforeShowing = () => {}) {

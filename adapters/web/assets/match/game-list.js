@@ -1,10 +1,10 @@
 // A match's games, a page at a time, filtered by result and by reason.
 
-import { ask } from "./api.js";
-import { classes, html, iconButton, select, setChildren, setOptions } from "./dom.js";
-import { notify } from "./notices.js";
-import { recall, remember } from "./storage.js";
-import { counted } from "./words.js";
+import { ask } from "../common/api.js";
+import { classes, html, iconButton, select, setChildren, setOptions } from "../common/dom.js";
+import { notify } from "../common/notices.js";
+import { recall, remember } from "../common/storage.js";
+import { counted } from "../common/words.js";
 
 const RESULTS = [
   ["1-0", "First player won"],

@@ -1,11 +1,12 @@
 // A match's standings, its Elo and LLR over time, and its games.
 
-import { ask } from "./api.js";
-import { Chart } from "./chart.js";
-import { classes, html, setChildren } from "./dom.js";
+import { ask } from "../common/api.js";
+import { Chart } from "../common/chart.js";
+import { classes, html, setChildren } from "../common/dom.js";
+import { clearNotice, notify } from "../common/notices.js";
+import { counted, duration, signed } from "../common/words.js";
+import { variantOf } from "../games/index.js";
 import { GameList } from "./game-list.js";
-import { clearNotice, notify } from "./notices.js";
-import { GAMES, counted, duration, signed } from "./words.js";
 
 const POLLING = 1500;
 
@@ -161,14 +162,14 @@ export class MatchView {
   async #refresh() {
     const match = await ask("match");
     const { name, variant, running, summary, history } = match;
-    this.variant = variant;
+    this.variant = variantOf(variant);
     const state = JSON.stringify([running, summary]);
     if (state === this.#shown) return;
     const badge = html("span", { class: classes("badge", running && "live") }, running ? "running" : "not running");
     setChildren(
       this.#title,
       html("h1", {}, name),
-      html("span", { class: "muted" }, `${GAMES[variant] ?? variant} · ${counted(summary.games, "game")}`),
+      html("span", { class: "muted" }, `${variantOf(variant)?.title ?? variant} · ${counted(summary.games, "game")}`),
       badge,
     );
     setChildren(this.#figures, figures(match));

@@ -1,10 +1,10 @@
 // Text into and out of the analysis board.
 
-import { ask } from "./api.js";
-import { button, field, html } from "./dom.js";
-import { Line } from "./line.js";
-import { openDialog } from "./notices.js";
-import { sentence } from "./words.js";
+import { Line } from "../board/line.js";
+import { ask } from "../common/api.js";
+import { button, field, html } from "../common/dom.js";
+import { openDialog } from "../common/notices.js";
+import { sentence } from "../common/words.js";
 
 export async function readPasted(variant, text) {
   const read = await ask("paste", { variant, text });

@@ -1,6 +1,6 @@
 // The list of a game's moves, and the buttons that step through it.
 
-import { button, html, icon, iconButton, setChildren } from "./dom.js";
+import { button, html, icon, iconButton, setChildren } from "../common/dom.js";
 
 export class MoveList {
   #list = html("div", { class: "moves", role: "group", "aria-label": "Moves" });

@@ -1,23 +1,21 @@
 // Asks which of several moves between the same two squares is meant.
 
-import { button, classes, html, icon } from "./dom.js";
-import { TILES, drawPiece } from "./pieces.js";
-import { capitalized, pieceName } from "./words.js";
-
-const ORDER = `${TILES}UDTK`;
+import { button, classes, html, icon } from "../common/dom.js";
+import { capitalized } from "../common/words.js";
 
 /** Returns a question and its options, each with a `piece`, a `label` and a `move`. */
-export function askAbout(moves, { variant, pieces, turn }) {
+export function askAbout(variant, moves, { pieces, turn }) {
   const mover = pieces[moves[0].from].kind;
-  const rank = (move) => (move.becomes ? ORDER.indexOf(move.becomes) : -move.promotion);
+  const order = [...variant.pile, ...Object.keys(variant.pieces)];
+  const rank = (move) => (move.becomes ? order.indexOf(move.becomes) : -move.promotion);
   const options = [...moves]
     .sort((one, other) => rank(one) - rank(other))
     .map((move) => {
       const kind = move.becomes ?? (move.promotion ? `+${mover}` : mover);
-      const label = move.becomes ? capitalized(pieceName(variant, kind)) : move.promotion ? "Promote" : "Stay";
+      const label = move.becomes ? capitalized(variant.pieces[kind]) : move.promotion ? "Promote" : "Stay";
       return { piece: { side: turn, kind }, label, move };
     });
-  return [variant === "more10" ? "It becomes" : moves[0].becomes ? "Which tile?" : "Promote?", options];
+  return [!moves[0].becomes ? "Promote?" : variant.pile.length ? "Which tile?" : "It becomes", options];
 }
 
 export function openChooser({ surface, square, variant, pointsDown, question, options, onChoice }) {
@@ -27,7 +25,7 @@ export function openChooser({ surface, square, variant, pointsDown, question, op
     const { resets, repeats } = option.move ?? {};
     const warning = (resets || repeats) && html("small", {}, resets ? [icon("reset"), "reset"] : repeats);
     const choose = (event) => (wasPressed || event.detail === 0) && onChoice(option);
-    const content = [drawPiece(variant, option.piece, pointsDown), html("span", {}, option.label), warning];
+    const content = [variant.drawPiece(option.piece, pointsDown), html("span", {}, option.label), warning];
     return button(content, choose, { class: classes(repeats && "repeats"), "data-move": option.move?.usi });
   });
   const attributes = {

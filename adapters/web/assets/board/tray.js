@@ -1,8 +1,7 @@
-// What lies beside the board for one player: name, hand, pile and the count of blanks.
+// What lies beside the board for one player: name, hand and pile.
 
-import { classes, html, setChildren } from "./dom.js";
-import { TILES, drawPiece, drawTile } from "./pieces.js";
-import { counted, pieceName, sideName } from "./words.js";
+import { classes, html, setChildren } from "../common/dom.js";
+import { counted } from "../common/words.js";
 
 const tally = (count) => count > 1 && html("span", { class: "count" }, count);
 
@@ -15,9 +14,9 @@ function shelf(className, caption, items) {
   );
 }
 
-function hand({ variant, hands, turn }, side, isAtTop) {
+function hand(variant, { hands, turn }, side, isAtTop) {
   const items = Object.entries(hands[side]).map(([kind, count]) => {
-    const name = `${counted(count, pieceName(variant, kind))} in hand`;
+    const name = `${counted(count, variant.pieces[kind])} in hand`;
     const attributes = {
       class: "item",
       role: "button",
@@ -26,31 +25,34 @@ function hand({ variant, hands, turn }, side, isAtTop) {
       title: name,
       "aria-label": name,
     };
-    return html("div", attributes, drawPiece(variant, { side, kind }, isAtTop), tally(count));
+    return html("div", attributes, variant.drawPiece({ side, kind }, isAtTop), tally(count));
   });
   return shelf("hand", "Hand", items);
 }
 
-function pile({ variant, piles, checkers, turn }, side) {
+function pile(variant, { piles, checkers, turn }, side) {
   const checking = side === turn ? [] : checkers.flatMap((checker) => checker.tiles);
-  const items = [...TILES].map((kind) => {
+  const items = variant.pile.map((kind) => {
     const count = piles[side][kind] ?? 0;
-    const name = counted(count, `${pieceName(variant, kind)} tile`);
+    const name = counted(count, `${variant.pieces[kind]} tile`);
     const className = classes("item", !count && "spent", checking.includes(kind) && "checking");
     return html(
       "div",
       { class: className, role: "img", "data-kind": kind, title: name, "aria-label": name },
-      drawTile(kind),
+      variant.drawTile(kind),
       html("span", { class: "stock" }, count),
     );
   });
   return shelf("pile", "Pile", items);
 }
 
-export function drawTray(element, position, side, { name, isAtTop, isOver }) {
-  const { variant, blanks, turn } = position;
-  const colour = sideName(variant, side);
-  const token = drawPiece(variant, { side, kind: "K" }, isAtTop);
+export function drawTray(element, variant, position, side, { name, isAtTop, isOver }) {
+  const { turn } = position;
+  const colour = variant.sides[side];
+  const token = variant.drawPiece(
+    { side, kind: "K" in variant.pieces ? "K" : Object.keys(variant.pieces)[0] },
+    isAtTop,
+  );
   const player = html(
     "div",
     { class: "player" },
@@ -58,17 +60,13 @@ export function drawTray(element, position, side, { name, isAtTop, isOver }) {
     html("strong", { title: name }, name),
     name !== colour && html("span", { class: "muted" }, colour),
   );
-  const count = html(
-    "div",
-    { class: classes("blanks", blanks[side] <= 1 && "few") },
-    `${counted(blanks[side], "blank")} left`,
-  );
   element.dataset.side = side;
   element.classList.toggle("to-move", side === turn && !isOver);
   setChildren(
     element,
     player,
-    variant === "bario" && [count, pile(position, side)],
-    variant !== "more10" && hand(position, side, isAtTop),
+    variant.trayNote(position, side),
+    variant.pile.length > 0 && pile(variant, position, side),
+    variant.hand.length > 0 && hand(variant, position, side, isAtTop),
   );
 }

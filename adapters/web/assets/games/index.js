@@ -1,0 +1,21 @@
+// The games. A variant is the server's description of one, together with its look.
+// The look is plain.js, overlaid with games/NAME/index.js if there is such a file. Nothing else knows a game by name.
+
+import { html } from "../common/dom.js";
+import { plain } from "./plain.js";
+
+const variants = new Map();
+
+export async function learnVariants(descriptions) {
+  const looks = await Promise.all(descriptions.map(({ name, hasLook }) => hasLook && import(`./${name}/index.js`)));
+  descriptions.forEach((description, index) => {
+    const variant = { ...plain, ...looks[index].look, ...description };
+    if (variant.stylesheet) document.head.append(html("link", { rel: "stylesheet", href: variant.stylesheet }));
+    variants.set(variant.name, variant);
+  });
+}
+
+export const allVariants = () => [...variants.values()];
+
+/** Returns undefined for a name that is no game's. */
+export const variantOf = (name) => variants.get(name);
