@@ -34,9 +34,9 @@ def main(argv: list[str]) -> int:
     if arguments.port is not None and not 0 <= arguments.port <= 65535:
         parser.error(f"--port is from 0 to 65535, not {arguments.port}")
 
-    from .errors import RequestError
+    from .answers import RequestError
     from .matches import WatchedMatch
-    from .server import serve
+    from .server.app import serve
 
     try:
         match = WatchedMatch(arguments.folder) if arguments.folder else None

@@ -12,8 +12,8 @@ from henka.adapters.match.game.record import RESULTS, GameResult, ListedGame
 from henka.adapters.match.storage.manifest import MANIFEST
 from henka.adapters.match.storage.reader import GAMES, SavedMatch, load_match
 
-from .errors import RequestError
-from .games import Json, load_board, notes_of_game
+from .answers import Json, RequestError
+from .board.moves import load_board, notes_of_game
 
 PAGE_SIZE = 50
 _HISTORY_POINTS = 120

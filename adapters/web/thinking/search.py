@@ -3,13 +3,13 @@
 import random
 from time import monotonic
 
+from henka.adapters.engines.replies import SearchInfo
 from henka.engine import Board
 
-from .engines import EnginePool, Line, Search
-from .errors import RequestError
-from .games import Json, describe_move, play_and_note
+from ..answers import Emit, IsUnwanted, Json, RequestError
+from ..board.moves import describe_move, play_and_note
+from .engines import EnginePool, Search
 from .levels import Level
-from .streaming import Emit, IsUnwanted
 
 MOST_LINES = 5
 # A forgotten tab must not keep a core busy for ever.
@@ -25,9 +25,9 @@ def choose_move(
 ) -> Json:
     """Return `{"move": ...}`, or `{"declares": true}`."""
     _require_live(board)
-    lines: dict[int, Line] = {}
+    lines: dict[int, SearchInfo] = {}
 
-    def keep(line: Line) -> None:
+    def keep(line: SearchInfo) -> None:
         if line.moves:
             lines[line.rank] = line
 
@@ -45,11 +45,11 @@ def choose_move(
 def analyse(engines: EnginePool, board: Board, count: int, emit: Emit, is_unwanted: IsUnwanted) -> None:
     """Report the best lines whenever they have changed, though not more often than an eye can follow."""
     _require_live(board)
-    lines: dict[int, Line] = {}
-    reported: dict[int, Line] = {}
+    lines: dict[int, SearchInfo] = {}
+    reported: dict[int, SearchInfo] = {}
     heard_at = reported_at = monotonic() - _REPORT_SECONDS / 2
 
-    def keep(line: Line) -> None:
+    def keep(line: SearchInfo) -> None:
         nonlocal heard_at
         lines[line.rank], heard_at = line, monotonic()
 
@@ -74,7 +74,7 @@ def _require_live(board: Board) -> None:
         raise RequestError(f"the game is over ({outcome.reason})")
 
 
-def _describe_lines(board: Board, lines: list[Line]) -> Json:
+def _describe_lines(board: Board, lines: list[SearchInfo]) -> Json:
     described: dict[str, Json] = {}
     for line in lines:
         # A depth that was cut short may leave a move at both its new rank and its old one.
@@ -82,7 +82,7 @@ def _describe_lines(board: Board, lines: list[Line]) -> Json:
     return {"depth": lines[0].depth, "nodes": max(line.nodes for line in lines), "lines": list(described.values())}
 
 
-def _describe_line(board: Board, line: Line) -> Json:
+def _describe_line(board: Board, line: SearchInfo) -> Json:
     """The score is the first player's. A line without moves is a declaration."""
     ahead = board.copy()
     try:

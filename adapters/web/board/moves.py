@@ -1,13 +1,11 @@
 """Games and moves in the page's terms. Squares have their USI names."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from henka.engine import Board, Move, Piece
+from henka.engine.variant import get_variant
 
-from .errors import RequestError
-
-Json = dict[str, Any]
+from ..answers import Json, RequestError
 
 
 def load_board(variant: str, start: str, moves: Sequence[object]) -> Board:
@@ -23,21 +21,12 @@ def load_board(variant: str, start: str, moves: Sequence[object]) -> Board:
     return board
 
 
-def axes(variant: str) -> tuple[str, str]:
-    """Return the files from the first player's left, and the ranks from the far side."""
-    return ("ab", "54321") if variant == "more10" else ("987654321", "abcdefghi")
-
-
-def square_name(variant: str, uci_name: str) -> str:
-    files, ranks = axes(variant)
-    return files[ord(uci_name[0]) - ord("a")] + ranks[-int(uci_name[1])]
-
-
 def describe_move(board: Board, move: Move) -> Json:
+    name = get_variant(board.variant).usi_square
     return {
         "usi": move.usi(),
-        "from": move.from_square and square_name(board.variant, move.from_square),
-        "to": square_name(board.variant, move.to_square),
+        "from": move.from_square and name(move.from_square),
+        "to": name(move.to_square),
         "drop": move.drop,
         "promotion": move.promotion,
         "becomes": move.becomes,
@@ -57,7 +46,7 @@ def play_and_note(board: Board, move: Move) -> Json:
         pieces[move.to_square] = Piece(side, move.becomes or "+" * move.promotion + kind)
         after = board.piece_map()
         lifted = [
-            {"square": square_name(board.variant, square), "side": piece.side, "kind": piece.kind}
+            {"square": get_variant(board.variant).usi_square(square), "side": piece.side, "kind": piece.kind}
             for square, piece in pieces.items()
             if after[square] != piece
         ]

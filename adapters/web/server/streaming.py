@@ -9,11 +9,8 @@ from collections.abc import AsyncIterator, Callable
 from starlette.requests import Request
 from starlette.responses import StreamingResponse
 
-from .errors import RequestError
-from .games import Json
+from ..answers import Emit, IsUnwanted, Json, RequestError
 
-Emit = Callable[[Json], None]
-IsUnwanted = Callable[[], bool]
 Job = Callable[[Emit, IsUnwanted], None]
 
 _PULSE_SECONDS = 0.2

@@ -12,17 +12,19 @@ from starlette.routing import Route
 
 from henka.engine import VARIANTS, Board
 
-from .engines import EnginePool
-from .errors import RequestError
-from .games import Json, load_board, notes_of_game
-from .guide import piece_guide
-from .levels import HINT, LEVELS, Level
-from .matches import WatchedMatch
-from .pasting import read_pasted
-from .positions import describe_position
+from henka.engine.variant import DEFAULT_VARIANT
+
+from ..answers import Json, RequestError
+from ..board.moves import load_board, notes_of_game
+from ..board.pasting import read_pasted
+from ..board.positions import describe_position
+from ..board.variants import describe_variant
+from ..matches import WatchedMatch
+from ..thinking.engines import EnginePool
+from ..thinking.levels import HINT, LEVELS, Level
+from ..thinking.search import MOST_LINES, analyse, choose_move
+from ..thinking.tablebase import TablebaseKeeper
 from .streaming import Job, stream
-from .thinking import MOST_LINES, analyse, choose_move
-from .values import TableKeeper
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
@@ -33,12 +35,11 @@ class Api:
         self._engines = engines
         self._variant = variant
         self._match = match
-        self._table = TableKeeper(self.closing)
+        self._table = TablebaseKeeper(self.closing)
 
     def routes(self) -> list[Route]:
         questions: dict[str, Callable[[Json], Json]] = {
             "setup": self._setup,
-            "guide": lambda asked: piece_guide(_variant(asked)),
             "position": lambda asked: describe_position(_board(asked)),
             "notes": lambda asked: {"notes": notes_of_game(_board(asked))},
             "paste": lambda asked: read_pasted(_field(asked, "text", str), _variant(asked)),
@@ -58,7 +59,7 @@ class Api:
         return [Route(f"/{name}", endpoint, methods=["POST"]) for name, endpoint in endpoints.items()]
 
     def _setup(self, _: Json) -> Json:
-        return {"variant": self._variant, "hasMatch": bool(self._match), "levels": [level.name for level in LEVELS]}
+        return {"variants": [describe_variant(name) for name in VARIANTS], "defaultVariant": DEFAULT_VARIANT, "variant": self._variant, "hasMatch": bool(self._match), "levels": [level.name for level in LEVELS]}
 
     def _watched(self) -> WatchedMatch:
         if self._match is None:

@@ -2,26 +2,24 @@
 
 from henka.engine import Board, Move, Side
 
-from .checks import find_checkers
-from .games import Json, axes, describe_move, play_and_note, square_name
+from henka.engine.variant import get_variant
+
+from ..answers import Json
+from .moves import describe_move, play_and_note
 
 
 def describe_position(board: Board) -> Json:
-    variant, pieces, outcome = board.variant, board.piece_map(), board.outcome()
-    files, ranks = axes(variant)
+    variant, outcome = get_variant(board.variant), board.outcome()
     return {
-        "variant": variant,
-        "files": list(files),
-        "ranks": list(ranks),
         "turn": board.turn,
         "sfen": board.sfen(),
         "fen": board.fen(),
-        "pieces": {square_name(variant, square): piece._asdict() for square, piece in pieces.items()},
+        "pieces": {variant.usi_square(square): piece._asdict() for square, piece in board.piece_map().items()},
         "hands": [board.hand(side) for side in Side],
         "piles": [board.pile(side) for side in Side],
-        "blanks": [sum(piece == (side, "U") for piece in pieces.values()) for side in Side],
         "checkers": [
-            {"square": square_name(variant, square), "tiles": tiles} for square, tiles in find_checkers(board).items()
+            {"square": variant.usi_square(square), "tiles": variant.checking_tiles(board, square)}
+            for square in board.checkers()
         ],
         "repetitions": board.repetitions(),
         "outcome": outcome and outcome._asdict(),

@@ -1,4 +1,4 @@
-"""The MORE10 table's values, and its build, which goes on while the page is closed or reloaded."""
+"""A tablebase's values, and its build, which goes on while the page is closed or reloaded."""
 
 import threading
 
@@ -6,15 +6,15 @@ from henka.engine import Board
 from henka.engine.errors import DamagedTablebaseError, TablebaseError
 from henka.engine.games.more10.tablebase import Tablebase, Value
 
-from .errors import RequestError
-from .games import Json, play_and_note
+from ..answers import Json, RequestError
+from ..board.moves import play_and_note
 
 
 class _ClosingError(Exception):
     """Abandons a build. The files that it has finished are kept."""
 
 
-class TableKeeper:
+class TablebaseKeeper:
     def __init__(self, closing: threading.Event) -> None:
         self._closing = closing
         self._table = Tablebase()

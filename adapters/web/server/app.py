@@ -5,7 +5,6 @@ import mimetypes
 import socket
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
@@ -15,13 +14,12 @@ from starlette.routing import Mount
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from .engines import EnginePool
-from .errors import RequestError
+from ..answers import RequestError
+from ..board.variants import ASSETS
+from ..matches import WatchedMatch
+from ..thinking.engines import EnginePool
 from .guard import Guard
-from .matches import WatchedMatch
 from .routes import Api
-
-ASSETS = Path(__file__).with_name("assets")
 
 
 def create_app(api: Api) -> ASGIApp:

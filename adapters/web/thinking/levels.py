@@ -1,14 +1,13 @@
 """How strongly Henka plays. A weak level looks less far, and draws its move by lot, the better ones more often."""
 
 import math
-import os
 import random
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from henka.adapters.engines.replies import SearchInfo
 from henka.adapters.engines.scores import LARGEST_CENTIPAWNS, MATE
-
-from .engines import Line
+from henka.engine.system import usable_cores
 
 _EVERY_MOVE = 1000
 
@@ -27,7 +26,7 @@ class Level(NamedTuple):
         aids = {"More10Table": "auto" if is_full else "off", "UseNNUE": str(is_full).lower()}
         return {"MultiPV": self.candidates, "Threads": self.threads, **aids}
 
-    def pick(self, lines: Sequence[Line], dice: random.Random) -> Line:
+    def pick(self, lines: Sequence[SearchInfo], dice: random.Random) -> SearchInfo:
         worths = [_worth(line.score) for line in lines]
         best = max(worths)
         return dice.choices(lines, [math.exp((worth - best) / self.temperature) for worth in worths])[0]
@@ -46,6 +45,6 @@ LEVELS = (
     Level("Club", "depth 2", _EVERY_MOVE, temperature=40),
     Level("Strong", "depth 4", 6, temperature=20),
     Level("Expert", "depth 8 movetime 1000", 3, temperature=8),
-    Level("Full strength", "movetime 3000", threads=max(1, min((os.cpu_count() or 1) - 1, 8))),
+    Level("Full strength", "movetime 3000", threads=max(1, min(usable_cores() - 1, 8))),
 )
 HINT = Level("Hint", "movetime 700")

@@ -1,0 +1,3 @@
+"""HTTP: the application, its routes and its guard."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""What the page asks of the engine: moves, analysis and the tablebase."""
+
+__all__: list[str] = []
