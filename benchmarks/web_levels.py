@@ -9,9 +9,9 @@ import random
 from collections.abc import Callable
 from functools import partial
 
-from henka.adapters.web.engines import EnginePool
-from henka.adapters.web.levels import LEVELS, Level
-from henka.adapters.web.thinking import choose_move
+from henka.adapters.web.thinking.engines import EnginePool
+from henka.adapters.web.thinking.levels import LEVELS, Level
+from henka.adapters.web.thinking.search import choose_move
 from henka.engine import VARIANTS, Board, Move
 
 MOST_PLIES = 400

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from itertools import dropwhile
 
 from henka.engine import VARIANTS
+from henka.engine.variant import get_variant, likeliest_variants
 
-from .errors import RequestError
-from .games import Json, load_board, notes_of_game
+from ..answers import Json, RequestError
+from .moves import load_board, notes_of_game
 
 _TAG = re.compile(r'\[\s*(\w{3,})\s+"((?:[^"\\\n]|\\.)*)"\s*\]')
 _TYPOGRAPHY = str.maketrans("\r\u2013\u2014\u2212\u201c\u201d", '\n---""', "\ufeff\u200b")
@@ -36,7 +37,7 @@ def read_pasted(text: str, variant: str) -> Json:
     if start is None and not moves:
         raise RequestError("there is no position and no move in the text")
     faults = []
-    for candidate in [named.lower()] if named else _likeliest_first(variant, start or ""):
+    for candidate in [named.lower()] if named else likeliest_variants(start or "", variant):
         try:
             board = load_board(candidate, start or "startpos", moves)
         except RequestError as fault:
@@ -44,14 +45,6 @@ def read_pasted(text: str, variant: str) -> Json:
         else:
             return {"variant": candidate, "start": board.root().sfen(), "notes": notes_of_game(board)}
     raise max(faults, key=_moves_accepted)
-
-
-def _likeliest_first(variant: str, start: str) -> list[str]:
-    if start.count("/") == 4:
-        variant = "more10"
-    elif start.count("/") == 8:
-        variant = "bario" if "u" in start.lower() else "shogi" if variant == "more10" else variant
-    return sorted(VARIANTS, key=lambda candidate: candidate != variant)
 
 
 def _moves_accepted(fault: RequestError) -> int:
@@ -94,8 +87,8 @@ def _length_of_position(words: list[str]) -> int:
     if not words or "/" not in words[0]:
         return int(words[:1] == ["startpos"])
     # Hands and piles such as `2b2g` look like moves, so the search starts after them.
-    is_bario = words[0].count("/") == 8 and "u" in words[0].lower()
-    fields = (7 if "[" in words[0] else 5) if is_bario else 3
+    has_piles = any(variant.pile_kinds and variant.resembles(words[0]) for variant in map(get_variant, VARIANTS))
+    fields = (7 if "[" in words[0] else 5) if has_piles else 3
     following = (index for index, word in enumerate(words) if index >= fields and _is_move_or_number(word))
     return next(following, len(words))
 

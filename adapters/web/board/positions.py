@@ -1,7 +1,6 @@
 """All that the page shows of a position, since it knows no rules itself."""
 
 from henka.engine import Board, Move, Side
-
 from henka.engine.variant import get_variant
 
 from ..answers import Json

@@ -11,7 +11,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from henka.engine import VARIANTS, Board
-
 from henka.engine.variant import DEFAULT_VARIANT
 
 from ..answers import Json, RequestError
@@ -59,7 +58,13 @@ class Api:
         return [Route(f"/{name}", endpoint, methods=["POST"]) for name, endpoint in endpoints.items()]
 
     def _setup(self, _: Json) -> Json:
-        return {"variants": [describe_variant(name) for name in VARIANTS], "defaultVariant": DEFAULT_VARIANT, "variant": self._variant, "hasMatch": bool(self._match), "levels": [level.name for level in LEVELS]}
+        return {
+            "variants": [describe_variant(name) for name in VARIANTS],
+            "defaultVariant": DEFAULT_VARIANT,
+            "variant": self._variant,
+            "hasMatch": bool(self._match),
+            "levels": [level.name for level in LEVELS],
+        }
 
     def _watched(self) -> WatchedMatch:
         if self._match is None:

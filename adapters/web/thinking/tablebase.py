@@ -5,6 +5,7 @@ import threading
 from henka.engine import Board
 from henka.engine.errors import DamagedTablebaseError, TablebaseError
 from henka.engine.games.more10.tablebase import Tablebase, Value
+from henka.engine.variant import get_variant
 
 from ..answers import Json, RequestError
 from ..board.moves import play_and_note
@@ -24,8 +25,8 @@ class TablebaseKeeper:
 
     def values(self, board: Board) -> Json:
         """`moves` is null if the table cannot answer, and `progress` unless it is being built."""
-        if board.variant != "more10":
-            raise RequestError("only MORE10 has a table")
+        if not (variant := get_variant(board.variant)).has_tablebase:
+            raise RequestError(f"{variant.title} has no tablebase")
         state = {"progress": self._progress if self._building.locked() else None, "fault": self._fault, "moves": None}
         try:
             values = self._table.move_values(board)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from henka.adapters.web.errors import RequestError
+from henka.adapters.web.answers import RequestError
 from henka.adapters.web.matches import PAGE_SIZE, WatchedMatch
 from tests.adapters.web.support import MARKUP_NAME, records_of
 

@@ -3,10 +3,13 @@
 import json
 import shutil
 
-from playwright.sync_api import expect
+import pytest
 
 from henka.engine import Board
+from tests.adapters.web.browser.person import expect
 from tests.adapters.web.support import MARKUP_NAME, records_of, run_match, serving
+
+pytestmark = pytest.mark.heavy
 
 
 def test_paste_step_vary_and_copy(server, person):

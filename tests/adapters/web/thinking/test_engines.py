@@ -5,11 +5,12 @@ from collections import Counter
 
 import pytest
 
+from henka.adapters.engines.replies import SearchInfo
 from henka.adapters.engines.scores import MATE
-from henka.adapters.web.engines import EnginePool, Line
-from henka.adapters.web.errors import RequestError
-from henka.adapters.web.levels import LEVELS
-from henka.adapters.web.thinking import analyse, choose_move
+from henka.adapters.web.answers import RequestError
+from henka.adapters.web.thinking.engines import EnginePool
+from henka.adapters.web.thinking.levels import LEVELS
+from henka.adapters.web.thinking.search import analyse, choose_move
 from henka.engine import Board
 
 MOCK = """
@@ -38,7 +39,11 @@ def test_every_level_sees_a_win_in_one(engines, level):
 
 
 def test_a_weaker_level_errs_more_often():
-    lines = [Line(1, 100, 1, 0, ["good"]), Line(2, 0, 1, 0, ["worse"]), Line(3, 2 - MATE, 1, 0, ["fatal"])]
+    lines = [
+        SearchInfo(1, 100, 1, 0, ["good"]),
+        SearchInfo(2, 0, 1, 0, ["worse"]),
+        SearchInfo(3, 2 - MATE, 1, 0, ["fatal"]),
+    ]
     dice = random.Random(1)
     picks = [Counter(level.pick(lines, dice).moves[0] for _ in range(2000)) for level in LEVELS[:4]]
     errors = [counts["worse"] for counts in picks]

@@ -3,9 +3,9 @@ import subprocess
 
 import pytest
 
-from henka.adapters.web.errors import RequestError
-from henka.adapters.web.games import load_board
-from henka.adapters.web.pasting import read_pasted
+from henka.adapters.web.answers import RequestError
+from henka.adapters.web.board.moves import load_board
+from henka.adapters.web.board.pasting import read_pasted
 from henka.engine import VARIANTS, Board
 from tests.adapters.web.support import HENKA, RESET_POSITION, records_of
 

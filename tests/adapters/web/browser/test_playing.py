@@ -2,10 +2,13 @@
 
 import re
 
-from playwright.sync_api import expect
+import pytest
 
 from henka.engine import Board, search
+from tests.adapters.web.browser.person import expect
 from tests.adapters.web.support import RESET_POSITION, serving
+
+pytestmark = pytest.mark.heavy
 
 
 def test_a_whole_more10_game_against_the_first_level(server, person):
@@ -28,7 +31,7 @@ def test_a_bario_game_from_the_start_through_a_reset(server, person):
     person.choose("Opponent", "Two people")
     person.play("9i9hL 5a5b 1i1hL 5b5a 7g7f 8b7bR 8h6fB 5a5b")
     person.play("8i7gN 5b5a 3g3f 5a5b 2i3gN 5b5a 7i7hS 5a5b 3i3hS 5b5a 6i6hG 5a5b 4i4hG 5b5a")
-    expect(person.page.locator(".bottom .blanks")).to_have_text("1 blank left")
+    expect(person.page.locator(".bottom .tray-note")).to_have_text("1 blank left")
     expect(person.page.locator(".square .tile")).to_have_count(10)
 
     person.place("2h").click()
@@ -43,7 +46,7 @@ def test_a_bario_game_from_the_start_through_a_reset(server, person):
     assert person.page.evaluate("window.flown") == 11
     expect(person.status).to_contain_text("Reset: 11 tiles went back")
     expect(person.page.locator(".square .tile")).to_have_count(0)
-    expect(person.page.locator(".bottom .blanks")).to_have_text("10 blanks left")
+    expect(person.page.locator(".bottom .tray-note")).to_have_text("10 blanks left")
     expect(person.page.locator(".bottom .pile .stock")).to_have_text(list("112222"))
     person.play("7b6bG")
     expect(person.place("6b")).to_have_attribute("aria-label", "6b, Gote gold")

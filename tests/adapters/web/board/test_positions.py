@@ -3,13 +3,16 @@ import random
 import cshogi
 import pytest
 
-from henka.adapters.web.checks import find_checkers
-from henka.adapters.web.games import load_board, notes_of_game
-from henka.adapters.web.guide import piece_guide
-from henka.adapters.web.pasting import read_pasted
-from henka.adapters.web.positions import describe_position
+from henka.adapters.web.board.moves import load_board, notes_of_game
+from henka.adapters.web.board.pasting import read_pasted
+from henka.adapters.web.board.positions import describe_position
+from henka.adapters.web.board.variants import describe_variant
 from henka.engine import VARIANTS, Board
 from tests.adapters.web.support import RESET_POSITION
+
+
+def find_checkers(board):
+    return {checker["square"]: checker["tiles"] for checker in describe_position(board)["checkers"]}
 
 
 def random_positions(variant, games):
@@ -24,11 +27,11 @@ def random_positions(variant, games):
 @pytest.mark.parametrize(
     ("position", "checkers"),
     [
-        ("4k3u/9/9/9/4U4/9/9/9/K7U w - 1 RGLg", {"e5": ["R", "L"]}),
+        ("4k3u/9/9/9/4U4/9/9/9/K7U w - 1 RGLg", {"5e": ["R", "L"]}),
         ("4k3u/9/9/9/4U4/9/9/9/K7U w - 1 Gg", {}),
-        ("4k3u/9/3U5/9/4U4/9/4U4/9/K8 w - 1 NLg", {"d7": ["N"], "e5": ["L"]}),
-        ("4k3u/9/9/9/8+B/9/9/9/K7U w - 1 Bg", {"i5": []}),
-        ("4k3U/9/9/9/9/9/9/3u5/4K4 b - 1 bgsl", {"d2": ["B", "G", "S"]}),
+        ("4k3u/9/3U5/9/4U4/9/4U4/9/K8 w - 1 NLg", {"6c": ["N"], "5e": ["L"]}),
+        ("4k3u/9/9/9/8+B/9/9/9/K7U w - 1 Bg", {"1e": []}),
+        ("4k3U/9/9/9/9/9/9/3u5/4K4 b - 1 bgsl", {"6h": ["B", "G", "S"]}),
     ],
 )
 def test_who_gives_check(position, checkers):
@@ -63,12 +66,12 @@ def test_only_the_moves_that_reset_are_marked():
 
 
 def test_the_guide_agrees_with_the_written_rules():
-    more10 = piece_guide("more10")
+    more10 = describe_variant("more10")
     assert more10["captures"] == {"U": ["D", "K"], "D": ["T", "K"], "T": ["U", "K"], "K": ["U", "D", "T", "K"]}
     common = {(-1, 0), (1, 0), (-1, 1), (1, 1)}
     assert set(more10["steps"]["T"]) == common | {(0, 3), (0, -1), (0, -2), (0, -3)}
     assert set(more10["steps"]["D"]) == common | {(0, 2), (0, -1), (0, -2)}
-    assert piece_guide("bario")["steps"]["N"] == [(-1, 2), (1, 2)]
+    assert describe_variant("bario")["steps"]["N"] == [(-1, 2), (1, 2)]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

@@ -11,8 +11,8 @@ import time
 import psutil
 import pytest
 
-from henka.adapters.web.engines import MOST_ENGINES
-from henka.adapters.web.server import ASSETS
+from henka.adapters.web.board.variants import ASSETS
+from henka.adapters.web.thinking.engines import MOST_ENGINES
 from tests.adapters.web.support import HENKA, serving
 
 START = {"variant": "shogi", "start": "startpos", "moves": []}
@@ -57,7 +57,7 @@ def test_only_the_assets_are_served(server, path):
 
 
 def test_the_page_names_no_other_host():
-    addresses = {found for path in ASSETS.iterdir() for found in re.findall(r"https?://[^\s\"]+", path.read_text())}
+    addresses = {found for path in ASSETS.rglob("*.*") for found in re.findall(r"https?://[^\s\"]+", path.read_text())}
     assert addresses == {"http://www.w3.org/2000/svg"}  # a namespace, which is never fetched
 
 
@@ -73,7 +73,7 @@ def test_the_page_names_no_other_host():
         ("move", {"level": 99}, "level is not from 1 to 6"),
         ("move", {"level": 1, "moves": ["7g7f\nquit"]}, "move 1"),
         ("analysis", {"lines": True}, "lines is missing or of the wrong type"),
-        ("values", {}, "only MORE10"),
+        ("values", {}, "Shogi has no tablebase"),
     ],
 )
 def test_a_bad_request_is_refused_by_cause(server, route, change, cause):
