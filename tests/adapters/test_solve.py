@@ -70,6 +70,7 @@ def test_a_full_disk_does_no_harm(tmp_path):
     assert solve(TWO_EACH, "--folder", tmp_path).returncode == 0
 
 
+@pytest.mark.heavy
 def test_two_builds_at_once(tmp_path):
     command = [HENKA, "solve", "dt/d1/1U/2/1K b", "--folder"]
     folders = [tmp_path / "shared", tmp_path / "shared", tmp_path / "alone"]
@@ -90,7 +91,7 @@ def test_a_terminal_gets_a_bar_and_an_interrupt_ends_the_build(tmp_path, monkeyp
         timeout=PATIENCE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    child.expect(r"Solving MORE10 .*\d%")
+    child.expect(r"Solving MORE10: \d+%")
     child.sendintr()
     child.expect(pexpect.EOF)
     child.close()

@@ -4,7 +4,6 @@ from itertools import permutations
 
 import pytest
 
-from benchmarks.more10_check import FlawError, all_positions, check, successors
 from henka.engine.core import Game
 from henka.engine.core.constants import MORE10
 from henka.engine.games.more10.tablebase.certificate import (
@@ -15,6 +14,7 @@ from henka.engine.games.more10.tablebase.certificate import (
 )
 from henka.engine.games.more10.tablebase.core.constants import OPEN_ENTRY
 from henka.engine.games.more10.tablebase.materials import Material
+from tools.more10.check import FlawError, all_positions, check, successors
 
 CERTIFICATE = json.loads(CERTIFICATE_PATH.read_text())
 
@@ -25,6 +25,7 @@ def entry_of(endgames):
     return lambda name: reader.entry(Game(MORE10, position_squares(name), 0, b"", b""))
 
 
+@pytest.mark.heavy
 def test_the_certificate_holds_and_the_table_says_what_it_proves(entry_of):
     entries = {name: entry_of(name) for name in all_positions(2)}
     assert check(CERTIFICATE) == {name: entry % 2 == 1 for name, entry in entries.items() if entry != OPEN_ENTRY}

@@ -7,7 +7,6 @@ from itertools import product
 
 import pytest
 
-from benchmarks.more10_check import successors
 from henka.engine import Board, Limits, Side
 from henka.engine.errors import MissingTablebaseError
 from henka.engine.games.more10.tablebase import Tablebase
@@ -18,6 +17,9 @@ from henka.engine.variant import get_variant
 from tests.cases import assert_playable, rows
 from tests.driver import HENKA, best_moves, last_info, score, script, starting
 from tests.engine.games.more10.tablebase.positions import analyse, board_named, random_name, searcher_with
+from tools.more10.check import successors
+
+pytestmark = pytest.mark.heavy
 
 SAMPLES = {fen: None if plies == "plies open" else int(plies.split()[1]) for fen, plies in rows("more10-plies.txt")}
 

@@ -1,11 +1,11 @@
 """Searches for winning strategies in MORE10's repetition fights, and writes the certificate that the engine ships.
 
     pip install python-sat networkx
-    python benchmarks/more10_prove.py engine/table/knots.json
+    python tools/more10/prove.py engine/games/more10/tablebase/knots.json
 
 Up to two pieces a side, it solves each pair of classes with the knots found so far, splits what stays open into
 strongly connected components, and asks a SAT solver for strategies in those that no other new knot can affect.
-benchmarks/more10_check.py checks the result without any of this code.
+tools/more10/check.py checks the result without any of this code.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Checks the certificate of MORE10's repetition fights. It shares no code with Henka and needs no table.
 
-    python benchmarks/more10_check.py engine/table/knots.json
+    python tools/more10/check.py engine/games/more10/tablebase/knots.json
 
 A position is its ten squares from a1, b1 to b5 as the side to move sees them, its pieces in upper case. Results
 hold for a game that starts there, or has just had a capture. They are found in order, and each rests on earlier
