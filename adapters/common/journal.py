@@ -1,12 +1,14 @@
 """Files that survive `kill -9` and a full disk: journals of JSON lines, and files replaced whole."""
 
-import codecs
 import contextlib
 import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, Self
+
+from henka.engine.system import write_atomically
+from henka.engine.text import without_marks
 
 from .errors import CommandError
 from .system import sync_folder
@@ -29,11 +31,11 @@ def read_entries(path: Path, after: Entry | None = None) -> Iterator[Entry]:
         damaged, end = 0, file.seek(after.end if after else 0)
         for number, line in enumerate(file, after.line + 1 if after else 1):
             start, end = end, end + len(line)
-            if not line.removeprefix(codecs.BOM_UTF8).strip():
+            content = parse_entry(line)
+            if content is None and not without_marks(line.decode(errors="replace")).strip():
                 continue
             if damaged:
                 raise CommandError(f"{path}, line {damaged}: not a JSON object; restore or delete that line")
-            content = parse_entry(line)
             if content is None and b"\r" in line.strip():
                 # No crash leaves this, and dropping it as a torn line would lose every entry in it.
                 raise CommandError(f"{path}, line {number}: its lines end in CR alone; save it with LF or CRLF")
@@ -47,7 +49,7 @@ def read_entries(path: Path, after: Entry | None = None) -> Iterator[Entry]:
 
 def parse_entry(line: bytes) -> dict[str, Any] | None:
     try:
-        content = json.loads(line.removeprefix(codecs.BOM_UTF8).decode())
+        content = json.loads(line)
     except (ValueError, RecursionError):
         return None
     return content if isinstance(content, dict) else None
@@ -58,25 +60,25 @@ class AppendedFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._descriptor = os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+        self._file = path.open("ab", buffering=0)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        os.close(self._descriptor)
+        self._file.close()
 
     def write(self, piece: str | bytes, *, sync: bool = False) -> None:
         content = _encoded(piece)
         written = 0
         try:
             while written < len(content):
-                written += os.write(self._descriptor, content[written:])
+                written += self._file.write(content[written:])
             if sync:
-                os.fsync(self._descriptor)
+                os.fsync(self._file.fileno())
         except OSError as error:
             with contextlib.suppress(OSError):  # a journal's reader drops what is left
-                os.ftruncate(self._descriptor, os.fstat(self._descriptor).st_size - written)
+                self._file.truncate(os.fstat(self._file.fileno()).st_size - written)
             raise _write_failure(self.path, error) from None
 
 
@@ -98,18 +100,11 @@ class Journal(AppendedFile):
 
 
 def replace_file(path: Path, pieces: Iterable[str | bytes]) -> None:
-    """Write a file so that a reader finds either all of the old one or all of the new."""
-    draft = path.with_name(f".{path.name}.new")
+    """Call `write_atomically` for a command, whose failure then names the file."""
     try:
-        with draft.open("wb") as file:
-            file.writelines(map(_encoded, pieces))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        write_atomically(path, map(_encoded, pieces))
     except OSError as error:
         raise _write_failure(path, error) from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _encoded(piece: str | bytes) -> bytes:

@@ -103,7 +103,7 @@ def progress_display(title: str, steps: int = 10) -> Iterator[Progress]:
         if monotonic() < quiet_until:
             return
         if display.is_terminal:
-            display.draw(lambda _: [display.bar(share, 1, f"{title}: {share:.0%}")])
+            display.draw(lambda _: [display.bar(share, 1, f"{title} {share:.0%}")])
         elif int(steps * share) > shown:
             shown = int(steps * share)
             display.say(f"{title}: {100 * shown // steps}%")

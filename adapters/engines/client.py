@@ -7,10 +7,12 @@ from time import perf_counter
 from typing import NamedTuple
 
 from henka.adapters.common.text import excerpt
+from henka.engine.text import without_marks
+from henka.protocol.options import option_key
 
 from .errors import EngineFaultError
 from .process import EngineProcess
-from .replies import SearchInfo, option_key, read_depth, read_info, read_option, read_score, scores_the_move
+from .replies import SearchInfo, read_depth, read_info, read_option, read_score, scores_the_move
 
 # Without a clock, an engine that keeps talking gets this many times the silence timeout for a move.
 TALKING_FACTOR = 20
@@ -46,7 +48,7 @@ class EngineClient:
         self.send(*init_lines, self.protocol)
         answer = f"{self.protocol}ok"
         for raw in self._lines_until(answer, timeout):
-            line = raw.decode(errors="replace").lstrip("\ufeff").strip()
+            line = without_marks(raw.decode(errors="replace")).strip()
             if line == answer:
                 return
             if line.startswith("id name "):

@@ -66,8 +66,3 @@ def read_option(line: str) -> tuple[str, list[str]] | None:
     """Return the name and the choices, if any, of the option that a line declares."""
     found = _OPTION.match(line)
     return (found[1], re.findall(r"\bvar\s+(\S+)", found[2])) if found else None
-
-
-def option_key(name: str) -> str:
-    """Return what is left of an option's name without case, spacing and the protocol's prefix."""
-    return "".join(name.lower().split()).removeprefix("usi_").removeprefix("uci_")

@@ -12,7 +12,12 @@ from henka.adapters.common.journal import AppendedFile
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.openings.book import Book
-from henka.adapters.match.openings.random_openings import PositionTest, RandomOpenings, table_test, vanished_table
+from henka.adapters.match.openings.random_openings import (
+    PositionTest,
+    RandomOpenings,
+    tablebase_test,
+    vanished_tablebase,
+)
 from henka.adapters.match.output.display import MatchDisplay
 from henka.adapters.match.output.pgn import format_game
 from henka.adapters.match.output.report import heading
@@ -29,7 +34,7 @@ from .settings import Settings
 
 SUMMARY_INTERVAL = 1.0  # seconds
 # So many openings are drawn from the MORE10 table at the outset, to be there should the table go.
-TABLE_OPENINGS_AHEAD = 1000
+TABLEBASE_OPENINGS_AHEAD = 1000
 
 
 class Match:
@@ -94,11 +99,11 @@ class Match:
         folder, players, variant = self._folder, self._players, self._settings.rules.variant
         if folder and folder.manifest:
             players.resume(folder.manifest["engines"], folder.path / BUILDS)
-            return (table_test(variant) or vanished_table) if folder.manifest.get("openings_by_table") else None
+            return (tablebase_test(variant) or vanished_tablebase) if folder.manifest.get("openings_by_table") else None
         # Windows may not yet have let go of the files of an engine that was just killed.
         scratch = tempfile.TemporaryDirectory(prefix="henka-match-", ignore_cleanup_errors=True)
         players.create(Path(self._cleanup.enter_context(scratch)))
-        is_open = table_test(variant) if random_openings else None
+        is_open = tablebase_test(variant) if random_openings else None
         if folder:
             players.keep(folder.path.absolute() / BUILDS)
             scratch.cleanup()
@@ -116,7 +121,7 @@ class Match:
             first=self._schedule.pairing(next(self.standings.played.missing())).opening,
         )
         if is_open and self._folder:
-            openings.draw_up_to(TABLE_OPENINGS_AHEAD)
+            openings.draw_up_to(TABLEBASE_OPENINGS_AHEAD)
         return openings
 
     def _open_extra_file(self, flag: str, path: Path | None) -> AppendedFile | None:

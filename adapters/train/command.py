@@ -67,8 +67,8 @@ def _config(flags: Namespace) -> TrainingConfig:
 
 def _self_play(flags: Namespace) -> None:
     network = _network(flags)
-    recipe = DatagenConfig(flags.variant, flags.nodes, flags.seed, name_of(network))
-    totals = generate(flags.out, recipe, network, flags.positions, Machines(flags.concurrency, flags.scheduler))
+    datagen = DatagenConfig(flags.variant, flags.nodes, flags.seed, name_of(network))
+    totals = generate(flags.out, datagen, network, flags.positions, Machines(flags.concurrency, flags.scheduler))
     report(f"{flags.out}: {totals}")
 
 

@@ -7,6 +7,7 @@ from henka.adapters.common.arguments import CommandParser
 from henka.adapters.common.values import whole_number
 from henka.engine.network import network_variants
 from henka.engine.training import MAX_WIDTH, WIDTH_STEP
+from henka.engine.variant import DEFAULT_VARIANT
 
 from .config import TrainingConfig
 
@@ -32,7 +33,7 @@ def _add_common(parser: CommandParser, out: str, text: str) -> None:
 
 def _add_self_play(parser: CommandParser) -> None:
     parser.add_argument(
-        "--variant", choices=network_variants(), default="bario", help="the game (default: %(default)s)"
+        "--variant", choices=network_variants(), default=DEFAULT_VARIANT, help="the game (default: %(default)s)"
     )
     parser.add_argument("--eval", metavar="FILE", help="the network to start from, or `handwritten` (default: Henka's)")
     _add_number(parser, "--positions", 5_000_000, (1, 10**12), "searched positions in a file of games")

@@ -85,9 +85,9 @@ class Run:
         if not network.exists():
             teacher = load_network(leader) if leader else None
             plan.config.width_after(teacher)  # refuses now, and not after the games
-            recipe = DatagenConfig(plan.variant, plan.nodes, plan.seed + number, name_of(teacher))
+            datagen = DatagenConfig(plan.variant, plan.nodes, plan.seed + number, name_of(teacher))
             say(f"Generation {number}: self-play")
-            say(str(generate(home / "games.bin", recipe, teacher, plan.positions, plan.machines)))
+            say(str(generate(home / "games.bin", datagen, teacher, plan.positions, plan.machines)))
             say(f"Generation {number}: training")
             homes = map(self._home, range(max(1, number - plan.window + 1), number + 1))
             say(self._fit([home / "games.bin" for home in homes], network, plan.config, teacher))

@@ -65,9 +65,9 @@ class _Batches:
     """Keeps an executor busy with the batches from `first` on, and hands them back in order."""
 
     def __init__(
-        self, recipe: DatagenConfig, network: bytes | None, machines: Machines, first: int, cleanup: ExitStack
+        self, datagen: DatagenConfig, network: bytes | None, machines: Machines, first: int, cleanup: ExitStack
     ) -> None:
-        self._recipe, self._network, self._unordered = recipe, network, first
+        self._datagen, self._network, self._unordered = datagen, network, first
         self._running: dict[Future[Batch], int] = {}  # with each batch's number
         self._finished: dict[int, Batch] = {}
         self._signals = None
@@ -91,16 +91,16 @@ class _Batches:
         return self._finished.pop(number)
 
     def _submit(self, number: int) -> None:
-        order = Order(self._recipe.variant, self._recipe.nodes, self._recipe.seed, number, GAMES_PER_BATCH)
+        order = Order(self._datagen.variant, self._datagen.nodes, self._datagen.seed, number, GAMES_PER_BATCH)
         future = self._executor.submit(f"batch {number}", play_timed_batch, order, self._network, self._signals)
         self._running[future] = number
 
 
-def _resume(path: Path, recipe: DatagenConfig) -> Totals:
+def _resume(path: Path, datagen: DatagenConfig) -> Totals:
     if not path.exists():
-        replace_file(path, [header(recipe)])
+        replace_file(path, [header(datagen)])
     reader = GameReader(path)
-    for name, old, new in zip(DatagenConfig._fields, reader.config, recipe, strict=True):
+    for name, old, new in zip(DatagenConfig._fields, reader.config, datagen, strict=True):
         if old != new:
             raise UsageError(f"{path} holds other games (its {name} is {old}, not {new}); choose another --out")
     totals = functools.reduce(Totals.plus, reader.batches(), Totals())
@@ -111,18 +111,18 @@ def _resume(path: Path, recipe: DatagenConfig) -> Totals:
 
 
 def generate(
-    path: Path, recipe: DatagenConfig, network: LoadedNetwork | None, positions: int, machines: Machines
+    path: Path, datagen: DatagenConfig, network: LoadedNetwork | None, positions: int, machines: Machines
 ) -> Totals:
     """Make a file of games, or extend it, until it holds so many positions."""
     with ExitStack() as cleanup:
         cleanup.enter_context(locked(path))
-        totals = _resume(path, recipe)
+        totals = _resume(path, datagen)
         if totals.positions >= positions:
             return totals
         if totals.batches:
             say(f"Resuming after {totals.positions:,} positions")
         file = cleanup.enter_context(AppendedFile(path))
-        batches = _Batches(recipe, network.packed if network else None, machines, totals.batches, cleanup)
+        batches = _Batches(datagen, network.packed if network else None, machines, totals.batches, cleanup)
         progress = cleanup.enter_context(progress_display("Self-play", steps=100))
         while totals.positions < positions:
             batch = batches.batch(totals.batches)

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.system import split_command
 from henka.adapters.common.values import check_key, choice, number, split_setting, whole_number
-from henka.adapters.engines.replies import option_key
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.settings import EngineSettings
+from henka.protocol.options import option_key
 
 DEFAULT_TIME_CONTROL = "2+0.05"
 LIMIT_KEYS = ("tc", "byoyomi", "st", "depth", "nodes")

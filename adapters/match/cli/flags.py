@@ -12,11 +12,11 @@ from henka.adapters.match.stats.sprt import MODELS, Sprt
 from henka.adapters.match.tournament.schedule import round_pairings
 from henka.engine import VARIANTS
 from henka.engine.facade import MAX_GAME_PLIES
+from henka.engine.variant import DEFAULT_VARIANT, get_variant
 
 from .engine_flags import DEFAULT_TIME_CONTROL, read_engines
 
 DEFAULT_GAMES_PER_PAIRING = 10
-DEFAULT_MAX_PLIES = 512
 LARGEST_SPRT_ELO = 1000
 # Other runners' flags for what always happens here, and for what never does.
 ALWAYS_ON = ("--repeat", "--recover", "--report", "--autosaveinterval", "--force-concurrency")
@@ -84,7 +84,7 @@ def _parser() -> CommandParser:
     def words(name: str, text: str, shown: str = "KEY=VALUE") -> None:
         parser.add_argument(name, nargs="+", action="extend", metavar=shown, help=text)
 
-    value("--variant", shown="GAME", text=", ".join(VARIANTS), default="bario")
+    value("--variant", shown="GAME", text=", ".join(VARIANTS), default=DEFAULT_VARIANT)
     parser.add_argument("--engine", nargs="*", action="append", metavar="KEY=VALUE", help="an engine; give two or more")
     words("--each", "settings for every engine")
     value("--games", shown="N", text=f"games in all (default: {DEFAULT_GAMES_PER_PAIRING} a pairing); a cap for --sprt")
@@ -96,7 +96,8 @@ def _parser() -> CommandParser:
     value("--seed", "--srand", shown="N", text="fixes random openings and order=random", default=0)
     value("--tournament", shown="KIND", text="round-robin or gauntlet", default="round-robin")
     value("--seeds", shown="N", text="how many leading engines run the gauntlet", default=1)
-    value("--max-plies", shown="N", text=f"draw at this length (default: {DEFAULT_MAX_PLIES}; in more10 0, no limit)")
+    lengths = ", ".join(f"{name} {get_variant(name).max_plies}" for name in VARIANTS)
+    value("--max-plies", shown="N", text=f"draw at this length; 0 is no limit (default: {lengths})")
     value("--maxmoves", shown="N", text="the same in moves of both sides")
     words("--resign", "adjudicate a loss: movecount=N score=CP [twosided=true]")
     words("--draw", "adjudicate a draw: movenumber=N movecount=N score=CP")
@@ -132,7 +133,7 @@ def _games(flags: argparse.Namespace, pairing_count: int, notes: list[str]) -> i
 
 def _rules(flags: argparse.Namespace) -> Rules:
     variant = choice("--variant", flags.variant, VARIANTS)
-    max_plies = 0 if variant == "more10" else DEFAULT_MAX_PLIES
+    max_plies = get_variant(variant).max_plies
     if flags.max_plies is not None and flags.maxmoves is not None:
         raise UsageError("give --max-plies or --maxmoves, not both")
     if flags.max_plies is not None:

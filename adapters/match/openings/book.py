@@ -2,13 +2,19 @@
 
 import hashlib
 import random
+import re
 from collections.abc import Sequence
+from itertools import dropwhile
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
-from henka.adapters.common.text import decode_file, excerpt
+from henka.adapters.common.text import excerpt
 from henka.adapters.match.settings import OpeningSettings, Rules
 from henka.engine import Board
+from henka.engine.notation import split_position_command
+from henka.engine.text import read_text, without_marks
+
+_KEYWORDS = ("position", "startpos", "sfen", "fen", "moves")
 
 
 class Opening(NamedTuple):
@@ -22,13 +28,15 @@ class Book:
     def __init__(self, settings: OpeningSettings, rules: Rules, seed: int) -> None:
         assert settings.file
         try:
-            lines = decode_file(settings.file.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            lines = re.split(r"\r\n?|\n", without_marks(read_text(settings.file)))
+        except ValueError as error:
+            raise UsageError(f"cannot read the openings {settings.file}: {error}") from None
         except OSError as error:
             raise UsageError(f"cannot read the openings {settings.file}: {error.strerror}") from None
         self._openings = []
         for number, line in enumerate(lines, 1):
             # Remarks follow `#`, and EPD operations `;`. A spreadsheet may have quoted the line.
-            words = line.replace("\ufeff", "").partition("#")[0].partition(";")[0].strip().strip('"').split()
+            words = line.partition("#")[0].partition(";")[0].strip().strip('"').split()
             try:
                 if words:
                     self._openings.append(_read_opening(words, rules, settings.plies))
@@ -55,16 +63,16 @@ class Book:
 
 
 def _read_opening(words: Sequence[str], rules: Rules, plies: int | None) -> Opening:
-    for keywords in (("position",), ("sfen", "fen")):
-        if words and words[0].lower() in keywords:
-            words = words[1:]
-    split = words.index("moves") if "moves" in words else len(words)
-    if not split:
+    words = [word.lower() if word.lower() in _KEYWORDS else word for word in words]
+    # A book's line may leave out both `position` and `sfen`.
+    words = list(dropwhile(lambda word: word in ("position", "sfen", "fen"), words))
+    position, listed = split_position_command(words if words[:1] == ["startpos"] else ["sfen", *words])
+    if not position:
         raise ValueError("expected a position or `startpos`")
-    board = Board(rules.variant, " ".join(words[:split]))
+    board = Board(rules.variant, position)
     start = board.sfen()
     moves = []
-    for number, text in enumerate(words[split + 1 :][:plies], 1):
+    for number, text in enumerate(listed[:plies], 1):
         if board.outcome():
             break
         try:

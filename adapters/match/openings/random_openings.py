@@ -17,19 +17,16 @@ from henka.engine.variant import get_variant
 
 from .book import Opening
 
-DEFAULT_PLIES = {"bario": 8, "shogi": 8, "more10": 4}
 # The openings of a length are running out when so many tries fail, or so many find positions already drawn.
 TRIES_PER_LENGTH = 16
 REPEATS_PER_LENGTH = 2
-# MORE10 is mostly lost within a few random moves, and only a deeper search sees it.
-LEVEL_SEARCH = {"bario": Limits(depth=4), "shogi": Limits(depth=4), "more10": Limits(nodes=20_000)}
 LEVEL_CENTIPAWNS = 200
 PROBES_REMEMBERED = 20_000
 
 PositionTest = Callable[[Board], bool]
 
 
-def table_test(variant: str) -> PositionTest | None:
+def tablebase_test(variant: str) -> PositionTest | None:
     """Return the test for open positions, if this game has a table and it is built."""
     game = get_variant(variant)
     if not game.has_tablebase:
@@ -56,7 +53,7 @@ def table_test(variant: str) -> PositionTest | None:
     return test
 
 
-def vanished_table(_board: Board) -> bool:
+def vanished_tablebase(_board: Board) -> bool:
     """Stand in for a table that a match began with, since any other test would choose other openings."""
     raise CommandError("this match draws its openings from the MORE10 table, which is gone; run `henka solve`")
 
@@ -112,7 +109,8 @@ class RandomOpenings:
             board = self._wander(generator, self._length)
             if board is None:
                 continue
-            start = _as_first_position(board)
+            # With the move number 1, since engines disagree on where a limit on moves counts from.
+            start = get_variant(self._variant).at_move_one(board.sfen())
             if hash(start) in self._seen:
                 repeats += 1
             elif self._is_open or _is_level(Board(self._variant, start)):
@@ -136,15 +134,9 @@ class RandomOpenings:
         return board
 
 
-def _as_first_position(board: Board) -> str:
-    """Spell the position with the move number 1, since engines disagree on where a limit on moves counts from."""
-    fields = board.sfen().split()
-    fields[-1 if board.variant == "more10" else 3] = "1"
-    return " ".join(fields)
-
-
 def _is_level(board: Board) -> bool:
     searcher = Searcher(hash_megabytes=1)
     searcher.use_network = False  # or every new network would change what a seed draws
-    score = searcher.search(board, LEVEL_SEARCH[board.variant]).score
+    variant = get_variant(board.variant)
+    score = searcher.search(board, Limits(depth=variant.opening_depth, nodes=variant.opening_nodes)).score
     return score.mate is None and abs(score.cp or 0) <= LEVEL_CENTIPAWNS

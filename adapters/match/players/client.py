@@ -3,13 +3,12 @@
 from henka.adapters.engines.client import EngineClient
 from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.engines.process import EngineProcess
-from henka.adapters.engines.replies import option_key
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
+from henka.engine.variant import get_variant
+from henka.protocol.options import option_key
 
 # USI engines take these without declaring them.
 _IMPLIED_USI_OPTIONS = {"hash": "USI_Hash", "ponder": "USI_Ponder"}
-# An engine that offers no choice of games plays the one that its protocol was made for.
-_IMPLIED_GAMES = {"usi": "shogi", "uci": "chess"}
 
 
 class PlayerClient(EngineClient):
@@ -55,7 +54,7 @@ class PlayerClient(EngineClient):
     def _select_variant(self, variant: str) -> None:
         name = self.declared_name(f"{self.protocol.upper()}_Variant")
         if name is None:
-            if variant != _IMPLIED_GAMES[self.protocol]:
+            if self.protocol != "usi" or not get_variant(variant).is_usi_default:
                 self.warnings.append(f"declares neither USI_Variant nor UCI_Variant, and may not play {variant}")
             return
         spellings = {spelling.lower(): spelling for spelling in self.declared_options[name] or [variant]}

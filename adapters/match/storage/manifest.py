@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from henka.adapters.common.errors import CommandError
-from henka.adapters.common.text import decode_file
 from henka.adapters.match.openings.book import Book
-from henka.adapters.match.openings.random_openings import DEFAULT_PLIES
 from henka.adapters.match.settings import EngineSettings, Settings
+from henka.engine.variant import get_variant
 
 FORMAT = 1
 MANIFEST = "match.json"
@@ -22,7 +21,7 @@ def describe(settings: Settings, book: Book | None) -> dict[str, Any]:
         order = "random" if openings.shuffled else "sequential"
         source = {"source": "file", "sha256": book.digest, "order": order, "start": openings.start}
     else:
-        plies = DEFAULT_PLIES[rules.variant] if openings.plies is None else openings.plies
+        plies = get_variant(rules.variant).opening_plies if openings.plies is None else openings.plies
         source = {"source": "random", "plies": plies}
     return {
         "variant": rules.variant,
@@ -73,7 +72,7 @@ def read_manifest(folder: Path) -> dict[str, Any] | None:
     """Return a folder's manifest, or None if it has none."""
     path = folder / MANIFEST
     try:
-        manifest: dict[str, Any] = json.loads(decode_file(path.read_bytes()))
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
         if manifest["format"] > FORMAT:
             raise CommandError(f"{path} has format {manifest['format']}, which needs a newer Henka")
         names = [engine["name"] for engine in manifest["engines"]]

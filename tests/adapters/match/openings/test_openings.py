@@ -33,6 +33,8 @@ def book(tmp_path):
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
         CLEAN.encode("utf-16"),
+        b"".join(line.encode("utf-8-sig") for line in CLEAN.splitlines(True)),
+        CLEAN.replace("startpos moves", "Position Startpos Moves"),
         f"# 定跡\n{CLEAN}".encode("shift_jis"),
         f"\n  position  startpos\tmoves c3c4 g7g6 # remark\n\nposition sfen {LATER} moves ",
         f'"startpos moves 7g7f 3c3d"\nfen {Board("shogi", LATER).fen()} ; id "x"',
@@ -49,6 +51,7 @@ def test_files_read_as_people_save_them(book, content):
     ("line", "cause"),
     [
         ("nonsense", "line 4: "),
+        ("startpos 7g7f 3c3d", "line 4: the word moves is missing"),
         ("moves 7g7f", "line 4: expected a position"),
         ("startpos moves 7g7f 7f7e", "line 4: move 2: .*7f7e"),
         ("4k4/9/4P4/9/9/9/9/9/4K4 b G 1 moves G*5b", "line 4: .*already over"),
@@ -58,6 +61,11 @@ def test_files_read_as_people_save_them(book, content):
 def test_a_bad_line_is_named(book, line, cause):
     with pytest.raises(UsageError, match=cause):
         book(f"{CLEAN}\n{line}\n")
+
+
+def test_a_file_that_is_not_text_is_refused(book):
+    with pytest.raises(UsageError, match="not text"):
+        book(b"\x81\x00\xff\xd8\x81")
 
 
 def test_a_file_without_openings_is_refused(book):
@@ -107,7 +115,7 @@ def has_all_pieces(board):
 @pytest.fixture
 def play_more10(tmp_path, monkeypatch):
     """Play with a stand-in for the table, which takes too long to build here."""
-    monkeypatch.setattr(match, "TABLE_OPENINGS_AHEAD", 6)
+    monkeypatch.setattr(match, "TABLEBASE_OPENINGS_AHEAD", 6)
 
     def play(name, total, is_open, status=0):
         def open_position_test():

@@ -3,8 +3,8 @@
 import json
 import os
 import re
-import resource
 import shutil
+import sys
 
 import pytest
 
@@ -85,15 +85,22 @@ def test_what_is_missing_is_played_again(out, reference, damage):
     assert (out / "games.pgn").read_text().count("[Event ") == 40
 
 
+needs_limits = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot limit the size of files")
+
+
 def limit_file_size():
+    import resource
+
     resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
 
 
+@needs_limits
 def test_a_disk_too_full_for_the_build_is_one_line(tmp_path):
     stopped = run(*quick(tmp_path), status=1, preexec_fn=limit_file_size, env=NO_BYTECODE | os.environ)
     assert re.fullmatch("henka match: cannot copy a build into .*: File too large\n", stopped.stderr)
 
 
+@needs_limits
 def test_a_full_disk_stops_the_match_and_loses_nothing(tmp_path, reference):
     stopped = run(*ENGINES, *quick(tmp_path, 40), status=1, preexec_fn=limit_file_size, env=NO_BYTECODE | os.environ)
     assert "cannot write" in stopped.stderr
