@@ -1,17 +1,32 @@
-"""Compiles the core: once for any CPU, and on x86-64 once more for AVX2. The rest is in pyproject.toml."""
+"""Compiles the core: once for any CPU, and on x86-64 once more for AVX2. The rest is in pyproject.toml.
+
+Windows is compiled by zig, since MSVC has neither 128-bit integers nor GCC's vectors. So is a wheel for another
+system: HENKA_TARGET is zig's name for that system, and HENKA_TARGET_PYTHON the folder of a CPython for it.
+"""
 
 import ast
+import hashlib
 import os
-import platform
+import shlex
+import subprocess
+import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
+import Cython
 from Cython.Build import cythonize
 from Cython.Compiler.ParseTreeTransforms import InterpretCompilerDirectives
 from setuptools import Extension, find_packages, setup
+from setuptools.command.build_ext import build_ext
 
 CORE = Path("engine/core")
+GENERATED = Path("build/cython")
 LAYERS = ("engine", "protocol", "adapters")
+ZIG_TARGET = os.environ.get("HENKA_TARGET", "x86_64-windows-gnu" if sys.platform == "win32" else "")
+TARGET = ZIG_TARGET or sysconfig.get_platform()
+# A free-threaded CPython has no stable ABI.
+IS_STABLE_ABI = not sysconfig.get_config_var("Py_GIL_DISABLED")
 DIRECTIVES = {
     "language_level": 3,
     "boundscheck": False,
@@ -21,7 +36,7 @@ DIRECTIVES = {
     "binding": False,
 }
 # Inline all that is marked inline, which turns a literal side or kind into code of its own, and nothing else.
-INLINING = [
+GCC_INLINING = [
     "-fno-inline-functions",
     "-fno-ipa-cp-clone",
     "--param=max-inline-insns-single=20000",
@@ -29,11 +44,8 @@ INLINING = [
     "--param=large-function-growth=5000",
     "--param=large-stack-frame-growth=100000",
 ]
-FLAGS = ["-O3", "-fno-wrapv", *INLINING]
-if os.environ.get("HENKA_SANITIZE"):
-    FLAGS = ["-O1", "-g", "-fno-wrapv", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
-elif not os.environ.get("HENKA_DEBUG_INFO"):
-    FLAGS.append("-g0")
+CLANG_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline, unused))"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("HENKA_SANITIZE") else []
 
 # The core's own decorators, as Cython's directives.
 _CANNOT_RAISE = [("cfunc", None), ("exceptval", (None, False))]
@@ -74,32 +86,122 @@ def constants() -> dict[str, object]:
     return {name: value for name, value in names.items() if name.isupper()}
 
 
+def generate_c() -> None:
+    """Run Cython, unless it has seen these very sources. Its own check would overlook the constants."""
+    sources = [Path("setup.py"), CORE / "_plain.pyx", *Path("engine").rglob("*.pxi")]
+    sources += [path for path in Path("engine").rglob("*.py") if "core" in path.parts]
+    numbers = constants()
+    literals = {name: value for name, value in numbers.items() if isinstance(value, int | float | str | tuple)}
+    summed = hashlib.sha256(repr((Cython.__version__, literals)).encode())
+    for path in sorted(sources):
+        summed.update(path.read_bytes())
+    stamp = GENERATED / "sources.sha256"
+    if stamp.exists() and stamp.read_bytes() == summed.digest():
+        return
+    stamp.unlink(missing_ok=True)
+    teach_cython()
+    unit = Extension("henka.engine.core._plain", [str(CORE / "_plain.pyx")])
+    options = {"compile_time_env": numbers, "compiler_directives": DIRECTIVES}
+    cythonize([unit], build_dir=str(GENERATED), force=True, quiet=True, **options)
+    stamp.write_bytes(summed.digest())
+
+
+def compiler_flags(*, is_clang: bool) -> list[str]:
+    # Every system must give the same numbers, so Arm may neither make `char` unsigned nor fuse a product with a sum.
+    flags = ["-fno-wrapv", "-fsigned-char", "-ffp-contract=off"]
+    if IS_STABLE_ABI:
+        flags.append("-DPy_LIMITED_API=0x030B0000")
+    if SANITIZERS:
+        return [*flags, "-O1", "-g", *SANITIZERS]
+    debug_info = "-g" if os.environ.get("HENKA_DEBUG_INFO") else "-g0"
+    return [*flags, "-O3", debug_info, *(CLANG_INLINING if is_clang else GCC_INLINING)]
+
+
+def compiler_is_clang() -> bool:
+    """Tell Clang from GCC, which on macOS goes by the same names. Stop with one line if the core cannot be built."""
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC") or "cc"
+    try:
+        command = [*shlex.split(compiler), "-dM", "-E", "-x", "c", os.devnull]
+        macros = subprocess.run(command, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        how = "xcode-select --install" if sys.platform == "darwin" else "apt install gcc, for example"
+        sys.exit(f"henka: cannot run the C compiler {compiler!r}: install GCC or Clang ({how}), or use a Henka wheel")
+    if b"__SIZEOF_INT128__" not in macros:
+        sys.exit(f"henka: {compiler!r} has no 128-bit integers: set CC to GCC or Clang, on a 64-bit system")
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        sys.exit("henka: Python.h is missing: install it (apt install python3-dev, for example), or use a Henka wheel")
+    return b"__clang__" in macros
+
+
+class BuildCore(build_ext):
+    def build_extensions(self) -> None:
+        generate_c()
+        self.force = True  # the compiler and its flags may have changed
+        super().build_extensions()
+
+    def build_extension(self, ext: Extension) -> None:
+        ext.extra_compile_args += compiler_flags(is_clang=bool(ZIG_TARGET) or compiler_is_clang())
+        if ZIG_TARGET:
+            self.build_with_zig(ext)
+        else:
+            super().build_extension(ext)
+
+    def build_with_zig(self, ext: Extension) -> None:
+        python = Path(os.environ.get("HENKA_TARGET_PYTHON", sys.base_prefix))
+        headers = [next(python.glob("include/**/Python.h")).parent, *ext.include_dirs]
+        output = Path(self.get_ext_fullpath(ext.name))
+        output.parent.mkdir(parents=True, exist_ok=True)
+        command = [sys.executable, "-m", "ziglang", "cc", "-target", ZIG_TARGET, "-shared", "-s", "-DNDEBUG"]
+        command += [f"-I{folder}" for folder in headers]
+        # zig spells a processor with underscores.
+        command += [flag.replace("x86-64-v3", "x86_64_v3") for flag in ext.extra_compile_args]
+        command += [*ext.sources, "-o", str(output)]
+        if "windows" in ZIG_TARGET:
+            command += [str(python / "libs" / "python3.lib"), f"-Wl,--out-implib,{GENERATED / output.stem}.lib"]
+        elif "macos" in ZIG_TARGET:
+            command += ["-undefined", "dynamic_lookup"]
+        self.spawn(command)
+
+    def get_ext_filename(self, fullname: str) -> str:
+        if not ZIG_TARGET:
+            return super().get_ext_filename(fullname)
+        return os.path.join(*fullname.split(".")) + (".pyd" if "windows" in ZIG_TARGET else ".abi3.so")
+
+    def copy_extensions_to_source(self) -> None:
+        # Python would prefer one that an earlier release built for this very version.
+        for earlier in CORE.glob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+            earlier.unlink()
+        super().copy_extensions_to_source()
+
+
 def core_build(name: str, flags: list[str]) -> Extension:
     return Extension(
-        f"henka.engine.core.{name}",
-        [str(CORE / f"{name}.pyx")],
-        include_dirs=[str(CORE)],
-        depends=[str(header) for header in CORE.glob("native/*.h")],
-        extra_compile_args=FLAGS + flags,
-        extra_link_args=[flag for flag in FLAGS if flag.startswith("-fsanitize")],
+        f"henka.engine.core._{name}",
+        [(CORE / "native" / f"{name}.c").as_posix()],
+        include_dirs=[str(CORE), str(GENERATED / CORE)],
+        extra_compile_args=flags,
+        extra_link_args=SANITIZERS,
         libraries=["m"],
+        py_limited_api=IS_STABLE_ABI,
     )
 
 
-builds = [core_build("_plain", [])]
-if platform.machine().lower() in ("x86_64", "amd64"):
-    builds.append(core_build("_avx2", ["-march=x86-64-v3"]))
+def core_builds() -> list[Extension]:
+    builds = [core_build("plain", [])]
+    if "x86_64" in TARGET:
+        builds.append(core_build("avx2", ["-march=x86-64-v3"]))
+    elif "universal2" in TARGET:
+        builds.append(core_build("avx2", ["-Xarch_x86_64", "-march=x86-64-v3"]))
+    return builds
 
-teach_cython()
+
+# Before setuptools lists every file that it copies, so that the reason is all that is printed.
+if not ZIG_TARGET and {"bdist_wheel", "editable_wheel", "build", "build_ext"} & set(sys.argv):
+    compiler_is_clang()
+
 setup(
     packages=[f"henka.{name}" for name in find_packages(include=[*LAYERS, *(f"{layer}.*" for layer in LAYERS)])],
-    ext_modules=cythonize(
-        builds,
-        build_dir="build/cython",
-        compile_time_env=constants(),
-        compiler_directives=DIRECTIVES,
-        force=True,  # Cython does not know that it read the constants
-        quiet=True,
-    ),
-    options={"build_ext": {"parallel": 2}},
+    ext_modules=core_builds(),
+    cmdclass={"build_ext": BuildCore},
+    options={"build_ext": {"parallel": 2}, "bdist_wheel": {"py_limited_api": "cp311"} if IS_STABLE_ABI else {}},
 )

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .core import Network
 from .core.nnue.constants import FEATURES, MAX_WIDTH
 from .errors import InvalidNetworkError
+from .system import open_without_waiting
 from .variant import VARIANTS, get_variant
 
 __all__: list[str] = []
@@ -65,8 +66,7 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
 
 def _read_file(path: str | os.PathLike[str]) -> bytes:
     try:
-        # Without O_NONBLOCK, opening a pipe would hang the engine.
-        with open(os.open(os.path.expanduser(path), os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+        with open(os.path.expanduser(path), "rb", opener=open_without_waiting) as file:
             return file.read(_LARGEST + 1) or b""
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)

@@ -1,6 +1,7 @@
 """All that the engine needs of an operating system: memory, cores, folders and atomic writes."""
 
 import contextlib
+import errno
 import os
 import sys
 import time
@@ -21,11 +22,23 @@ _REPLACE_PATIENCE_SECONDS = 2 if sys.platform == "win32" else 0
 
 def largest_table_megabytes() -> int:
     """Allocation alone proves nothing: the system promises pages and kills the process when they are touched."""
+    return max(1, min(MAX_HASH_MEGABYTES, (_available_bytes() >> 20) - _KEPT_FREE_MEGABYTES))
+
+
+def _available_bytes() -> int:
+    if sys.platform == "win32":
+        import ctypes
+
+        # MEMORYSTATUSEX: its own size, then the total and the available bytes of memory and of the commit limit.
+        status = (ctypes.c_uint64 * 8)(64)
+        if not ctypes.windll.kernel32.GlobalMemoryStatusEx(status):
+            raise ctypes.WinError()
+        return int(min(status[2], status[4]))
     sizes = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
     for path in _CONTAINER_LIMITS:
         sizes += [int(line) for line in _lines(path) if line.strip().isdigit()]
     sizes += [int(line.split()[1]) << 10 for line in _lines("/proc/meminfo") if line.startswith("MemAvailable:")]
-    return max(1, min(MAX_HASH_MEGABYTES, (min(sizes) >> 20) - _KEPT_FREE_MEGABYTES))
+    return min(sizes)
 
 
 def _lines(path: str) -> list[str]:
@@ -41,22 +54,35 @@ def usable_cores() -> int:
 
 
 def cache_directory() -> "Path":
-    """Return the user's folder for what Henka can rebuild. It may not exist yet."""
-    return _user_directory("XDG_CACHE_HOME", linux=".cache", macos="Library/Caches")
+    """Return the user's folder for what Henka can rebuild. It may not exist yet. Raise OSError if they have no home."""
+    return _user_directory("XDG_CACHE_HOME", linux=".cache", macos="Library/Caches", windows="Cache")
 
 
 def data_directory() -> "Path":
-    """Return the user's folder for what Henka keeps for them. It may not exist yet."""
-    return _user_directory("XDG_DATA_HOME", linux=".local/share", macos="Library/Application Support")
+    """Return the user's folder for what Henka keeps for them, on the same terms."""
+    return _user_directory("XDG_DATA_HOME", linux=".local/share", macos="Library/Application Support", windows="Data")
 
 
-def _user_directory(variable: str, linux: str, macos: str) -> "Path":
+def _user_directory(variable: str, linux: str, macos: str, windows: str) -> "Path":
     from pathlib import Path
 
     chosen = os.environ.get(variable, "")
     if os.path.isabs(chosen):
-        return Path(chosen) / "henka"
-    return Path.home() / (macos if sys.platform == "darwin" else linux) / "henka"
+        return Path(chosen, "henka")
+    if sys.platform == "win32":
+        needed = "LOCALAPPDATA"
+        folder = Path(os.environ.get(needed) or os.path.expanduser("~/AppData/Local"), "henka", windows)
+    else:
+        needed = "HOME"
+        folder = Path(os.path.expanduser("~"), macos if sys.platform == "darwin" else linux, "henka")
+    if not folder.is_absolute():
+        raise OSError(errno.ENOENT, f"this user has no home folder; set {needed} or {variable}")
+    return folder
+
+
+def open_without_waiting(path: str, flags: int) -> int:
+    """An opener for `open`. On POSIX a named pipe with nobody at its other end would block for ever."""
+    return os.open(path, flags if sys.platform == "win32" else flags | os.O_NONBLOCK, 0o666)
 
 
 def write_atomically(path: "Path", content: bytes | Iterable[bytes | memoryview]) -> None:

@@ -1,18 +1,21 @@
-"""Lines in and lines out, whatever the other end does."""
+"""Lines in and lines out, whatever the other end does. All that the protocols do differently on Windows is here."""
 
 import contextlib
 import os
 import select
 import stat
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 
+from henka.engine.system import open_without_waiting
 from henka.engine.text import without_marks
 
 LINE_LIMIT = 1_000_000
 _KEPT_OF_LONG_LINE = 200
+_WINDOWS_WATCH_SECONDS = 0.5
 
 
 class Line(NamedTuple):
@@ -32,7 +35,7 @@ def read_lines(descriptor: int) -> Iterator[Line]:
             pending += end
             is_too_long = len(pending) >= LINE_LIMIT
             kept = pending[:_KEPT_OF_LONG_LINE] if is_too_long else pending
-            text = without_marks(kept.decode(errors="replace")).strip()
+            text = without_marks(_decode(kept)).strip()
             pending.clear()
             if text or is_too_long:
                 yield Line(text, is_too_long)
@@ -40,6 +43,14 @@ def read_lines(descriptor: int) -> Iterator[Line]:
             return
         if len(pending) < LINE_LIMIT:
             pending += rest
+
+
+def _decode(line: bytearray) -> str:
+    """On Windows a GUI may send a path in the system's code page, such as Shift-JIS, or in UTF-8."""
+    try:
+        return line.decode()
+    except UnicodeDecodeError:
+        return line.decode("mbcs" if sys.platform == "win32" else "utf-8", errors="replace")
 
 
 def _read(descriptor: int) -> bytes:
@@ -80,18 +91,16 @@ class Output:
         except OSError:
             os._exit(0)
         if stat.S_ISFIFO(mode):
-            threading.Thread(target=self._wait_for_close, daemon=True).start()
+            threading.Thread(target=self._watch, daemon=True).start()
 
-    def _wait_for_close(self) -> None:
-        watcher = select.poll()
-        watcher.register(self._descriptor, 0)
-        if watcher.poll()[0][1] & (select.POLLERR | select.POLLHUP):
+    def _watch(self) -> None:
+        if _wait_for_close(self._descriptor):
             os._exit(0)
 
     def log_to(self, path: str) -> None:
         """Append the dialogue to a file from now on; an empty path ends that."""
         try:
-            log = open(path, "a", encoding="utf-8", buffering=1, opener=_open_without_waiting) if path else None  # noqa: SIM115
+            log = open(path, "a", encoding="utf-8", buffering=1, opener=open_without_waiting) if path else None  # noqa: SIM115
         except (OSError, ValueError) as fault:
             raise ValueError(f"cannot write the log {path!r}: {getattr(fault, 'strerror', fault)}") from None
         with self._log_lock:
@@ -120,6 +129,28 @@ class Output:
                 log.close()
 
 
-def _open_without_waiting(path: str, flags: int) -> int:
-    """A named pipe with no reader would block for ever."""
-    return os.open(path, flags | os.O_NONBLOCK, 0o666)
+if sys.platform == "win32":
+
+    def _wait_for_close(descriptor: int) -> bool:
+        """Wait until a pipe has no reader, or return False if that cannot be told. Windows gives no notice."""
+        time.sleep(_WINDOWS_WATCH_SECONDS)  # the handshake should not wait for these imports
+        import ctypes
+        import msvcrt
+
+        query = ctypes.windll.ntdll.NtQueryInformationFile
+        local_information, disconnected, closing = 24, 1, 4
+        pipe = ctypes.c_void_p(msvcrt.get_osfhandle(descriptor))
+        status = (ctypes.c_void_p * 2)()
+        facts = (ctypes.c_uint32 * 10)()  # FILE_PIPE_LOCAL_INFORMATION, whose ninth is the state
+        while not query(pipe, status, facts, ctypes.sizeof(facts), local_information):
+            if facts[8] in (disconnected, closing):
+                return True
+            time.sleep(_WINDOWS_WATCH_SECONDS)
+        return False
+
+else:
+
+    def _wait_for_close(descriptor: int) -> bool:
+        watcher = select.poll()
+        watcher.register(descriptor, 0)
+        return bool(watcher.poll()[0][1] & (select.POLLERR | select.POLLHUP))

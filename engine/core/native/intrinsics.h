@@ -1,8 +1,6 @@
 /* What Python cannot spell. Only GCC and Clang builtins are used, so that one text serves x86-64 and Arm. */
 #include <stdint.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <time.h>
 
 typedef unsigned __int128 Bitboard;
 typedef uint64_t Key;
@@ -51,41 +49,3 @@ KERNEL int64_t load_shared(const int64_t *cell) { return __atomic_load_n(cell, _
 KERNEL void store_shared(int64_t *cell, int64_t value) { __atomic_store_n(cell, value, __ATOMIC_RELAXED); }
 
 KERNEL void prefetch(const void *address) { __builtin_prefetch(address); }
-
-KERNEL int64_t microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
-}
-
-#define HUGE_PAGE ((size_t)2 << 20)
-KERNEL size_t in_huge_pages(size_t size) { return (size + HUGE_PAGE - 1) & -HUGE_PAGE; }
-
-/* Zeroed memory that begins and ends where huge pages would, or NULL. */
-KERNEL void *map_pages(size_t size) {
-    size = in_huge_pages(size);
-    char *pages = mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    if (pages == MAP_FAILED) return NULL;
-    size_t slack = -(size_t)pages & (HUGE_PAGE - 1);
-    if (slack) munmap(pages, slack);
-    munmap(pages + slack + size, HUGE_PAGE - slack);
-    return pages + slack;
-}
-
-/* Huge pages spare a table most of its TLB misses, but the first touch of each can take milliseconds. */
-KERNEL void prefer_huge_pages(void *pages, size_t size) {
-#ifdef MADV_HUGEPAGE
-    madvise(pages, in_huge_pages(size), MADV_HUGEPAGE);
-#endif
-}
-
-KERNEL void unmap_pages(void *pages, size_t size) { munmap(pages, in_huge_pages(size)); }
-
-KERNEL int cpu_runs_avx2_build(void) {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("fma");
-#else
-    return 0;
-#endif
-}

@@ -1,4 +1,4 @@
-from cpython.memoryview cimport PyMemoryView_GET_BUFFER
+from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport exp, log
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, realloc
@@ -21,6 +21,8 @@ cdef extern from "native/intrinsics.h" nogil:
     int64_t load_shared(const int64_t *cell)
     void store_shared(int64_t *cell, int64_t value)
     void prefetch(const void *address)
+
+cdef extern from "native/system.h" nogil:
     int64_t microseconds()
     void *map_pages(size_t size)
     void prefer_huge_pages(void *pages, size_t size)

@@ -1,7 +1,11 @@
 /* The network's vector kernels. All sums wrap, so every instruction set gives the same numbers for any weights. */
 #include <stdint.h>
-#ifdef __AVX2__
+#if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #ifdef __AVX2__
@@ -33,9 +37,16 @@ KERNEL void accumulate(short *out, const short *start, const short *rows, int wi
     }
 }
 
+#ifdef __SSE2__
+KERNEL uint32_t sum_of_lanes(__m128i lanes) {
+    lanes = _mm_add_epi32(lanes, _mm_shuffle_epi32(lanes, 0x4E));
+    return _mm_cvtsi128_si32(_mm_add_epi32(lanes, _mm_shuffle_epi32(lanes, 0xB1)));
+}
+#endif
+
 /* The sum of weight * (clamp(value, 0, 1024)^2 >> 8). */
 KERNEL uint32_t weigh_squares(const short *values, const short *weights, int count) {
-#ifdef __AVX2__
+#if defined(__AVX2__)
     __m256i sums = _mm256_setzero_si256();
     for (int first = 0; first < count; first += 16) {
         __m256i value = _mm256_max_epi16(_mm256_loadu_si256((const __m256i *)(values + first)), _mm256_setzero_si256());
@@ -43,9 +54,27 @@ KERNEL uint32_t weigh_squares(const short *values, const short *weights, int cou
         __m256i weight = _mm256_loadu_si256((const __m256i *)(weights + first));
         sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mulhi_epi16(value, value), weight));
     }
-    __m128i half = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1));
-    half = _mm_add_epi32(half, _mm_shuffle_epi32(half, 0x4E));
-    return _mm_cvtsi128_si32(_mm_add_epi32(half, _mm_shuffle_epi32(half, 0xB1)));
+    return sum_of_lanes(_mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256(sums, 1)));
+#elif defined(__SSE2__)
+    __m128i sums = _mm_setzero_si128();
+    for (int first = 0; first < count; first += 8) {
+        __m128i value = _mm_max_epi16(_mm_loadu_si128((const __m128i *)(values + first)), _mm_setzero_si128());
+        value = _mm_slli_epi16(_mm_min_epi16(value, _mm_set1_epi16(1024)), 4);
+        __m128i weight = _mm_loadu_si128((const __m128i *)(weights + first));
+        sums = _mm_add_epi32(sums, _mm_madd_epi16(_mm_mulhi_epi16(value, value), weight));
+    }
+    return sum_of_lanes(sums);
+#elif defined(__aarch64__)
+    int32x4_t low = vdupq_n_s32(0), high = low;
+    for (int first = 0; first < count; first += 8) {
+        int16x8_t value = vminq_s16(vmaxq_s16(vld1q_s16(values + first), vdupq_n_s16(0)), vdupq_n_s16(1024));
+        /* This multiplication doubles its product before it keeps the upper half. */
+        int16x8_t square = vqdmulhq_s16(vshlq_n_s16(value, 4), vshlq_n_s16(value, 3));
+        int16x8_t weight = vld1q_s16(weights + first);
+        low = vmlal_s16(low, vget_low_s16(square), vget_low_s16(weight));
+        high = vmlal_high_s16(high, square, weight);
+    }
+    return vaddvq_u32(vaddq_u32(vreinterpretq_u32_s32(low), vreinterpretq_u32_s32(high)));
 #else
     uint32_t sum = 0;
     for (int index = 0; index < count; index++) {

@@ -1,8 +1,8 @@
 """Checks and allocations that raise, for the code that holds the GIL."""
 
-from cython import NULL, bint, cast, cfunc, p_void, pointer, size_t, uchar as u8
+from cython import NULL, address, bint, cast, cfunc, declare, p_void, pointer, size_t, uchar as u8
 
-from henka.engine.core.native import calloc, realloc
+from henka.engine.core.native import Py_buffer, PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer, calloc, realloc
 
 
 @cfunc
@@ -27,3 +27,13 @@ def zeroed(size: size_t) -> pointer[u8]:
     if memory == NULL:
         raise MemoryError
     return cast(pointer[u8], memory)
+
+
+@cfunc
+def buffer_address(view: memoryview) -> p_void:
+    """Return where a contiguous view's bytes lie. They stay there for as long as the caller keeps the view."""
+    buffer = declare(Py_buffer)
+    PyObject_GetBuffer(view, address(buffer), PyBUF_SIMPLE)
+    start: p_void = buffer.buf
+    PyBuffer_Release(address(buffer))
+    return start

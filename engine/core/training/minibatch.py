@@ -17,8 +17,8 @@ from cython import (
     void,
 )
 
-from henka.engine.core.native import PyMemoryView_GET_BUFFER, add_floats, free, int64_t, native, native_class
-from henka.engine.core.native.memory import require, resized
+from henka.engine.core.native import add_floats, free, int64_t, native, native_class
+from henka.engine.core.native.memory import buffer_address, require, resized
 from henka.engine.core.nnue.constants import FEATURES, MAX_WIDTH, WIDTH_STEP
 from henka.engine.core.nnue.evaluation import bounded_evaluation
 from henka.engine.core.nnue.features import FeatureList, list_incremental_features, list_per_node_features
@@ -33,7 +33,7 @@ from .samples import Sample, Samples, unpack_sample
 def floats_in(view: memoryview, count: size_t) -> p_float:
     fits: bint = view.format == "f" and view.c_contiguous and not view.readonly and view.nbytes == 4 * count
     require(fits, "wrong buffer")
-    return cast(p_float, PyMemoryView_GET_BUFFER(view).buf)
+    return cast(p_float, buffer_address(view))
 
 
 @native_class

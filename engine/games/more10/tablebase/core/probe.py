@@ -7,7 +7,6 @@ a proof that needs the repetition rule: the winner can lower it with every move 
 from cython import NULL, address, bint, cast, cfunc, declare, int as i32, p_void, pointer, sizeof, struct, uchar as u8
 
 from henka.engine.core.native import (
-    PyMemoryView_GET_BUFFER,
     count_bits,
     free,
     int64_t,
@@ -17,7 +16,7 @@ from henka.engine.core.native import (
     native_inline,
     native_with_gil,
 )
-from henka.engine.core.native.memory import require, zeroed
+from henka.engine.core.native.memory import buffer_address, require, zeroed
 from henka.engine.core.rules.dispatch import as_more10, is_more10
 from henka.engine.core.rules.game import Game
 from henka.engine.games.more10.core.constants import MAX_ARMY, MORE10_SQUARES
@@ -133,7 +132,7 @@ class TablebaseReader:
         self.views.append(view)
         self.block_checks[movers, waiters] = block_is_sound
         stored.checked_blocks = zeroed(size // TABLEBASE_BLOCK_BYTES + 1)
-        stored.entries = cast(pointer[u8], PyMemoryView_GET_BUFFER(view).buf)
+        stored.entries = cast(pointer[u8], buffer_address(view))
 
     def mark_knot(self, board: bytes, rank: u8) -> None:
         """Record that a position, with the first player to move, belongs to a knot."""
