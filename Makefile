@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+# These import PyTorch or Dask, so only test-all checks their types.
+HEAVY_MODULES := adapters/(train/(factors|fitting|model)|common/executors)\.py
 CORE := $(shell find engine -path '*/core/*' -type f ! -name '*.so' ! -name '*.pyc') setup.py
 
-.PHONY: match build setup test test-slow lint sanitize clean
+.PHONY: match build setup test test-all test-slow lint sanitize clean
 
 match: build  ## Watch Henka play itself at Bario Shogi and MORE10
 	$(BIN)/henka match --variant bario --games 2 --each tc=2+0.02
@@ -11,26 +14,31 @@ match: build  ## Watch Henka play itself at Bario Shogi and MORE10
 build: .venv/built  ## Create .venv and compile the core
 	@$(BIN)/python -m compileall -q engine protocol adapters
 
-setup: build .venv/dev-tools  ## The same, with the tools for tests and benchmarks
+setup: build .venv/dev-tools  ## The same, with all that the tests and benchmarks need
 
-test: lint
-	$(BIN)/pytest --numprocesses 2 --dist loadfile
+test: lint  ## The linters and the light tests
+	$(PYTEST) -m 'not heavy and not slow'
+
+test-all: test setup  ## Then those that need PyTorch, a browser, Dask or an outside program
+	$(BIN)/mypy -p henka
+	$(PYTEST) -m 'heavy and not slow'
 
 test-slow: setup  ## The deepest perft counts
 	$(BIN)/pytest -m slow
 
 # A second copy of the package, built with the sanitizers, comes first on the path. CPython itself leaks by design.
-sanitize: setup  ## The engine's tests under AddressSanitizer and UBSan (needs GCC)
+sanitize: build .venv/test-tools  ## The engine's tests under AddressSanitizer and UBSan (needs GCC)
 	rm -rf build/sanitize
 	HENKA_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base build/sanitize --build-lib build/sanitize/lib
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	$(BIN)/pytest --capture=sys tests/engine tests/protocol
 
-lint: setup build/view/henka
+lint: build .venv/test-tools build/view/henka
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy -p henka
+	PYTHONPATH=build/view $(BIN)/lint-imports --no-cache
+	$(BIN)/mypy -p henka --follow-imports silent --exclude '$(HEAVY_MODULES)'
 	$(BIN)/mypy engine.py
 
 clean:
@@ -46,12 +54,19 @@ clean:
 	$(BIN)/pip install --quiet --disable-pip-version-check --no-build-isolation --editable .
 	touch $@
 
-.venv/dev-tools: .venv/build-tools pyproject.toml
-	$(BIN)/python -c 'import tomllib; extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; print(*extras["dev"], *extras["cluster"], sep="\n")' > .venv/dev-requirements.txt
-	$(BIN)/pip install --quiet --disable-pip-version-check --requirement .venv/dev-requirements.txt
+# Installs extras by their requirements, since naming the project would compile it again.
+install_extras = $(BIN)/python -c 'import sys, tomllib; extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; print(*(each for name in sys.argv[1:] for each in extras[name] if not each.startswith("henka")), sep="\n")' $(1) > $@.txt \
+	&& $(BIN)/pip install --quiet --disable-pip-version-check --requirement $@.txt
+
+.venv/test-tools: .venv/build-tools pyproject.toml
+	@$(call install_extras,test)
 	touch $@
 
-# mypy does not read package-dir, so it sees the installed layout through links.
+.venv/dev-tools: .venv/test-tools
+	@$(call install_extras,dev cluster)
+	touch $@
+
+# mypy and import-linter do not read package-dir, so they see the installed layout through links.
 build/view/henka:
 	mkdir -p $@
 	ln -s ../../../engine ../../../protocol ../../../adapters $@/

@@ -85,7 +85,7 @@ def test_the_score_follows_the_documented_formula():
 @pytest.mark.parametrize("variant", network_variants())
 def test_a_stored_network_of_format_1_keeps_its_meaning(variant):
     """Users' networks depend on every input's number. If this fails, the change needs a new format."""
-    checksum, *scores = json.loads((DATA / "network-format-1.json").read_text())[variant]
+    checksum, *scores = json.loads((DATA / "release-0.1.0" / "network-format-1.json").read_text())[variant]
     network = unpack_network(random_network(variant), "a stored network")
     assert network.checksum == checksum
     assert [[sfen, Board(variant, sfen)._game.evaluate(network.weights)] for sfen, _ in scores] == scores

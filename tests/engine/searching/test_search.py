@@ -168,8 +168,17 @@ def test_several_threads_share_the_work():
     searcher = Searcher()
     searcher.threads = 3
     before = threading.active_count()
-    board = Board("shogi")
-    assert_playable(board, searcher.search(board, Limits(depth=11)).pv)
+    board, control, running = Board("shogi"), SearchControl(), []
+
+    def stop_once_all_have_searched(_):
+        running.append(threading.active_count() - before)
+        if all(worker.nodes() > 1000 for worker in searcher._workers):
+            control.stop()
+
+    found = searcher.search(board, Limits(), report=stop_once_all_have_searched, control=control)
+    assert_playable(board, found.pv)
+    assert (running[0], len(searcher._workers)) == (2, 3)
+    assert found.nodes == sum(worker.nodes() for worker in searcher._workers)
     assert threading.active_count() == before
 
 

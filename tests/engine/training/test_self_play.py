@@ -155,9 +155,9 @@ def test_any_changed_byte_is_noticed(game_file):
 
 
 def test_a_stored_file_of_format_1_opens():
-    reader = GameReader(DATA / "games-format-1.bin")
+    reader = GameReader(DATA / "release-0.1.0" / "games-format-1.bin")
     (batch,) = reader.batches()
     (game,) = unpack_games(batch.packed)
     moves = [move.usi() for _, move, _ in replay("bario", game)]
     assert (reader.config, game.scores[0]) == (DatagenConfig("bario", 100, 1, "handwritten"), NO_SCORE)
-    assert " ".join(moves) == (DATA / "games-format-1.txt").read_text().strip()
+    assert " ".join(moves) == (DATA / "release-0.1.0" / "games-format-1.txt").read_text().strip()
