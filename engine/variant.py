@@ -35,14 +35,19 @@ from .text import quoted, without_marks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .board import Board
+    from .games.more10.tablebase import Tablebase
     from .mate import MateRequest, MateResult
     from .searching.deepening import TablebasePlayer
 
-__all__ = ["VARIANTS"]
+__all__ = ["ENTERING_KING_RULES", "VARIANTS"]
 
 # Each is a folder of games/, whose module `variant` has a `VARIANT`. The first is the default.
 VARIANTS = ("bario", "more10", "shogi")
 DEFAULT_VARIANT = VARIANTS[0]
+
+NO_ENTERING_KING = "NoEnteringKing"
+DEFAULT_ENTERING_KING_RULE = "CSARule27"
+ENTERING_KING_RULES = (NO_ENTERING_KING, "CSARule24", "CSARule24H", DEFAULT_ENTERING_KING_RULE, "CSARule27H")
 
 
 class XboardSetup(NamedTuple):
@@ -100,6 +105,9 @@ class Variant:
     opening_depth: int | None = 4
     opening_nodes: int | None = None
     """With `opening_depth`, the limits of a search that can tell whether an opening is level."""
+
+    chance_scale = 600
+    """A lead of so many centipawns wins e games for each one that it loses."""
 
     has_network = False
     has_mate_solver = False
@@ -235,6 +243,15 @@ class Variant:
         """Return the tiles by which the piece on a square gives check, if it is a blank."""
         return []
 
+    def declaration_bonuses(self, game: Game, rule: str) -> tuple[int, int] | None:
+        """Return the points that a rule adds to each side's under CSARule27, or None if nobody may declare."""
+        if rule not in ENTERING_KING_RULES:
+            raise ValueError(f"unknown rule {quoted(str(rule))}: choose from {', '.join(ENTERING_KING_RULES)}")
+        return None if rule == NO_ENTERING_KING else self._declaration_bonuses(game, rule)
+
+    def _declaration_bonuses(self, game: Game, rule: str) -> tuple[int, int] | None:
+        return None
+
     def repetition_reason(self, is_draw: bool) -> str:
         return "repetition"
 
@@ -266,6 +283,10 @@ class Variant:
 
     def solve_mate(self, request: "MateRequest") -> "MateResult":
         raise ValueError(f"{self.title} has no mating problems")
+
+    def tablebase(self) -> "Tablebase":
+        """Return the one in the user's cache, which may not have been built."""
+        raise ValueError(f"{self.title} has no tablebase")
 
     def tablebase_player(self, folder: str) -> "TablebasePlayer":
         """An empty name means the user's cache."""

@@ -39,6 +39,7 @@ class Bario(Shogi):
     pile_kinds = _TILES
     handicaps: Mapping[str, str] = {}
     is_usi_default = False
+    chance_scale = 1280
     xboard = XboardSetup(
         letters="PNBRLSU..G.++++++K",
         parent="bughouse",

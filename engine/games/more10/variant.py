@@ -12,6 +12,10 @@ from ...searching.deepening import TablebasePlayer
 from ...variant import PieceGuide, Variant, XboardSetup
 from .core.constants import MAX_ARMY
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .tablebase import Tablebase
+
 _STEPS = "fFsW"
 
 
@@ -74,15 +78,18 @@ class More10(Variant):
         # The game is over without an enemy.
         return super()._paths({"a5": Piece(Side.SECOND, "U"), **pieces}, origin)
 
+    def tablebase(self) -> "Tablebase":
+        from .tablebase import Tablebase
+
+        return Tablebase()
+
     def tablebase_player(self, folder: str) -> TablebasePlayer:
         from .tablebase.player import More10Player
 
         return More10Player(folder)
 
     def open_position_test(self) -> Callable[[Board], bool]:
-        from .tablebase import Tablebase
-
-        tablebase = Tablebase()
+        tablebase = self.tablebase()
         tablebase.check()
         return tablebase.is_open
 

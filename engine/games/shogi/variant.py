@@ -57,6 +57,7 @@ class Shogi(Variant):
     final_occurrence = 4
     has_sfen = True
     is_usi_default = True
+    chance_scale = 1260
     has_network = True
     has_mate_solver = True
 
