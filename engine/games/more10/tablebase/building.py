@@ -49,7 +49,7 @@ class Build:
 
     def _fault(self, material: Material) -> TablebaseError | None:
         try:
-            self._folder.reader([material], check_every_block=True)
+            self._folder.check(material)
         except (MissingTablebaseError, DamagedTablebaseError) as fault:
             return fault
         return None
@@ -63,8 +63,8 @@ class Build:
             wanted = [material for material in larger.pair() if self._fault(material)]
             if not wanted:
                 return
-            below = [material for material in larger.classes_needed() if material not in larger.pair()]
-            smaller = self._folder.reader(below, check_every_block=True)
+            below = [material for material in larger.classes_needed() if sum(material) == sum(larger) - 1]
+            smaller = self._folder.load(below)
             knots = shipped_certificate().knots
             solved = solve_pair(larger, smaller, knots, self._threads, lambda share: self._report(larger, share))
             with self._writing():

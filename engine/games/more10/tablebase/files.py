@@ -1,12 +1,11 @@
 """One material class on disk: a header, a CRC-32 for each block, a CRC-32 of all that, and then the entries."""
 
 import mmap
-import os
 import struct
 import zlib
 from pathlib import Path
 
-from henka.engine.errors import DamagedTablebaseError, MissingTablebaseError
+from henka.engine.errors import DamagedTablebaseError, MissingTablebaseError, TablebaseError
 from henka.engine.system import write_atomically
 
 from .certificate import shipped_certificate
@@ -17,6 +16,7 @@ FORMAT_VERSION = 1
 _MAGIC = b"HENKAM10"
 _HEADER = struct.Struct("<8sHBBI")
 _CHECKSUM = struct.Struct("<I")
+_Identity = tuple[int, int, int, int]
 
 
 def file_path(folder: Path, material: Material) -> Path:
@@ -43,56 +43,89 @@ def write_file(folder: Path, material: Material, entries: memoryview) -> None:
 
 
 class TablebaseFile:
-    """A mapped file whose size and header are right. Its blocks are checked on request."""
+    """A file whose size and header are right. `entries` holds the blocks that have been loaded, and zeros elsewhere.
+
+    The file is never mapped, and is open only while it is read: anyone may overwrite or replace it at any moment.
+    """
 
     def __init__(self, folder: Path, material: Material) -> None:
         self.path = file_path(folder, material)
-        self.is_damaged = False
+        self._fault: str | None = None
         self._blocks = _block_count(material)
-        entries_start = _HEADER.size + _CHECKSUM.size * (self._blocks + 1)
-        contents = self._map(entries_start + material.size())
-        self._preamble = bytes(contents[: entries_start - _CHECKSUM.size])
-        if _CHECKSUM.unpack_from(contents, len(self._preamble))[0] != zlib.crc32(self._preamble):
+        self._entries_start = _HEADER.size + _CHECKSUM.size * (self._blocks + 1)
+        self._preamble = self._read_preamble(self._entries_start + material.size())
+        if self._preamble[-_CHECKSUM.size :] != _CHECKSUM.pack(zlib.crc32(self._preamble[: -_CHECKSUM.size])):
             raise self._damage("has a damaged header")
         if not self._preamble.startswith(_header(material)):
             raise self._damage("belongs to another release or other material")
-        self.entries = contents[entries_start:]
-
-    def _map(self, size: int) -> memoryview:
         try:
-            with self.path.open("rb") as file:
-                self._identity = _identity(os.fstat(file.fileno()))
-                if self._identity[0] != size:
-                    raise self._damage(f"has {self._identity[0]:,} bytes, not {size:,}")
-                return memoryview(mmap.mmap(file.fileno(), size, access=mmap.ACCESS_READ))
+            # Unlike a bytearray, anonymous pages take no memory until they are written.
+            self.entries = memoryview(mmap.mmap(-1, material.size()))
+        except OSError:
+            raise TablebaseError(f"too little memory for the MORE10 table file {self.path}") from None
+
+    def _read_preamble(self, size: int) -> bytes:
+        try:
+            self._identity: _Identity | None = _identity(self.path)
+            if self._identity[0] != size:
+                raise self._damage(f"has {self._identity[0]:,} bytes, not {size:,}")
+            return self._read(0, self._entries_start)
         except (FileNotFoundError, NotADirectoryError):
             raise MissingTablebaseError(f"the MORE10 table file {self.path} has not been built") from None
         except OSError as error:
             raise self._damage(f"cannot be read ({error.strerror})") from None
 
+    def _read(self, offset: int, size: int) -> bytes:
+        with self.path.open("rb") as file:
+            file.seek(offset)
+            return file.read(size)
+
     def is_current(self) -> bool:
-        """Tell whether the path still holds this file as it was. Reading a mapped file that has shrunk is fatal."""
+        """Tell whether the path still holds this file as it was."""
         try:
-            return _identity(self.path.stat()) == self._identity
+            return _identity(self.path) == self._identity
         except OSError:
             return False
 
-    def block_is_sound(self, block: int) -> bool:
-        (expected,) = _CHECKSUM.unpack_from(self._preamble, _HEADER.size + _CHECKSUM.size * block)
-        self.is_damaged = self.is_damaged or _block_checksum(self.entries, block) != expected
-        return not self.is_damaged
+    def _sound_block(self, block: int) -> bytes | None:
+        start = block * TABLEBASE_BLOCK_BYTES
+        size = min(TABLEBASE_BLOCK_BYTES, len(self.entries) - start)
+        try:
+            entries = self._read(self._entries_start + start, size)
+        except OSError as error:
+            self._fault = f"cannot be read ({error.strerror})"
+            self._identity = None  # The cause may pass, so the next question opens the file anew.
+            return None
+        (checksum,) = _CHECKSUM.unpack_from(self._preamble, _HEADER.size + _CHECKSUM.size * block)
+        if len(entries) == size and zlib.crc32(entries) == checksum:
+            return entries
+        self._fault = "fails its checksum"
+        return None
+
+    def load_block(self, block: int) -> bool:
+        """Copy a block into `entries` if it is sound, and tell whether it was."""
+        if entries := self._sound_block(block):
+            start = block * TABLEBASE_BLOCK_BYTES
+            self.entries[start : start + len(entries)] = entries
+        return bool(entries)
+
+    def load_every_block(self) -> None:
+        all(map(self.load_block, range(self._blocks)))
+        self.raise_if_damaged()
 
     def check_every_block(self) -> None:
-        all(map(self.block_is_sound, range(self._blocks)))
+        all(map(self._sound_block, range(self._blocks)))
         self.raise_if_damaged()
 
     def _damage(self, fault: str) -> DamagedTablebaseError:
         return DamagedTablebaseError(f"the MORE10 table file {self.path} {fault}")
 
     def raise_if_damaged(self) -> None:
-        if self.is_damaged:
-            raise self._damage("fails its checksum")
+        if self._fault:
+            raise self._damage(self._fault)
 
 
-def _identity(status: os.stat_result) -> tuple[int, int, int]:
-    return status.st_size, status.st_ino, status.st_mtime_ns
+def _identity(path: Path) -> _Identity:
+    status = path.stat()
+    # `cp -p` changes only the last.
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns

@@ -5,15 +5,14 @@ import os
 from pathlib import Path
 
 from henka.engine.core import TablebaseWorker
-from henka.engine.errors import DamagedTablebaseError, TablebaseError
+from henka.engine.errors import TablebaseError
 from henka.engine.searching.analysis import Analysis, Score
 from henka.engine.searching.deepening import Deepening, Line, Request, TablebasePlayer, node_limit
 
 from .core.constants import DECIDED, OPEN_ENTRY
-from .folder import TablebaseFolder
+from .folder import OpenFiles, TablebaseFolder
 from .materials import EVERYTHING, material_of
 from .strategies import add_strategy_proofs, prepare_strategies
-from .tablebase import default_folder
 
 # The next depth takes several times as long as all before it.
 _SHARE_OF_TARGET_TO_DEEPEN = 0.55
@@ -22,29 +21,24 @@ _SHARE_OF_TARGET_TO_DEEPEN = 0.55
 class More10Player(TablebasePlayer):
     def __init__(self, folder: str) -> None:
         """An empty name means the user's cache."""
-        self._files = TablebaseFolder(Path(os.path.expanduser(folder)) if folder else default_folder())
+        self._files = TablebaseFolder(Path(os.path.expanduser(folder)) if folder else None)
 
     def prepare(self) -> None:
         with contextlib.suppress(TablebaseError):
-            self._files.reader(EVERYTHING.classes_needed())
+            self._files.open(EVERYTHING.classes_needed())
             prepare_strategies()
 
     def search(self, request: Request) -> Analysis:
-        classes = material_of(request.board).classes_needed()
-        reader = self._files.reader(classes)
+        files = self._files.open(material_of(request.board).classes_needed())
         nodes = node_limit(request.limits)
-        worker = TablebaseWorker(request.board._game, reader, request.tt, request.control._signals, nodes)
-        search = _SafeMoveSearch(request, worker)
-        try:
-            search.deepen()
-        except DamagedTablebaseError:
-            self._files.reader(classes)  # Raises with the file's name.
-            raise
+        worker = TablebaseWorker(request.board._game, files.reader, request.tt, request.control._signals, nodes)
+        search = _SafeMoveSearch(request, worker, files)
+        search.deepen()
         return search.conclude(lambda: 0)
 
 
 class _SafeMoveSearch(Deepening):
-    def __init__(self, request: Request, worker: TablebaseWorker) -> None:
+    def __init__(self, request: Request, worker: TablebaseWorker, files: OpenFiles) -> None:
         add_strategy_proofs(worker, request.board, request.moves, enough=request.multipv)
         # The most promising go first, should the limits allow no more; the sorting keeps that order among equals.
         moves = sorted(request.moves, key=lambda move: _worth_to_opponent(worker.position_after(move)[2]))
@@ -52,12 +46,13 @@ class _SafeMoveSearch(Deepening):
         moves.sort(key=lambda move: -(scores[move] or 0))
         super().__init__(request._replace(moves=moves))
         self._worker = worker
+        self._files = files
         self._has_choice = list(scores.values()).count(None) > 1
 
     def search_line(self, depth: int, moves: list[int], guess: int | None) -> tuple[Line | None, bool]:
         value, codes, finished = self._worker.search(depth, moves)
         if self._worker.met_damage():
-            raise DamagedTablebaseError("a file of the MORE10 table is damaged")
+            self._files.raise_if_damaged()
         return Line(value, codes, depth, is_lower_bound=not finished) if codes else None, finished
 
     def has_searched_enough(self, earlier: list[Line]) -> bool:

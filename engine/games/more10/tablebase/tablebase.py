@@ -6,16 +6,12 @@ from typing import NamedTuple
 
 from henka.engine.board import Board
 from henka.engine.moves import Move
-from henka.engine.system import cache_directory, usable_cores
+from henka.engine.system import usable_cores
 
 from .core.constants import OPEN_ENTRY, REPETITION_RANK, UNREADABLE_ENTRY
 from .folder import TablebaseFolder
 from .materials import EVERYTHING, Material, material_of
 from .values import Value, appraise
-
-
-def default_folder() -> Path:
-    return cache_directory() / "more10"
 
 
 class Totals(NamedTuple):
@@ -37,12 +33,17 @@ class Tablebase:
     """
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = default_folder() if folder is None else folder
-        self._files = TablebaseFolder(self.folder)
+        self._files = TablebaseFolder(folder)
+
+    @property
+    def folder(self) -> Path:
+        """Raise TablebaseError if none was named and the user has no cache."""
+        return self._files.path
 
     def check(self) -> None:
         """Raise TablebaseError unless every file is there and sound."""
-        self._files.reader(EVERYTHING.classes_needed(), check_every_block=True)
+        for material in EVERYTHING.classes_needed():
+            self._files.check(material)
 
     def build(
         self,
@@ -75,16 +76,17 @@ class Tablebase:
         material = material_of(board)
         if not all(material):
             return False
-        entry = self._files.reader([material]).entry(board._game)
+        files = self._files.open([material])
+        entry = files.reader.entry(board._game)
         if entry == UNREADABLE_ENTRY:
-            self._files.reader([material], check_every_block=True)
+            files.raise_if_damaged()
         return entry >= REPETITION_RANK
 
     def totals(self, material: Material | None = None) -> Totals:
         """Count the positions of one class, or of all."""
         classes = EVERYTHING.classes_needed() if material is None else [material]
-        reader = self._files.reader(classes, check_every_block=True)
-        counts = [sum(column) for column in zip(*(reader.histogram(*each) for each in classes), strict=True)]
+        histograms = [self._files.load([each]).histogram(*each) for each in classes]
+        counts = [sum(column) for column in zip(*histograms, strict=True)]
         return Totals(
             wins=sum(counts[1:REPETITION_RANK:2]),
             losses=sum(counts[0:REPETITION_RANK:2]),
@@ -96,7 +98,4 @@ class Tablebase:
         )
 
     def _appraise(self, board: Board) -> tuple[Value, list[tuple[Move, Value]]]:
-        classes = material_of(board).classes_needed()
-        values = appraise(board, self._files.reader(classes))
-        self._files.reader(classes)  # Raises if the answer met a damaged block.
-        return values
+        return appraise(board, self._files.open(material_of(board).classes_needed()))

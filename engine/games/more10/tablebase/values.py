@@ -3,10 +3,11 @@
 from typing import Literal, NamedTuple
 
 from henka.engine.board import Board
-from henka.engine.core import Signals, TablebaseReader, TablebaseWorker, TranspositionTable
+from henka.engine.core import Signals, TablebaseWorker, TranspositionTable
 from henka.engine.core.constants import MATE, PROVEN
 from henka.engine.moves import Move
 
+from .folder import OpenFiles
 from .strategies import add_strategy_proofs
 
 _HASH_MEGABYTES = 16
@@ -33,14 +34,16 @@ def _value_of(score: int | None) -> Value:
     return Value(result, MATE - abs(score)) if abs(score) >= PROVEN else Value("open", by_repetition=result)
 
 
-def appraise(board: Board, reader: TablebaseReader) -> tuple[Value, list[tuple[Move, Value]]]:
+def appraise(board: Board, files: OpenFiles) -> tuple[Value, list[tuple[Move, Value]]]:
     """Return the value of a position, and its moves with theirs, best first. A finished game has no moves."""
     if outcome := board.outcome():
         return Value("win" if outcome.winner == board.turn else "loss", 0), []
-    worker = TablebaseWorker(board._game, reader, TranspositionTable(_HASH_MEGABYTES), Signals(), _NODE_LIMIT)
+    worker = TablebaseWorker(board._game, files.reader, TranspositionTable(_HASH_MEGABYTES), Signals(), _NODE_LIMIT)
     codes = board._game.legal_moves()
     add_strategy_proofs(worker, board, codes, enough=len(codes))
     scores = [(move, worker.move_score(move._code)) for move in sorted(board.legal_moves, key=str)]
     scores.sort(key=lambda pair: -(pair[1] or 0))
-    best = scores[0][1]
-    return _value_of(worker.score() if best is None else best), [(move, _value_of(score)) for move, score in scores]
+    best = worker.score() if scores[0][1] is None else scores[0][1]
+    if worker.met_damage():
+        files.raise_if_damaged()
+    return _value_of(best), [(move, _value_of(score)) for move, score in scores]

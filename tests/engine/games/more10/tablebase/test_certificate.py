@@ -21,7 +21,7 @@ CERTIFICATE = json.loads(CERTIFICATE_PATH.read_text())
 
 @pytest.fixture
 def entry_of(endgames):
-    reader = endgames._files.reader(Material(2, 2).classes_needed())
+    reader = endgames._files.open(Material(2, 2).classes_needed()).reader
     return lambda name: reader.entry(Game(MORE10, position_squares(name), 0, b"", b""))
 
 

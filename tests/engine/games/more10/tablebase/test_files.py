@@ -1,20 +1,24 @@
 """The files are never believed unless they are right, and a build survives what happens to builds."""
 
-import fcntl
+import errno
 import random
 import threading
 
+import filelock
 import pytest
 
-from henka.adapters.match.openings.random_openings import table_test
+from henka.adapters.match.openings.random_openings import tablebase_test
 from henka.engine import Board
 from henka.engine.core import ClassSolver, TablebaseReader
 from henka.engine.errors import DamagedTablebaseError, MissingTablebaseError, TablebaseError
 from henka.engine.games.more10.tablebase import Tablebase, Value
+from henka.engine.games.more10.tablebase.core.constants import UNREADABLE_ENTRY
+from henka.engine.games.more10.tablebase.files import TablebaseFile
 from henka.engine.games.more10.tablebase.materials import Material
 from tests.engine.games.more10.tablebase.positions import board_named, covers, flip_byte, random_name
 
 TWO_EACH = Board("more10", "2/2/D1/Dd/1u b")
+TWO_AGAINST_ONE = Board("more10", "2/2/uD/2/1T w")
 ONE_EACH = Board("more10", "2/2/2/Ku/2 w")
 
 
@@ -26,7 +30,7 @@ def test_a_question_builds_only_what_it_needs(tmp_path):
     table = Tablebase(tmp_path)
     with pytest.raises(MissingTablebaseError):
         table.value(ONE_EACH)
-    assert table.build(Board("more10", "2/2/uD/2/1T w")) == 3
+    assert table.build(TWO_AGAINST_ONE) == 3
     assert sorted(contents(table)) == ["1v1.v1.table", "1v2.v1.table", "2v1.v1.table"]
     assert (covers(table, ONE_EACH), covers(table, TWO_EACH)) == (True, False)
     with pytest.raises(MissingTablebaseError):
@@ -71,11 +75,11 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_file_is_named_and_rebuilt(endgames, own_endgames, damage):
     path = own_endgames.folder / "2v1.v1.table"
-    assert covers(own_endgames, TWO_EACH)
+    assert covers(own_endgames, TWO_AGAINST_ONE)
     damage(path)
     with pytest.raises(DamagedTablebaseError, match=r"2v1\.v1\.table"):
         own_endgames.totals(Material(2, 1))
-    assert not covers(own_endgames, TWO_EACH)
+    assert not covers(own_endgames, TWO_AGAINST_ONE)
     notes = []
     assert own_endgames.build(TWO_EACH, notify=notes.append) == 1
     assert [str(path) in note for note in notes] == [True]
@@ -97,11 +101,34 @@ def test_no_answer_comes_from_a_damaged_block(endgames, own_endgames):
     assert 0 < refusals < 100
 
 
+def test_a_block_is_read_once_and_only_when_it_is_needed(endgames, own_endgames):
+    asked, elsewhere = (Board("more10", fen)._game for fen in ("2/2/D1/Dd/1u b", "UU/2/2/2/uu w"))
+    files = own_endgames._files.open([Material(2, 2)])
+    entry = files.reader.entry(asked)
+    (own_endgames.folder / "2v2.v1.table").write_bytes(b"")
+    assert files.reader.entry(asked) == entry != UNREADABLE_ENTRY
+    assert files.reader.entry(elsewhere) == UNREADABLE_ENTRY
+    with pytest.raises(DamagedTablebaseError, match=r"2v2\.v1\.table"):
+        files.raise_if_damaged()
+
+
+def test_a_read_that_fails_once_is_an_error_and_is_tried_again(endgames, own_endgames, monkeypatch):
+    def refuse(*_):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    own_endgames._files.open(Material(2, 2).classes_needed())
+    with monkeypatch.context() as patch:
+        patch.setattr(TablebaseFile, "_read", refuse)
+        with pytest.raises(DamagedTablebaseError, match="Too many open files"):
+            own_endgames.value(TWO_EACH)
+    assert own_endgames.value(TWO_EACH) == endgames.value(TWO_EACH)
+
+
 def test_openings_name_a_damaged_table_and_do_without(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     Tablebase().build(ONE_EACH)
     (Tablebase().folder / "1v1.v1.table").write_bytes(b"")
-    assert table_test("more10") is None
+    assert tablebase_test("more10") is None
     assert "1v1.v1.table has 0 bytes" in capsys.readouterr().err
 
 
@@ -125,11 +152,10 @@ def test_a_second_build_waits_and_takes_over_the_work_of_the_first(endgames, tmp
         notes.append(note)
         (tmp_path / "1v1.v1.table").write_bytes(contents(endgames)["1v1.v1.table"])
         inodes.append((tmp_path / "1v1.v1.table").stat().st_ino)
-        lock.close()
+        lock.release()
 
     notes, inodes = [], []
-    with (tmp_path / ".1v1.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with filelock.FileLock(tmp_path / ".1v1.lock") as lock:
         Tablebase(tmp_path).build(ONE_EACH, notify=finish_the_other_build)
     assert notes == ["waiting for another build of the MORE10 table"]
     assert inodes == [(tmp_path / "1v1.v1.table").stat().st_ino]

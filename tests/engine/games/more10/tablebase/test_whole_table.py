@@ -81,7 +81,7 @@ def test_first_moves(cache):
 
 @pytest.mark.parametrize(("movers", "waiters"), list(product(range(1, 5), repeat=2)))
 def test_each_entry_follows_from_the_next_by_independent_rules(table, movers, waiters):
-    reader = table._files.reader(EVERYTHING.classes_needed())
+    reader = table._files.open(EVERYTHING.classes_needed()).reader
     tied = {name for knot in shipped_certificate().knots for name in knot.positions}
     chooser = random.Random(10 * movers + waiters)
 
