@@ -18,7 +18,7 @@ from henka.engine.games.more10.tablebase.materials import Material
 from tests.engine.games.more10.tablebase.positions import board_named, covers, flip_byte, random_name
 
 TWO_EACH = Board("more10", "2/2/D1/Dd/1u b")
-TWO_AGAINST_ONE = Board("more10", "2/2/uD/2/1T w")
+ONE_AGAINST_TWO = Board("more10", "2/2/uD/2/1T b")
 ONE_EACH = Board("more10", "2/2/2/Ku/2 w")
 
 
@@ -30,7 +30,7 @@ def test_a_question_builds_only_what_it_needs(tmp_path):
     table = Tablebase(tmp_path)
     with pytest.raises(MissingTablebaseError):
         table.value(ONE_EACH)
-    assert table.build(TWO_AGAINST_ONE) == 3
+    assert table.build(ONE_AGAINST_TWO) == 3
     assert sorted(contents(table)) == ["1v1.v1.table", "1v2.v1.table", "2v1.v1.table"]
     assert (covers(table, ONE_EACH), covers(table, TWO_EACH)) == (True, False)
     with pytest.raises(MissingTablebaseError):
@@ -75,11 +75,11 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_file_is_named_and_rebuilt(endgames, own_endgames, damage):
     path = own_endgames.folder / "2v1.v1.table"
-    assert covers(own_endgames, TWO_AGAINST_ONE)
+    assert covers(own_endgames, ONE_AGAINST_TWO)
     damage(path)
     with pytest.raises(DamagedTablebaseError, match=r"2v1\.v1\.table"):
         own_endgames.totals(Material(2, 1))
-    assert not covers(own_endgames, TWO_AGAINST_ONE)
+    assert not covers(own_endgames, ONE_AGAINST_TWO)
     notes = []
     assert own_endgames.build(TWO_EACH, notify=notes.append) == 1
     assert [str(path) in note for note in notes] == [True]
