@@ -1,0 +1,127 @@
+"""Grows a record's tree as a reader meets its moves, and checks each move and each limit on the way."""
+
+from ..core.constants import MAX_GAME_PLIES
+from .composed import open_board
+from .record import UNFINISHED, Ending, Line, Ply, Record
+
+MAX_MOVES = 200_000
+MAX_DEPTH = 100
+
+
+class EnoughMoves(Exception):
+    """The main line has as many moves as were asked for."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+
+
+class Builder:
+    """`board` always stands at the end of `line`, the line that is growing."""
+
+    def __init__(self, variant: str, start: str, wanted_plies: int | None) -> None:
+        self.board = open_board(variant, start)
+        self.record = Record(variant=variant, start=self.board.sfen())
+        self.line: Line = self.record
+        self.size = 0  # moves and variations
+        self.has_ended = False
+        self._wanted_plies = wanted_plies
+        self._base = 0  # the moves before `line`
+        self._parents: list[tuple[Line, int]] = []
+        # Joined at the end, since adding to a long comment again and again would take quadratic time.
+        self._comments: dict[int, tuple[Line | Ply | Ending, list[str]]] = {}
+
+    @property
+    def depth(self) -> int:
+        """How many variations are open."""
+        return len(self._parents)
+
+    @property
+    def length(self) -> int:
+        """How many moves lead from the first position to the board's."""
+        return self._base + len(self.line.plies)
+
+    def expect_move(self) -> None:
+        """Call before reading a move, so that a reader who wants no more is not told of faults in it."""
+        if self._wanted_plies is not None and len(self.record.plies) >= self._wanted_plies and not self._parents:
+            raise EnoughMoves(self.finish())
+        if self.has_ended:
+            raise ValueError("a move follows the end of the game")
+        if self._base + len(self.line.plies) >= MAX_GAME_PLIES:
+            raise ValueError(f"a game holds at most {MAX_GAME_PLIES} plies")
+
+    def play(self, move: str) -> Ply:
+        """Play a move, which must be in USI's spelling."""
+        self.board.push(move)
+        self._grow()
+        ply = Ply(move)
+        self.line.plies.append(ply)
+        return ply
+
+    def latest(self) -> Ply | Ending | None:
+        """Return what a time or a comment that comes now belongs to."""
+        return self.line.ending if self.has_ended else self.line.plies[-1] if self.line.plies else None
+
+    def comment(self, text: str) -> None:
+        owner = self.latest() or self.line
+        self._comments.setdefault(id(owner), (owner, []))[1].append(text)
+
+    def end(self, result: str, reason: str) -> None:
+        self.line.ending.result, self.line.ending.reason = result, reason
+        self.has_ended = True
+
+    def branch(self) -> None:
+        """Begin a variation on the latest move."""
+        if not self.line.plies:
+            raise ValueError("a variation comes before any move")
+        self.board.pop()
+        self._open_variation(self.length - 1)
+
+    def branch_back(self, length: int) -> None:
+        """Leave the open line for good, and begin a variation on the latest line that has so many moves."""
+        self.close_line()
+        standing = self.length
+        while self._parents and length <= self._base:
+            self.line, self._base = self._parents.pop()
+        for _ in range(standing - length):
+            self.board.pop()
+        self._open_variation(length)
+
+    def resume(self) -> None:
+        """Close a variation that `branch` began, and go on with its parent."""
+        self.close_line()
+        for _ in self.line.plies:
+            self.board.pop()
+        self.line, self._base = self._parents.pop()
+        self.board.push(self.line.plies[-1].move)
+        self.has_ended = False
+
+    def close_line(self) -> None:
+        """Let the rules say what the record leaves out."""
+        ending = self.line.ending
+        if not (outcome := self.board.outcome()):
+            return
+        # KIF and CSA call a perpetual check a foul, like any other.
+        is_vague = not ending.reason or (ending.reason, outcome.reason) == ("illegal-move", "perpetual-check")
+        if is_vague and ending.result in (UNFINISHED, outcome.result()):
+            ending.result, ending.reason = outcome.result(), outcome.reason
+
+    def finish(self) -> Record:
+        self.close_line()
+        for owner, lines in self._comments.values():
+            owner.comment = "\n".join(lines).strip("\n")
+        return self.record
+
+    def _open_variation(self, length: int) -> None:
+        if self.depth >= MAX_DEPTH:
+            raise ValueError(f"variations may be nested {MAX_DEPTH} deep, and these go deeper")
+        self._grow()
+        variation = Line()
+        fork = self.line.plies[length - self._base] if length < self.length else self.line.ending
+        fork.variations.append(variation)
+        self._parents.append((self.line, self._base))
+        self.line, self._base, self.has_ended = variation, length, False
+
+    def _grow(self) -> None:
+        self.size += 1
+        if self.size > MAX_MOVES:
+            raise ValueError(f"a game may hold {MAX_MOVES:,} moves and variations, and this one has more")

@@ -1,0 +1,218 @@
+"""Reads KIF and KI2, which differ only in how they write a move."""
+
+import re
+from collections.abc import Iterator
+
+from ...pieces import Side
+from ...text import quoted
+from ..errors import RecordError
+from ..record import UNFINISHED, WINS, Record
+from .diagram import KINDS, NUMERALS
+from .endings import KIF_ENDINGS, OTHER_KIF_ENDINGS
+from .headers import EVEN_GAME, KIF_TAGS, set_tag, start_named
+from .line_reader import LineReader
+from .notation import MARKS, MOVE, parse_wording
+
+_SIDES = {"先": Side.FIRST, "下": Side.FIRST, "後": Side.SECOND, "上": Side.SECOND}
+_SIDE = f"[{''.join(_SIDES)}]手"
+_MARKS = "".join(MARKS)
+_ENDINGS = KIF_ENDINGS | OTHER_KIF_ENDINGS
+_BARE_MOVE = rf"(?:[1-9１-９][1-9１-９{NUMERALS}]|同)[^\S\n]*+(?:{'|'.join(KINDS)})"
+# Keys that say something of the game itself, so that no tag may have them.
+STRUCTURAL_KEY = re.compile(rf"手合割|変化|{_SIDE}(?:の持ち?駒)?")
+KEY = re.compile(r"(?!まで|手数[-＝=]|同)[^\W\d][^：:\n]{0,39}+")
+SIGNATURE = (
+    rf"#KI[F2]|(?:{STRUCTURAL_KEY.pattern}|{'|'.join(KIF_TAGS)})[^\S\n]*+[：:]|手数--|\|[ v]?[・{''.join(KINDS)}]"
+    rf"|(?:\d++[^\S\n]++)?[{_MARKS}]?{_BARE_MOVE}"
+)
+
+_HEADER = re.compile(rf"({KEY.pattern})[：:](?!//)(.*)")
+_NUMBERED = re.compile(
+    r"(\d{1,6})\s++([^(（+#]*+(?:[(（]\d\d[)）])?)\s*+"  # the number and the move
+    r"(?:[(（]([^/)）]*+)[^)）]*+[)）])?\s*+\+?(?:\s*+#.*)?"  # its time, the total, and the sign of a variation
+)
+_DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):\s*(\d\d?(?:\.\d+)?)")
+_MOVE_LIST = re.compile(rf"[{_MARKS}]|{_BARE_MOVE}")
+_CELL = re.compile(rf"\s*+([vV^]?)\s*+([・･*]|{'|'.join(KINDS)})")
+_IN_HAND = re.compile(rf"\s*+([歩香桂銀金角飛])(?:(\d\d?)|(十?)([{NUMERALS}]?))")
+_MOVES_BEFORE = re.compile(r"手数[＝=]\s*+(\d{1,6})(.*)")
+_WINNER = re.compile(rf"({_SIDE})の?\w*?(勝|負|敗)")
+_FRAME = re.compile(r"\+-+\+$|[9９]\s*[8８]\s*[7７]\s*[6６]\s*[5５]|手数-|盤面[反回]転")
+_LANDMARK = re.compile(
+    rf"^[^\S\n]*+(?:(?P<body>\d++[^\S\n]++[^\d\s]|\d++[^\S\n]++\d\S|[{_MARKS}]|まで|変化[：:]|手数-|{_BARE_MOVE})"
+    rf"|(?P<banner>#KI[F2])|(?P<row>\|)|(?P<key>{KEY.pattern})[：:](?!//))",
+    re.MULTILINE,
+)
+
+
+def split(text: str) -> Iterator[tuple[int, str]]:
+    """Neither format has a separator. A game begins with a banner, or with the headers that follow another's moves."""
+    start, has_body, has_diagram = 0, False, False
+    keys: set[str] = set()
+    cut = None  # where the next game begins, if what follows turns out to be one
+    for found in _LANDMARK.finditer(text):
+        kind, key = found.lastgroup, found["key"]
+        if kind == "body" and cut is None:
+            has_body = True
+            continue
+        begins_anew = (kind == "banner" and (keys or has_diagram)) or (key and has_diagram and key in keys)
+        if cut is None and (has_body or begins_anew):
+            cut, keys = found.start(), set()
+        if cut is not None and (kind != "key" or STRUCTURAL_KEY.fullmatch(key)):
+            yield start, text[start:cut]
+            start, cut, has_diagram = cut, None, False
+            has_body = kind == "body"
+        has_diagram |= kind == "row"
+        keys.add(key or "")
+        keys.discard("")
+    yield start, text[start:]
+
+
+def read(text: str, _variant: str, wanted_plies: int | None) -> Record:
+    return _Reader(wanted_plies).read(text)
+
+
+class _Reader(LineReader):
+    _handicap, _handicap_line = EVEN_GAME, 0
+    _first_number: int | None = None
+
+    def _take(self, line: str) -> None:
+        first = line[0]
+        if first.isdigit() and not _FRAME.match(line) and (numbered := _NUMBERED.fullmatch(line)):
+            self._take_numbered(int(numbered[1]), numbered[2].rstrip(), numbered[3])
+        elif first == "*":
+            self._comment(line[1:])
+        elif _MOVE_LIST.match(line):
+            self._take_move_list(line)
+        elif first in "#&" or _FRAME.match(line):
+            pass
+        elif line.startswith("まで"):
+            self._take_summary(line)
+        elif header := _HEADER.fullmatch(line):
+            self._take_header(header[1].rstrip(), header[2].strip())
+        elif self._game and not self._game.has_ended:
+            raise ValueError(f"{quoted(line)} is no move, comment or header of KIF")
+        elif self._game:
+            self._comment(line)
+        elif first == "|":
+            self._take_row(line)
+        elif re.fullmatch(f"{_SIDE}番", line):
+            self._diagram.turn = _SIDES[first]
+        elif before := _MOVES_BEFORE.match(line):
+            self._diagram.plies_before = int(before[1])
+            last_move = MOVE.search(before[2][:40])
+            self._first_target = parse_wording(last_move[0]).target if last_move else ""
+        elif re.match(r"\d+\s", line):
+            raise ValueError(f"{quoted(line)} is not a move")
+        else:
+            self._comment(line)
+
+    def _complete_diagram(self, first_mover: Side | None) -> None:
+        diagram = self._diagram
+        if diagram.ranks:
+            diagram.turn = first_mover if diagram.turn is None else diagram.turn
+        elif start := start_named(self._handicap):
+            diagram.set_board(start)
+        else:
+            cause = f"the handicap {quoted(self._handicap)} is unknown, and there is no diagram"
+            raise RecordError(cause, self._handicap_line)
+
+    def _take_header(self, key: str, value: str) -> None:
+        if not STRUCTURAL_KEY.fullmatch(key):
+            set_tag(self._heading.tags, KIF_TAGS, key, value)
+        elif key == "変化":
+            self._take_variation(value)
+        elif key == "手合割":
+            self._handicap, self._handicap_line = value or EVEN_GAME, self.number
+        elif key.endswith("駒"):
+            self._take_hand(_SIDES[key[0]], value)
+        elif _SIDES[key[0]]:
+            self._heading.second = value
+        else:
+            self._heading.first = value
+
+    def _take_hand(self, side: Side, text: str) -> None:
+        if text.startswith("残り"):
+            self._diagram.takes_the_rest = side
+        elif text not in ("なし", "無し"):
+            if unknown := _IN_HAND.sub("", text).strip():
+                raise ValueError(f"{quoted(unknown)} is no piece that can be in hand")
+            for name, digits, ten, numeral in _IN_HAND.findall(text):
+                count = int(digits) if digits else 10 * bool(ten) + (NUMERALS.index(numeral) + 1 if numeral else 0) or 1
+                self._diagram.hands[side][KINDS[name]] += count
+
+    def _take_row(self, line: str) -> None:
+        cells = line[1:].partition("|")[0]
+        if unknown := _CELL.sub("", cells).strip():
+            raise ValueError(f"unknown piece {quoted(unknown)} in the diagram")
+        row = [
+            (Side(mark in ("v", "V")), KINDS[name]) if name in KINDS else None for mark, name in _CELL.findall(cells)
+        ]
+        self._diagram.set_row(len(self._diagram.ranks), row)
+        self._diagram_line = self._diagram_line or self.number
+
+    def _take_numbered(self, number: int, words: str, time: str | None) -> None:
+        wording = None if words in _ENDINGS else parse_wording(words)
+        game = self._game or self._begun(wording and wording.side)
+        if self._first_number is None:
+            # After a diagram, the numbers may go on from those of its game.
+            self._first_number = number if self._diagram_line else 1
+        if wording:
+            # A number that is too low is a slip in real files, but one that is too high means lost moves.
+            expected = game.length + self._first_number
+            game.attempt(wording, self.number)
+            if number > expected and game.length + self._first_number > expected:
+                raise ValueError(f"move {number} stands where move {expected} should")
+        elif not game.has_ended:
+            verdict, reason = _ENDINGS[words]
+            game.end(verdict.result(game.board.turn), reason)
+        if time and (timed := game.latest()):
+            timed.time = _milliseconds(time)
+
+    def _take_move_list(self, line: str) -> None:
+        position = 0
+        while position < len(line):
+            if not (found := MOVE.match(line, position)):
+                raise ValueError(f"{quoted(line[position:].split()[0])} is not a move")
+            wording = parse_wording(found[0].strip())
+            self._begun(wording.side).attempt(wording, self.number)
+            position = found.end()
+            while line[position : position + 1] in (" ", "　", "\t", "\xa0", "、", ","):
+                position += 1
+            if line.startswith("まで", position):
+                return self._take_summary(line[position:])
+
+    def _take_summary(self, line: str) -> None:
+        """Read a line such as まで76手で後手の勝ち. It tells the winner more plainly than a numbered ending does."""
+        game = self._begun()
+        ending = game.line.ending
+        words = [word for word in _ENDINGS if word in line and word != "中断"]
+        result, reason = ending.result, ending.reason
+        if words and not reason:
+            verdict, reason = _ENDINGS[words[0]]
+            result = verdict.result(game.board.turn)
+        if named := _WINNER.search(line[:80]):
+            side = _SIDES[named[1][0]]
+            winner = side if named[2] == "勝" else side.opponent
+            if result == UNFINISHED and not reason and winner != game.board.turn:
+                reason = "resignation"
+            result = WINS[winner]
+        game.end(result, reason)
+
+    def _take_variation(self, text: str) -> None:
+        game = self._begun()
+        if not (found := re.match(r"(\d{1,6})\s*手", text)):
+            raise ValueError(f"the variation {quoted(text)} names no move number")
+        length = int(found[1]) - (self._first_number or 1)
+        if not 0 <= length <= game.length:
+            raise ValueError(f"a variation begins at move {found[1]}, which the line before it does not reach")
+        game.branch_back(length)
+
+
+def _milliseconds(text: str) -> int | None:
+    if not (text := text.strip()):
+        return None
+    if not (found := _DURATION.fullmatch(text)):
+        raise ValueError(f"{quoted(text)} is not a time")
+    hours, minutes, seconds = found.groups("0")
+    return 60_000 * (60 * int(hours) + int(minutes)) + round(1000 * float(seconds))

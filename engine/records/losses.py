@@ -1,0 +1,45 @@
+"""What a format cannot hold, and text made safe for a format of lines."""
+
+import re
+from collections.abc import Callable, Container
+from operator import attrgetter
+
+from .record import Record, forks_of, lines_of
+
+Lose = Callable[[str], None]
+"""Hears of something that is left out or changed, such as "variations"."""
+
+# Some programs end a line at any of these, and others would obey them on a terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+_LINE_END = re.compile(r"\r\n?|\n")
+_CLOCK, _NAGS, _COMMENT, _TIME = map(attrgetter, ("clock", "nags", "comment", "time"))
+
+
+def one_line(text: str, lose: Lose) -> str:
+    safe, changes = _CONTROLS.subn(" ", text)
+    if changes:
+        lose("control characters")
+    return safe
+
+
+def comment_lines(text: str, lose: Lose) -> list[str]:
+    return [one_line(line, lose).rstrip() for line in _LINE_END.split(text)] if text else []
+
+
+def lose_all_but(held: Container[str], record: Record, lose: Lose) -> None:
+    lines = list(lines_of(record))
+    plies = [ply for line in lines for ply in line.plies]
+    forks = [fork for line in lines for fork in forks_of(line)]
+    tests: dict[str, Callable[[], object]] = {
+        "players": lambda: record.first or record.second,
+        "tags": lambda: record.tags,
+        "variations": lambda: len(lines) > 1,
+        "comments": lambda: any(map(_COMMENT, lines)) or any(map(_COMMENT, forks)),
+        "move times": lambda: any(map(_TIME, forks)),
+        "remaining times": lambda: any(map(_CLOCK, plies)),
+        "move marks": lambda: any(map(_NAGS, plies)),
+        "EPD operations": lambda: record.operations,
+    }
+    for name, is_present in tests.items():
+        if name not in held and is_present():
+            lose(name)

@@ -1,0 +1,118 @@
+"""The one reader: tells the format from the content, cuts the text into games, and reads each."""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from ..text import decode_text
+from ..variant import DEFAULT_VARIANT, get_variant
+from .builder import EnoughMoves
+from .errors import NO_GAME, RecordError
+from .japanese import csa_reader, kif_reader
+from .record import Record
+from .western import jsonl, pgn_reader, usi_reader
+
+MAX_FILE_BYTES = 512 << 20
+MAX_GAME_CHARACTERS = 8_000_000
+_DETECTED_CHARACTERS = 1_000_000
+
+
+class _Reader(NamedTuple):
+    signature: str
+    """Matches at the start of a line that no other format has."""
+    split: Callable[[str], Iterator[tuple[int, str]]]
+    """Yields each game's offset and text."""
+    read: Callable[[str, str, int | None], Record]
+    """Takes a game's text, the likeliest variant and the plies wanted. Its errors count lines from that text."""
+
+
+_READERS = {
+    "kif": _Reader(kif_reader.SIGNATURE, kif_reader.split, kif_reader.read),
+    "csa": _Reader(csa_reader.SIGNATURE, csa_reader.split, csa_reader.read),
+    "pgn": _Reader(pgn_reader.SIGNATURE, pgn_reader.split, pgn_reader.read),
+    "jsonl": _Reader(jsonl.SIGNATURE, jsonl.split, jsonl.read),
+    "usi": _Reader(usi_reader.SIGNATURE, usi_reader.split, usi_reader.read),
+}
+_SIGNATURES = re.compile(
+    r"^[^\S\n]*+(?:{})".format("|".join(f"(?P<{name}>{reader.signature})" for name, reader in _READERS.items())),
+    re.MULTILINE,
+)
+
+
+class RecordText(NamedTuple):
+    """One game's text, not yet read or checked. It begins at `line` of `source`."""
+
+    text: str
+    format: str
+    line: int = 1
+    source: str = ""
+
+    def read(self, variant: str = DEFAULT_VARIANT, plies: int | None = None) -> Record:
+        """`variant` settles text that fits several games. With `plies`, reading stops after so many moves."""
+        get_variant(variant)
+        try:
+            if len(self.text) > MAX_GAME_CHARACTERS:
+                raise RecordError(f"a game may have {MAX_GAME_CHARACTERS:,} characters, and this one has more", 1)
+            return _READERS[self.format].read(self.text, variant, plies)
+        except EnoughMoves as enough:
+            return enough.record
+        except RecordError as error:
+            raise RecordError(error.cause, self.line - 1 + (error.line or 1), self.source) from None
+
+
+def split_records(text: str, source: str = "", *, join_lines: bool = True) -> Iterator[RecordText]:
+    """Cut text into games without reading them. Under `join_lines`, a line of bare moves continues the one above."""
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    name = _detect_format(text[:_DETECTED_CHARACTERS], join_lines)
+    games = usi_reader.split(text, join_lines) if name == "usi" else _READERS[name].split(text)
+    line, counted = 1, 0
+    for offset, game in games:
+        line += text.count("\n", counted, offset)
+        counted = offset
+        yield RecordText(game, name, line, source)
+
+
+def _detect_format(text: str, join_lines: bool) -> str:
+    if (found := _SIGNATURES.search(text)) and found.lastgroup:
+        return found.lastgroup
+    # Bare moves are PGN without its tags.
+    return "pgn" if join_lines and not usi_reader.WEAK_SIGNATURE.search(text) else "usi"
+
+
+def parse_records(text: str, variant: str = DEFAULT_VARIANT, source: str = "") -> Iterator[Record]:
+    """Yield the games of a text in any format. Raise RecordError at the first that is wrong, or if there is none."""
+    record = None
+    for game in split_records(text, source):
+        record = game.read(record.variant if record else variant)
+        yield record
+    if record is None:
+        raise RecordError(NO_GAME, source=source)
+
+
+def read_records(path: str | os.PathLike[str], variant: str = DEFAULT_VARIANT) -> Iterator[Record]:
+    """Do as `parse_records` with a file. Raise OSError if it cannot be opened."""
+    return parse_records(load_text(Path(path)), variant, os.fspath(path))
+
+
+def load_text(path: Path) -> str:
+    with path.open("rb") as file:
+        _check_size(os.fstat(file.fileno()).st_size, str(path))
+        return read_stream(file, str(path))
+
+
+def read_stream(file: BinaryIO, source: str) -> str:
+    content = bytearray()
+    while block := file.read(1 << 20):  # a pipe has no size to ask for
+        content += block
+        _check_size(len(content), source)
+    try:
+        return decode_text(bytes(content))
+    except ValueError as error:
+        raise RecordError(str(error), source=source) from None
+
+
+def _check_size(size: int, source: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise RecordError(f"a file may have {MAX_FILE_BYTES >> 20} MB, and this one has more", source=source)

@@ -1,0 +1,116 @@
+"""Reads PGN, and its shogi cousin PSN."""
+
+import functools
+import re
+from collections.abc import Iterator
+
+from ...text import quoted
+from ...variant import VARIANTS, get_variant, likeliest_variants
+from ..errors import RecordError
+from ..movement import SHOGI
+from ..record import RESULTS, UNFINISHED, Record
+from .movetext import RESULT, Attempt, first_that_fits, lift_continuations, read_movetext
+
+# These say something of the game itself, so that they are not among a record's tags.
+STRUCTURAL_TAGS = frozenset(
+    (
+        "white",
+        "black",
+        "sente",
+        "gote",
+        "result",
+        "variant",
+        "setup",
+        "fen",
+        "sfen",
+        "plycount",
+        "termination",
+        "reason",
+    )
+)
+_KNOWN_TAGS = {name.lower(): name for name in ("Event", "Site", "Date", "Time", "Round", "TimeControl")}
+_UNKNOWN_VALUES = ("", "?", "????.??.??")
+_REASONS = {"time forfeit": "time", "rules infraction": "illegal-move", "adjudication": "adjudication"}
+
+# The lone quote is for programs that do not escape one.
+_TAG = r"""\[[^\S\n]*+(\w++)[^\S\n]*+["“]((?:[^"”\\\n]++|\\.|["”](?![^\S\n]*+\]))*+)["”][^\S\n]*+\]"""
+SIGNATURE = r"""\[[^\S\n]*+\w++[^\S\n]++["“]"""
+_HEADING = re.compile(rf"(?:\s++|(?:\#|^%).*+|;.*+(?=\s*+\[))*+{_TAG}", re.MULTILINE)
+_LANDMARK = re.compile(
+    rf"(?=[\[{{;#%(10½*)])(?:(?P<tag>{_TAG}|{SIGNATURE}.*+)|\{{[^}}]*+\}}?|(?:;|(?<!\S)\#|^%).*+"
+    rf"|(?P<open>\()|(?P<close>\))|(?P<result>(?<![^\s}})])(?:{RESULT})(?![^\s\[])))",
+    re.MULTILINE,
+)
+_CONTENT = re.compile(r"(?:\s++|[;#%].*+|\{[^}]*+\})*+(?=\S)")
+
+
+def split(text: str) -> Iterator[tuple[int, str]]:
+    """A game ends with its result or, if that is missing, where tags follow its moves."""
+    start = depth = 0
+    heading_end = None
+    for found in _LANDMARK.finditer(text):
+        kind = found.lastgroup
+        if kind == "tag":
+            if heading_end is None or _CONTENT.match(text, heading_end, found.start()):
+                if heading_end is not None:
+                    yield start, text[start : found.start()]
+                start, depth = found.start(), 0
+            heading_end = found.end()
+        elif kind == "result" and depth <= 0:
+            yield start, text[start : found.end()]
+            start, heading_end = found.end(), None
+        else:
+            depth += (kind == "open") - (kind == "close")
+    if _CONTENT.match(text, start):
+        yield start, text[start:]
+
+
+def read(text: str, variant: str, wanted_plies: int | None) -> Record:
+    tags: dict[str, str] = {}
+    given: dict[str, str] = {}
+    lines: dict[str, int] = {}
+    offset = 0
+    while tag := _HEADING.match(text, offset):
+        offset, name, value = tag.end(), tag[1].lower(), re.sub(r'\\(["\\])', r"\1", tag[2]).strip()
+        if value in _UNKNOWN_VALUES:
+            continue
+        if name not in STRUCTURAL_TAGS:
+            tags[_KNOWN_TAGS.get(name, tag[1])] = value
+        elif name not in given:
+            given[name], lines[name] = value, text.count("\n", 0, offset) + 1
+    start, reason = _first_position(given, tags), _reason(given)
+    play = functools.partial(read_movetext, text, offset, reason)
+    line = lines.get("sfen", lines.get("fen", 1))
+    variants = _variants(given, start, variant, lines.get("variant", 1))
+    record = first_that_fits((Attempt(name, start, line, play) for name in variants), wanted_plies)
+    record.first = given.get("sente", given.get("white", ""))
+    record.second = given.get("gote", given.get("black", ""))
+    record.tags = tags
+    ending = record.ending
+    if ending.result == UNFINISHED and given.get("result") in RESULTS:
+        ending.result = given["result"]
+    ending.reason = reason or ending.reason
+    lift_continuations(record)
+    return record
+
+
+def _first_position(given: dict[str, str], tags: dict[str, str]) -> str:
+    if start := given.get("sfen") or given.get("fen"):
+        return start if " " in start or start == "startpos" else f"{start} b - 1"  # PSN may give the board alone
+    handicap = tags.get("Handicap", "").lower().replace(" ", "-").replace("two", "2").replace("four", "4")
+    return get_variant(SHOGI).handicaps.get(handicap.removesuffix("s"), "startpos")
+
+
+def _variants(given: dict[str, str], start: str, preferred: str, line: int) -> list[str]:
+    named = given.get("variant", "standard").lower()
+    if named in VARIANTS:
+        return [named]
+    if named not in ("standard", "from position"):  # as lishogi has it
+        raise RecordError(f"the game's variant is not one of {', '.join(VARIANTS)}, but {quoted(named)}", line)
+    return likeliest_variants(start, SHOGI if given.keys() & {"variant", "sente", "gote"} else preferred)
+
+
+def _reason(given: dict[str, str]) -> str:
+    if re.fullmatch("[a-z-]+", given.get("reason", "")):
+        return given["reason"]
+    return _REASONS.get(given.get("termination", "").lower(), "")
