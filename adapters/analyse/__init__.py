@@ -1,0 +1,5 @@
+"""`henka analyse`: reviews games."""
+
+from .command import main
+
+__all__ = ["main"]

@@ -1,0 +1,143 @@
+"""The command line of `henka analyse`."""
+
+import argparse
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
+
+from henka.adapters.common.arguments import CommandParser, UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.common.progress import progress_display, write_lines
+from henka.adapters.common.values import whole_number
+from henka.adapters.record_files import (
+    Game,
+    Source,
+    add_arguments,
+    target_of,
+    use_utf8_on_stdout,
+    warn_user,
+    write_files,
+)
+from henka.engine import InvalidPositionError, Limits
+from henka.engine.errors import TablebaseError
+from henka.engine.review import Judgement, Reviewer, annotate
+from henka.engine.variant import get_variant
+
+from .report import as_json, as_text
+
+if TYPE_CHECKING:
+    from henka.engine.games.more10.tablebase import Tablebase
+
+DEFAULT_NODES = 200_000
+_MAX_THREADS = 256
+_MAX_DEPTH = 100
+
+
+def _parser() -> CommandParser:
+    parser = CommandParser(
+        "henka analyse",
+        "Review games: the score, the best move and the chance of winning lost, for each move.\n"
+        "--out also writes the games with those notes, and with the better lines as variations.",
+        "henka analyse game.kif --movetime 500 --out reviewed.kif",
+    )
+    add_arguments(parser)
+    parser.add_argument("--nodes", metavar="N", help=f"nodes for each position (default: {DEFAULT_NODES})")
+    parser.add_argument("--movetime", metavar="MS", help="milliseconds for each position")
+    parser.add_argument("--depth", metavar="N", help="plies for each position")
+    parser.add_argument("--threads", metavar="N", help="positions searched at once (default: one for each core)")
+    parser.add_argument("--no-table", action="store_true", help="review MORE10 by search, and build no table")
+    parser.add_argument("--json", action="store_true", help="print a JSON object for each game, on one line")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    arguments = _parser().parse_intermixed_args(argv)
+    if arguments.to and arguments.out is None:
+        raise UsageError("--to needs --out")
+    target = None if arguments.out is None else target_of(arguments, default_format="pgn")
+    if target and (not target.path or target.format == "usi"):
+        raise UsageError("--out needs a file or a folder, in a format that holds comments")
+    reviewer = Reviewer(_limits(arguments), _count(arguments, "threads", _MAX_THREADS))
+    source = Source(arguments, target)
+    use_utf8_on_stdout()
+    reviews = _Reviews(reviewer, arguments)
+    try:
+        games = reviews.of(source, with_nags=not target or target.format == "pgn")
+        if target:
+            write_files(games, target, arguments.files)
+        else:
+            for _ in games:
+                pass
+    except CommandError as error:
+        write_lines(sys.stderr, [f"henka: error: {error}"])
+        return 1
+    if reviews.failure:
+        raise reviews.failure
+    return 1 if source.failures else 0
+
+
+def _count(arguments: argparse.Namespace, name: str, most: int) -> int | None:
+    text = getattr(arguments, name)
+    return None if text is None else whole_number(f"--{name}", text, 1, most)
+
+
+def _limits(arguments: argparse.Namespace) -> Limits:
+    limits = Limits(
+        depth=_count(arguments, "depth", _MAX_DEPTH),
+        nodes=_count(arguments, "nodes", 10**15),
+        movetime=_count(arguments, "movetime", 10**9),
+    )
+    return Limits(nodes=DEFAULT_NODES) if limits == Limits() else limits
+
+
+class _Reviews:
+    """An interruption or a wrong game is kept in `failure`, so that the games already reviewed are still written."""
+
+    def __init__(self, reviewer: Reviewer, arguments: argparse.Namespace) -> None:
+        self.failure: BaseException | None = None
+        self._reviewer, self._arguments = reviewer, arguments
+        self._uses_table = not arguments.no_table
+        self._tablebases: dict[str, Tablebase] = {}
+
+    def of(self, source: Source, with_nags: bool) -> Iterator[Game]:
+        """Print each game's review, and yield the game with its notes."""
+        try:
+            for game in source:
+                try:
+                    judgements = self._review(game)
+                except InvalidPositionError as error:
+                    source.fail(f"{game.title}: no game could reach its first position: {error}")
+                    continue
+                print(json.dumps(as_json(game, judgements)) if self._arguments.json else as_text(game, judgements))
+                sys.stdout.flush()
+                yield game._replace(record=annotate(game.record, judgements, with_nags=with_nags))
+        except (KeyboardInterrupt, UsageError) as failure:
+            self.failure = failure
+
+    def _review(self, game: Game) -> list[Judgement]:
+        variant = get_variant(game.record.variant)
+        if variant.has_tablebase and self._uses_table:
+            tablebase = self._tablebases.setdefault(variant.name, variant.tablebase())
+            with suppress(TablebaseError):
+                return self._judge(game, tablebase)
+            try:
+                with progress_display(f"Solving {variant.title}") as progress:
+                    tablebase.build(game.record.board().root(), progress=progress, notify=warn_user)
+                return self._judge(game, tablebase)
+            except TablebaseError as error:
+                warn_user(f"{error}; reviewing by search instead")
+                self._uses_table = False
+        return self._judge(game, None)
+
+    def _judge(self, game: Game, tablebase: "Tablebase | None") -> list[Judgement]:
+        judgements = []
+        with (
+            progress_display(f"Reviewing {game.title}") as progress,
+            closing(self._reviewer.review(game.record.board(), tablebase)) as review,
+        ):
+            for judgement in review:
+                judgements.append(judgement)
+                progress(len(judgements) / len(game.record.plies))
+        return judgements

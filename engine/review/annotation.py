@@ -1,0 +1,37 @@
+"""Puts a review into words, and into the record."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..records import Line, Ply, Record
+from ..records.western.movetext import NAGS
+from .judgement import DECLARATION, MARKS, Judgement, Prospect, decisive_move, format_score
+
+
+def describe(judgement: Judgement) -> str:
+    """Say what a move lost."""
+    best, played = judgement.best, judgement.played
+    change = f"{best.value} to {played.value}" if played.value else f"{_percent(best)} to {_percent(played)}"
+    better = "Declaring" if judgement.best_move == DECLARATION else judgement.best_move
+    return f"{(judgement.mark or 'loss').capitalize()}: from {change}. {better} was better."
+
+
+def annotate(record: Record, judgements: Sequence[Judgement], *, with_nags: bool = True) -> Record:
+    """Return the record with the first player's score after each move, and the better line for each marked one."""
+    plies = list(record.plies)
+    decisive = decisive_move(judgements)
+    for judgement in judgements:
+        ply = plies[judgement.ply]
+        notes = [ply.comment, f"Score {format_score(judgement.played, judgement.side)}"]
+        nags, variations = ply.nags, list(ply.variations)
+        if mark := judgement.mark:
+            notes.append(describe(judgement) + (" This threw the game away." if judgement is decisive else ""))
+            nags = nags or ((NAGS[MARKS[mark].symbol],) if with_nags else ())
+            if judgement.best_move != DECLARATION and list(judgement.line) not in [each.moves for each in variations]:
+                variations.append(Line([Ply(move) for move in judgement.line]))
+        plies[judgement.ply] = replace(ply, comment="\n".join(filter(None, notes)), nags=nags, variations=variations)
+    return replace(record, plies=plies)
+
+
+def _percent(prospect: Prospect) -> str:
+    return f"{prospect.chance:.0%}"

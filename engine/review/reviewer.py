@@ -1,0 +1,175 @@
+"""Judges every move of a game, by search on several threads or by a tablebase."""
+
+import threading
+from collections.abc import Generator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..board import Board
+from ..searching.analysis import Limits, Score
+from ..searching.chances import winning_chance
+from ..searching.control import SearchControl
+from ..searching.searcher import Searcher
+from ..system import usable_cores
+from .judgement import DECLARATION, Judgement, Prospect
+
+if TYPE_CHECKING:
+    from ..games.more10.tablebase import Tablebase, Value
+
+LINE_PLIES = 10
+_HASH_MEGABYTES = 16
+_PATIENCE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait without a limit
+_CHANCES = {"win": 1.0, "open": 0.5, "loss": 0.0}
+_REPETITION_CENTIPAWNS = 10_000
+
+
+class _Finding(NamedTuple):
+    """For the side to move."""
+
+    score: Score
+    line: tuple[str, ...] = ()
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Reviewer:
+    """Reviews one game at a time. Each position gets a fresh search, so the threads change no result."""
+
+    def __init__(self, limits: Limits, threads: int | None = None) -> None:
+        self._limits = limits
+        self._threads = threads or usable_cores()
+        self._idle: list[Searcher] = []
+        self._controls: set[SearchControl] = set()
+        self._lock = threading.Lock()
+        self._is_stopped = False
+
+    def stop(self) -> None:
+        """End this review and any later one. Any thread may call it."""
+        with self._lock:
+            self._is_stopped = True
+            for control in self._controls:
+                control.stop()
+
+    def review(self, game: Board, tablebase: "Tablebase | None" = None) -> Generator[Judgement, None, None]:
+        """Yield a judgement for each move on the board's stack, in order. Leaving the loop early stops the reviewer.
+
+        A tablebase raises TablebaseError if a part that it needs is missing or damaged.
+        """
+        board, moves = game.root(), [move.usi() for move in game.move_stack]
+        return self._look_up(board, moves, tablebase) if tablebase else self._search_game(board, moves)
+
+    def _search_game(self, root: Board, moves: list[str]) -> Generator[Judgement, None, None]:
+        variant, start = root.variant, root.sfen()
+        findings: list[Future[_Finding]] = [Future() for _ in range(len(moves) + 1)]
+
+        def work(ply: int) -> Judgement | None:
+            """Search a position, and judge the move that led to it. The search before has begun, so none waits long."""
+            try:
+                board = Board(variant, start)
+                for move in moves[:ply]:
+                    board.push(move)
+                findings[ply].set_result(self._search(board, is_played_on=ply < len(moves)))
+            except BaseException as error:
+                findings[ply].set_exception(error)
+                raise
+            return self._judge(board, ply - 1, findings[ply - 1].result(), findings[ply].result()) if ply else None
+
+        pool = ThreadPoolExecutor(self._threads, "review")
+        try:
+            for task in [pool.submit(work, ply) for ply in range(len(findings) if moves else 0)]:
+                while not wait([task], _PATIENCE_SECONDS).done:
+                    pass
+                if judgement := task.result():
+                    yield judgement
+        except _Stopped:
+            pass
+        except BaseException:
+            self.stop()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _judge(self, board: Board, ply: int, before: _Finding, after: _Finding) -> Judgement:
+        """`board` stands after the move."""
+        move = board.pop().usi()
+        played = _prospect(board, _one_ply_earlier(after.score))
+        judgement = Judgement(ply, board.turn, move, played, _prospect(board, before.score), before.line)
+        if judgement.best_move == move:
+            return judgement._replace(best=played, line=(move, *after.line)[:LINE_PLIES])
+        if judgement.mark and judgement.best_move != DECLARATION:
+            # The played move was searched a ply further on. Before it is blamed, its rival must pass the same test.
+            board.push(judgement.best_move)
+            rival = self._search(board)
+            best = _prospect(board, _one_ply_earlier(rival.score))
+            if best.chance < judgement.best.chance:
+                return judgement._replace(best=best, line=(judgement.best_move, *rival.line)[:LINE_PLIES])
+        return judgement
+
+    def _search(self, board: Board, is_played_on: bool = False) -> _Finding:
+        """People sometimes play on after a repetition has ended the game."""
+        if (outcome := board.outcome()) and not is_played_on:
+            if outcome.winner is None:
+                return _Finding(Score(cp=0))
+            return _Finding(Score(mate=1 if outcome.winner == board.turn else 0))
+        with self._lock:
+            if self._is_stopped:
+                raise _Stopped
+            searcher = self._idle.pop() if self._idle else Searcher(_HASH_MEGABYTES)
+            self._controls.add(control := SearchControl())
+        try:
+            searcher.move_overhead = 0
+            searcher.clear()
+            control.restart_clock()
+            found = searcher.search(board, self._limits, control=control)
+        finally:
+            with self._lock:
+                self._controls.remove(control)
+                self._idle.append(searcher)
+        if self._is_stopped:
+            raise _Stopped
+        line = (DECLARATION,) if found.declares else tuple(move.usi() for move in found.pv[:LINE_PLIES])
+        return _Finding(found.score, line)
+
+    def _look_up(self, board: Board, moves: list[str], tablebase: "Tablebase") -> Generator[Judgement, None, None]:
+        for ply, move in enumerate(moves):
+            values = {each.usi(): _exact_prospect(value) for each, value in tablebase.move_values(board)}
+            if self._is_stopped or not values:
+                return
+            best = next(iter(values))
+            line = (move,) if values[move] == values[best] else _best_play(board, best, tablebase)
+            yield Judgement(ply, board.turn, move, values[move], values[best], line)
+            board.push(move)
+
+
+def _one_ply_earlier(score: Score) -> Score:
+    if score.mate is None:
+        return Score(cp=-(score.cp or 0))
+    return Score(mate=-score.mate - 1 if score.mate > 0 else 1 - score.mate)
+
+
+def _prospect(board: Board, score: Score) -> Prospect:
+    return Prospect(score, winning_chance(board.variant, score))
+
+
+def _exact_prospect(value: "Value") -> Prospect:
+    if value.plies is not None:
+        return Prospect(
+            Score(mate=value.plies * (1 if value.result == "win" else -1)), _CHANCES[value.result], str(value)
+        )
+    chance = _CHANCES[value.by_repetition or "open"]
+    words = f"{value.by_repetition} by repetition" if value.by_repetition else "open"
+    return Prospect(Score(cp=round((2 * chance - 1) * _REPETITION_CENTIPAWNS)), chance, words)
+
+
+def _best_play(board: Board, first: str, tablebase: "Tablebase") -> tuple[str, ...]:
+    """Only a counted win or loss has a line: among open moves, none is better than another."""
+    line = [first]
+    board.push(first)
+    while len(line) < LINE_PLIES and (values := tablebase.move_values(board)) and values[0][1].plies is not None:
+        line.append(values[0][0].usi())
+        board.push(line[-1])
+    for _ in line:
+        board.pop()
+    return tuple(line)
