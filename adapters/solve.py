@@ -10,7 +10,8 @@ from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.progress import progress_display
 from henka.engine import Board, InvalidPositionError
 from henka.engine.errors import TablebaseError
-from henka.engine.games.more10.tablebase import Tablebase, Totals, Value
+from henka.engine.games.more10.tablebase import Tablebase, Totals, Value, winning_candidates
+from henka.engine.variant import get_variant
 
 __all__: list[str] = []
 
@@ -63,12 +64,19 @@ def _answer(board: Board | None, arguments: argparse.Namespace) -> list[str]:
     with progress_display("Solving MORE10") as progress:
         built = table.build(board, progress=progress, notify=_notify, threads=arguments.threads)
     if board is not None:
-        moves = [f"{move!s:5}  {_spelled(value, arguments.repetition)}" for move, value in table.move_values(board)]
-        return [_spelled(table.value(board), arguments.repetition), *moves]
+        return _position_lines(table, board, arguments.repetition)
     if arguments.stats:
         return _totals_lines(table.totals(), arguments.repetition)
     work = f"built {built} of its files in {time.monotonic() - started:.1f} s" if built else "every file is sound"
     return [f"The MORE10 table in {table.folder} is complete: {work}."]
+
+
+def _position_lines(table: Tablebase, board: Board, with_repetition: bool) -> list[str]:
+    verdict = _spelled(table.value(board), with_repetition)
+    if with_repetition and (candidates := winning_candidates(board)):
+        winner = get_variant(board.variant).side_names[board.turn]
+        verdict += f": {winner} wins, with exactly one of {' and '.join(map(str, candidates))}"
+    return [verdict, *(f"{move!s:5}  {_spelled(value, with_repetition)}" for move, value in table.move_values(board))]
 
 
 def _spelled(value: Value, with_repetition: bool) -> str:

@@ -3,7 +3,8 @@
 Private: it may change in any release. docs/more10.md describes the files.
 """
 
+from .start import winning_candidates
 from .tablebase import Tablebase, Totals
 from .values import Value
 
-__all__ = ["Tablebase", "Totals", "Value"]
+__all__ = ["Tablebase", "Totals", "Value", "winning_candidates"]

@@ -8,6 +8,7 @@ from henka.engine.core.constants import MATE, PROVEN
 from henka.engine.moves import Move
 
 from .folder import OpenFiles
+from .start import winning_candidates
 from .strategies import add_strategy_proofs
 
 _HASH_MEGABYTES = 16
@@ -46,4 +47,5 @@ def appraise(board: Board, files: OpenFiles) -> tuple[Value, list[tuple[Move, Va
     best = worker.score() if scores[0][1] is None else scores[0][1]
     if worker.met_damage():
         files.raise_if_damaged()
-    return _value_of(best), [(move, _value_of(score)) for move, score in scores]
+    value = Value("open", by_repetition="win") if winning_candidates(board) else _value_of(best)
+    return value, [(move, _value_of(score)) for move, score in scores]

@@ -17,7 +17,7 @@ from henka.engine.variant import get_variant
 from tests.cases import assert_playable, rows
 from tests.driver import HENKA, best_moves, last_info, score, script, starting
 from tests.engine.games.more10.tablebase.positions import analyse, board_named, random_name, searcher_with
-from tools.more10.check import successors
+from tools.more10.checker.rules import successors
 
 pytestmark = pytest.mark.heavy
 
@@ -77,6 +77,14 @@ def test_first_moves(cache):
     lines = solve(cache, "dk/ut/2/TU/KD w - - 0 1").stdout.splitlines()
     assert lines[:4] == ["open", "b1b3t  open", "b2b3t  open", "a2b3u  loss in 34 plies"]
     assert [int(line.split()[3]) for line in lines[3:]] == [34, 32, 30, 30, 28, 26, 26, 24, 24]
+
+
+def test_the_start_is_won_by_one_of_two_moves(cache):
+    assert solve(cache, "--repetition", "startpos").stdout.splitlines()[:3] == [
+        "open, win by repetition: White wins, with exactly one of b1b3t and b2b3t",
+        "b1b3t  open",
+        "b2b3t  open",
+    ]
 
 
 @pytest.mark.parametrize(("movers", "waiters"), list(product(range(1, 5), repeat=2)))

@@ -1,40 +1,34 @@
-"""Searches for winning strategies in MORE10's repetition fights, and writes the certificate that the engine ships.
-
-    pip install python-sat networkx
-    python tools/more10/prove.py engine/games/more10/tablebase/knots.json
+"""Searches for winning strategies in MORE10's repetition fights.
 
 Up to two pieces a side, it solves each pair of classes with the knots found so far, splits what stays open into
 strongly connected components, and asks a SAT solver for strategies in those that no other new knot can affect.
-tools/more10/check.py checks the result without any of this code.
 """
 
-import argparse
 import json
 import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import combinations, permutations, product
-from pathlib import Path
 
 import networkx
 from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Solver
 
-from henka.engine.core import Game, TablebaseReader
-from henka.engine.core.constants import MORE10
+from henka.engine.core import TablebaseReader
 from henka.engine.games.more10.tablebase.certificate import (
     NO_GUARD,
     Knot,
     material_named,
     mirror_name,
-    position_name,
-    position_squares,
 )
 from henka.engine.games.more10.tablebase.core.constants import OPEN_ENTRY, REPETITION_RANK
 from henka.engine.games.more10.tablebase.materials import Material
 from henka.engine.games.more10.tablebase.retrograde import solve_pair
 from henka.engine.games.more10.tablebase.strategies import Strategy
+
+from ..checker import rules
+from .entries import entry_of
 
 LARGEST_KNOT = 400
 LARGEST_KNOT_WITH_GUARDS = 200
@@ -43,19 +37,7 @@ CONFLICT_BUDGET = 30_000
 Steps = list[list[int]]
 
 
-def game_at(name: str) -> Game:
-    return Game(MORE10, position_squares(name), 0, b"", b"")
-
-
-@cache
-def successors(name: str) -> list[str]:
-    game = game_at(name)
-    found = []
-    for move in game.legal_moves():
-        game.push(move)
-        found.append(position_name(game.board(), game.side()))
-        game.pop()
-    return found
+successors = cache(rules.successors)
 
 
 def positions_of(material: Material) -> Iterator[str]:
@@ -154,7 +136,7 @@ def untie(names: list[str], reader: TablebaseReader) -> Knot:
     numbers = {name: number for number, name in enumerate(names)}
     moves = [sorted(numbers[after] for after in successors(name) if after in numbers) for name in names]
     ways_out = [[after for after in successors(name) if after not in numbers] for name in names]
-    entries = {after: reader.entry(game_at(after)) for afters in ways_out for after in afters}
+    entries = {after: entry_of(reader, after) for afters in ways_out for after in afters}
     sealed = {number for number, afters in enumerate(ways_out) if OPEN_ENTRY not in map(entries.get, afters)}
     pair = material_named(names[0]).pair()
     ranks = [entry for name, entry in entries.items() if entry != OPEN_ENTRY and material_named(name) in pair]
@@ -221,7 +203,7 @@ def find_knots(goal: Material) -> list[Knot]:
             solved |= solve_pair(larger, reader_of_solved(), knots, 1, lambda _: None)
             reader = reader_of_solved()
             tied = {name for knot in knots for name in knot.positions}
-            undecided = [name for name in undecided if name not in tied and reader.entry(game_at(name)) == OPEN_ENTRY]
+            undecided = [name for name in undecided if name not in tied and entry_of(reader, name) == OPEN_ENTRY]
             fresh = list(new_knots(undecided, reader, tried))
             if not fresh:
                 break
@@ -235,14 +217,3 @@ def certificate_text(knots: list[Knot]) -> str:
     for field in Knot._fields:
         text = text.replace(f'"{field}":', f'\n"{field}":')
     return text.replace("]],[[", "]],\n[[") + "\n"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("certificate", type=Path, help="the file to write")
-    arguments = parser.parse_args()
-    arguments.certificate.write_text(certificate_text(find_knots(Material(2, 2))), encoding="ascii")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,88 +1,27 @@
-"""Checks the certificate of MORE10's repetition fights. It shares no code with Henka and needs no table.
+"""The endgames: a retrograde analysis of every position with few pieces, carried on from the strategies of the knots.
 
-    python tools/more10/check.py engine/games/more10/tablebase/knots.json
-
-A position is its ten squares from a1, b1 to b5 as the side to move sees them, its pieces in upper case. Results
-hold for a game that starts there, or has just had a capture. They are found in order, and each rests on earlier
+Results hold for a game that starts there, or has just had a capture. They are found in order, and each rests on earlier
 ones alone, so the winner never returns to a position, or to a knot that it has left.
 """
 
-import json
-import sys
-from collections import Counter, defaultdict
-from itertools import combinations, product
-from pathlib import Path
+from collections import defaultdict
 from typing import Any
 
-PREY = {"U": "dk", "D": "tk", "T": "uk", "K": "UDTKudtk"}
-STRIDE = {"U": 1, "D": 2, "T": 3, "K": 1}
+from .flaws import demand
+from .rules import all_positions, mirrored, most_pieces, successors
+
 NO_GUARD = -1
-
-
-class FlawError(Exception):
-    """The certificate does not prove what it claims."""
-
-
-def demand(condition: object, flaw: str) -> None:
-    if not condition:
-        raise FlawError(flaw)
-
-
-def landings(piece: str, origin: int) -> list[tuple[int, str, str]]:
-    """Return each destination with what may stand there and what the piece may become."""
-    rank, file = divmod(origin, 2)
-    squares = [(rank, 1 - file), (rank + 1, 1 - file), (rank + STRIDE[piece], file)]
-    squares += [(rank - back, file) for back in range(1, STRIDE[piece] + 1)]
-    squares += [(rank - 1, 1 - file)] if piece == "K" else []
-    return [
-        (
-            2 * to_rank + to_file,
-            "." + (PREY[piece] if abs(to_rank - rank) <= 1 else PREY[piece].replace("k", "")),
-            "K" if piece == "K" else "UDTK" if to_rank == 4 else "UDT".replace(piece, ""),
-        )
-        for to_rank, to_file in squares
-        if 0 <= to_rank <= 4
-    ]
-
-
-LANDINGS = {(piece, origin): landings(piece, origin) for piece in "UDTK" for origin in range(10)}
-
-
-def successors(position: str) -> list[str]:
-    found = []
-    for origin, piece in enumerate(position):
-        if piece.isupper():
-            seen_by_other = (position[:origin] + "." + position[origin + 1 :])[::-1].swapcase()
-            for to, may_stand_there, new_kinds in LANDINGS[piece, origin]:
-                if position[to] in may_stand_there:
-                    found += [seen_by_other[: 9 - to] + kind + seen_by_other[10 - to :] for kind in new_kinds.lower()]
-    return found
-
-
-def mirrored(position: str) -> str:
-    return "".join(position[square ^ 1] for square in range(10))
-
-
-def all_positions(most_pieces: int) -> list[str]:
-    """Return those with up to so many pieces a side, and those in which the mover has none left."""
-    positions = []
-    for movers, waiters in product(range(most_pieces + 1), range(1, most_pieces + 1)):
-        for own in combinations(range(10), movers):
-            for other in combinations(sorted(set(range(10)) - set(own)), waiters):
-                choices = ["UDTK" if square in own else "udtk" if square in other else "." for square in range(10)]
-                positions += map("".join, product(*choices))
-    return positions
 
 
 class Results:
     """`wins` tells, of each position that is decided, whether the side to move wins it."""
 
-    def __init__(self, most_pieces: int, tied: set[str]) -> None:
+    def __init__(self, limit: int, tied: set[str]) -> None:
         self.wins: dict[str, bool] = {}
         self.tied = tied
         self.predecessors = defaultdict(list)
         self.moves_left = {}
-        for position in all_positions(most_pieces):
+        for position in all_positions(limit):
             afters = successors(position)
             self.moves_left[position] = len(afters)
             for after in afters:
@@ -148,29 +87,12 @@ def knot_results(knot: dict[str, Any], wins: dict[str, bool]) -> dict[str, bool]
     return claimed
 
 
-def check(certificate: dict[str, Any]) -> dict[str, bool]:
+def check_knots(certificate: dict[str, Any]) -> dict[str, bool]:
     """Return whether the side to move wins, for every position of the knots' material that is decided."""
     demand(certificate["version"] == 1, "unknown version")
     tied = [name for knot in certificate["knots"] for name in knot["positions"]]
     demand(len(tied) == len(set(tied)), "two knots share a position")
-    results = Results(max(sum(map(is_of, name)) for name in tied for is_of in (str.isupper, str.islower)), set(tied))
+    results = Results(max(map(most_pieces, tied)), set(tied))
     for knot in certificate["knots"]:
         results.add(knot_results(knot, results.wins))
     return results.wins
-
-
-def main() -> None:
-    if len(sys.argv) != 2 or sys.argv[1].startswith("-"):
-        sys.exit(__doc__)
-    try:
-        wins = check(json.loads(Path(sys.argv[1]).read_text(encoding="ascii")))
-    except FlawError as flaw:
-        sys.exit(f"The certificate is wrong: {flaw}.")
-    counts = Counter((sum(map(str.isupper, name)), sum(map(str.islower, name)), won) for name, won in wins.items())
-    print("The certificate holds. Positions decided, with or without the repetition rule:")
-    for movers, waiters in sorted({key[:2] for key in counts if key[0]}):
-        print(f"{movers}v{waiters}: {counts[movers, waiters, True]:,} won, {counts[movers, waiters, False]:,} lost")
-
-
-if __name__ == "__main__":
-    main()
