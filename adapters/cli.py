@@ -1,6 +1,8 @@
 """The `henka` command. Each subcommand is imported only when it is asked for, so that the engine starts quickly."""
 
+import errno
 import importlib
+import io
 import os
 import sys
 from typing import NoReturn
@@ -11,7 +13,9 @@ from henka.engine.version import __version__
 from .daemon import serve
 
 _COMMANDS = {
+    "analyse": ("henka.adapters.analyse", "review games: the score, best move and mistakes, move by move"),
     "bench": ("henka.adapters.bench", "search fixed positions; the node count is the build's signature"),
+    "convert": ("henka.adapters.convert", "write game records as KIF, KI2, CSA, PGN or USI lines"),
     "match": ("henka.adapters.match.cli.command", "referee games between engines"),
     "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),
     "solve": ("henka.adapters.solve", "build the MORE10 table, or look a position up in it"),
@@ -50,7 +54,9 @@ def _run(variant: str, *, is_launcher: bool = False) -> NoReturn:
         serve(arguments[1])
 
     from henka.adapters.common.arguments import UsageError
+    from henka.adapters.common.errors import describe_os_error
 
+    _write_utf_8()
     try:
         status = _dispatch(arguments, variant, is_launcher)
         sys.stdout.flush()
@@ -59,9 +65,22 @@ def _run(variant: str, *, is_launcher: bool = False) -> NoReturn:
         status = 2
     except KeyboardInterrupt:
         status = 130
-    except BrokenPipeError:
-        os._exit(0)
+    except OSError as fault:
+        # Windows tells of a closed stdout as an invalid argument.
+        if isinstance(fault, BrokenPipeError) or (
+            os.name == "nt" and fault.errno == errno.EINVAL and fault.filename is None
+        ):
+            os._exit(0)
+        print("henka: error:", describe_os_error(fault), file=sys.stderr)
+        status = 1
     sys.exit(status)
+
+
+def _write_utf_8() -> None:
+    """On Windows a redirected stream has a legacy code page, which lacks most characters."""
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _dispatch(arguments: list[str], variant: str, is_launcher: bool) -> int:
@@ -83,7 +102,9 @@ def _dispatch(arguments: list[str], variant: str, is_launcher: bool) -> int:
     parser = CommandParser("henka", _DESCRIPTION + commands, example)
     parser.add_argument("--variant", choices=VARIANTS, default=variant, help="the game (default: %(default)s)")
     parser.add_argument("--version", action="version", version=f"Henka {__version__}")
-    serve(parser.parse_args(arguments).variant)
+    parser.add_argument("--strict", action="store_true", help="exit with status 1 at the first refused command")
+    chosen_flags = parser.parse_args(arguments)
+    serve(chosen_flags.variant, is_strict=chosen_flags.strict)
 
 
 if __name__ == "__main__":

@@ -41,9 +41,8 @@ def main() -> None:
     print(f"{tally.total():,} positions, {drawn / tally.total():.1%} of them in drawn games; the scale is {scale}")
     for score in (-2000, -1000, -500, 0, 500, 1000, 2000):
         counts = [tally[score, halves] for halves in range(3)]
-        print(
-            f"{score:6} cp: scored {(counts[1] / 2 + counts[2]) / max(1, sum(counts)):.1%}, fitted {chance(score, scale):.1%}"
-        )
+        scored = (counts[1] / 2 + counts[2]) / max(1, sum(counts))
+        print(f"{score:6} cp: scored {scored:.1%}, fitted {chance(score, scale):.1%}")
 
 
 if __name__ == "__main__":

@@ -2,15 +2,17 @@
 
 from .board import Board, Outcome
 from .errors import IllegalMoveError, InvalidMoveError, InvalidNetworkError, InvalidPositionError
+from .mate import MateResult, solve_mate
 from .moves import Move
 from .pieces import Piece, Side
 from .searching.analysis import Analysis, Limits, Score
 from .searching.control import SearchControl
 from .searching.searcher import Searcher, search
 from .searching.timing import Clock
-from .variant import VARIANTS
+from .variant import ENTERING_KING_RULES, VARIANTS, handicaps
 
 __all__ = [
+    "ENTERING_KING_RULES",
     "VARIANTS",
     "Analysis",
     "Board",
@@ -20,6 +22,7 @@ __all__ = [
     "InvalidNetworkError",
     "InvalidPositionError",
     "Limits",
+    "MateResult",
     "Move",
     "Outcome",
     "Piece",
@@ -27,5 +30,7 @@ __all__ = [
     "SearchControl",
     "Searcher",
     "Side",
+    "handicaps",
     "search",
+    "solve_mate",
 ]

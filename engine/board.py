@@ -1,17 +1,22 @@
 """A game in progress: the library's view of the rules."""
 
+from functools import partial
 from typing import NamedTuple
 
 from .core import Signals
 from .core.constants import DRAWN, MAX_GAME_PLIES, MAX_PERFT_DEPTH, SIDE_SHIFT, WON
 from .errors import IllegalMoveError
+from .interruption import interruptibly
 from .moves import Move
 from .notation import Setup
 from .pieces import Piece, Side
 from .text import quoted
-from .variant import DEFAULT_VARIANT, get_variant
+from .variant import DEFAULT_ENTERING_KING_RULE, DEFAULT_VARIANT, get_variant
 
 __all__ = ["Board", "Outcome"]
+
+# A count this shallow is over before anyone could interrupt it.
+QUICK_PERFT_DEPTH = 3
 
 
 class Outcome(NamedTuple):
@@ -29,6 +34,8 @@ class Board:
 
     def __init__(self, variant: str = DEFAULT_VARIANT, position: str | None = None) -> None:
         """`position` is an SFEN or a FEN; None and "startpos" mean the start."""
+        if not isinstance(position, str | None):
+            raise TypeError(f"a position is a str, not {type(position).__name__}")
         self._variant = get_variant(variant)
         self._start = self._variant.read_position("startpos" if position is None else position)
         self._game = self._variant.load(self._start)
@@ -104,9 +111,10 @@ class Board:
         """Return the UCI names of the squares from which the side to move is in check."""
         return [self._variant.geometry.square_names[square] for square in self._game.checkers()]
 
-    def can_declare(self) -> bool:
-        """Tell whether the side to move may claim the win by declaration."""
-        return self._game.can_declare()
+    def can_declare(self, rule: str = DEFAULT_ENTERING_KING_RULE) -> bool:
+        """Tell whether the side to move may claim the win by declaration, under one of ENTERING_KING_RULES."""
+        bonuses = self._variant.declaration_bonuses(self._game, rule)
+        return bonuses is not None and self._game.can_declare(bonuses[self._game.side()])
 
     def repetitions(self) -> int:
         """Return how many times this position has stood, this time included."""
@@ -158,7 +166,9 @@ class Board:
         """Count the legal move sequences of a length, ignoring repetition and declarations."""
         if not 0 <= depth <= MAX_PERFT_DEPTH:
             raise ValueError(f"a perft depth is from 0 to {MAX_PERFT_DEPTH}")
-        return self._game.perft(depth, Signals())
+        signals = Signals()
+        count = partial(self._game.perft, depth, signals)
+        return count() if depth <= QUICK_PERFT_DEPTH else interruptibly(count, signals)
 
     def __getstate__(self) -> tuple[str, Setup, list[int]]:
         return self.variant, self._start, list(self._codes)
@@ -189,7 +199,7 @@ class Board:
 
     def _counts(self, tally: bytes, side: Side) -> dict[str, int]:
         pieces = self._variant.geometry.pieces
-        counts = {kind: tally[side << SIDE_SHIFT | pieces[kind]] for kind in self._variant.hand_kinds}
+        counts = {kind: tally[Side(side) << SIDE_SHIFT | pieces[kind]] for kind in self._variant.hand_kinds}
         return {kind: count for kind, count in counts.items() if count}
 
     def _moves(self, codes: list[int]) -> list[Move]:

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 from .board import Board
 from .moves import Move
 from .searching.control import SearchControl
-from .searching.timing import Budget
 from .variant import get_variant
 
 __all__ = ["MateResult", "solve_mate"]
@@ -66,7 +65,7 @@ def solve_mate(
         if limit is not None and not limit >= 0:
             raise ValueError(f"{name} is a number, at least 0")
     control = control or SearchControl()
-    control._set_budget(None if movetime is None else Budget(movetime, movetime))
+    control._plan(movetime, None, overhead=0)
     callbacks = report or (lambda _: None), progress or (lambda _: None)
     request = MateRequest(board, nodes, hash_megabytes, shorten, omit_futile, *callbacks, control)
     return get_variant(board.variant).solve_mate(request)

@@ -83,4 +83,4 @@ def shipped_path(variant: str) -> str:
 
 @functools.cache
 def shipped_network(variant: str) -> LoadedNetwork:
-    return load_network(shipped_path(variant))
+    return load_network(shipped_path(variant))._replace(name=f"{variant}.nnue")

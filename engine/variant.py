@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from .mate import MateRequest, MateResult
     from .searching.deepening import TablebasePlayer
 
-__all__ = ["ENTERING_KING_RULES", "VARIANTS"]
+__all__ = ["ENTERING_KING_RULES", "VARIANTS", "handicaps"]
 
 # Each is a folder of games/, whose module `variant` has a `VARIANT`. The first is the default.
 VARIANTS = ("bario", "more10", "shogi")
@@ -307,6 +307,11 @@ def get_variant(name: str) -> Variant:
 def _load_variant(name: str) -> Variant:
     variant: Variant = importlib.import_module(f"{__package__}.games.{name}.variant").VARIANT
     return variant
+
+
+def handicaps(variant: str) -> dict[str, str]:
+    """Return a game's handicap positions by name."""
+    return dict(get_variant(variant).handicaps)
 
 
 def likeliest_variants(position: str, preferred: str) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from henka.engine import InvalidNetworkError
 from henka.engine.notation import split_position_command
 from henka.engine.text import quoted
 from henka.engine.version import __version__
@@ -26,6 +25,8 @@ class Handler:
 
     def __init__(self, session: Session, dialect: Dialect) -> None:
         self.name = dialect.name
+        self.declares = dialect.declares
+        self._latest_go: GoJob | None = None
         self._session = session
         self._dialect = dialect
         self._scheduler = session.scheduler
@@ -36,7 +37,7 @@ class Handler:
             "bench": self._read_bench,
             "stop": lambda _: self._scheduler.latest_ticket().stop(),
             "gameover": lambda _: self._scheduler.latest_ticket().stop(),
-            "ponderhit": lambda _: self._scheduler.latest_ticket().ponderhit(),
+            "ponderhit": self._read_ponderhit,
             "isready": lambda _: self._scheduler.submit_ping(self._ready),
             "debug": lambda _: None,
             "register": lambda _: None,
@@ -44,7 +45,7 @@ class Handler:
         self._in_order: dict[str, Callable[[str], None]] = {
             "position": self._position,
             "setoption": lambda text: set_option(session, *parse_setoption(text)),
-            "d": lambda _: self._say(describe(session.board)),
+            "d": lambda _: self._say(describe(session)),
             "eval": self._eval,
             **{f"{family}newgame": lambda _: session.engine.clear() for family in DIALECTS},
             **{handshake: partial(self._handshake, handshake) for handshake in HANDSHAKES},
@@ -68,6 +69,8 @@ class Handler:
                 self._scheduler.submit(self._session.forget_position)
             elif command == "go":
                 self._read_go("depth 1")
+            elif command in self._dialect.commands(self._session):
+                self._scheduler.submit(partial(self._in_order[command], text))
         elif command in self._on_reading:
             self._on_reading[command](text)
         elif command in self._in_order:
@@ -75,17 +78,18 @@ class Handler:
         else:
             self._refuse(f"unknown command {quoted(line.text)}")
 
-    def complain(self, cause: str) -> None:
-        self._say(f"info string error: {cause}")
+    def error_line(self, cause: str) -> str:
+        return self.news_line(f"error: {cause}")
+
+    def news_line(self, news: str) -> str:
+        return f"info string {news}"
 
     def _refuse(self, cause: str) -> None:
-        self._scheduler.submit(partial(self.complain, cause), needs_idle=False)
+        # A strict session ends here, so the search before it must have its say first.
+        self._scheduler.submit(partial(self._session.complain, cause), needs_idle=self._session.is_strict)
 
     def _ready(self) -> None:
-        try:
-            self._session.get_ready()
-        except InvalidNetworkError as fault:
-            self.complain(str(fault))
+        self._session.get_ready()
         self._say("readyok")
 
     def _handshake(self, greeting: str, _: str) -> None:
@@ -107,8 +111,15 @@ class Handler:
         self._session.set_position(start, moves)
 
     def _read_go(self, text: str) -> None:
-        job = GoJob(self._session, self._dialect, GoRequest(text.split()), self.complain)
-        self._scheduler.submit_job(job.ticket, partial(self._scheduler.start_job, job.ticket, job.run))
+        job = self._latest_go = GoJob(self._session, self._dialect, GoRequest(text.split()))
+        self._scheduler.submit_job(job.ticket, job.start)
+
+    def _read_ponderhit(self, text: str) -> None:
+        clocks = GoRequest(text.split())
+        for fault in clocks.faults:
+            self._refuse(fault)
+        if self._latest_go:
+            self._latest_go.ponderhit(clocks)
 
     def _read_bench(self, text: str) -> None:
         ticket = Ticket(is_tool=True)

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from henka.engine import VARIANTS
+from henka.engine import ENTERING_KING_RULES, VARIANTS
 from henka.engine.facade import (
     DEFAULT_HASH_MEGABYTES,
     DEFAULT_OVERHEAD,
+    FULL_STRENGTH,
+    MAX_DEPTH,
     MAX_GAME_PLIES,
     MAX_HASH_MEGABYTES,
     MAX_THREADS,
@@ -16,6 +18,8 @@ from henka.engine.text import quoted
 from .session import Session
 
 EMPTY = "<empty>"
+# Many GUIs keep a spin's value in 32 bits.
+_LARGEST_SPIN = 2**31 - 1
 
 
 class Option(NamedTuple):
@@ -63,11 +67,27 @@ def options_of(session: Session) -> list[Option]:
         if text.lower() not in VARIANTS:
             raise ValueError(f"unknown game {quoted(text)}: choose from {', '.join(VARIANTS)}")
         session.set_variant(text.lower())
-        session.check_network()
+        try:
+            session.check_network()
+        finally:
+            session.book.prepare(session.variant)
+
+    def set_rule(text: str) -> None:
+        rules = {rule.lower(): rule for rule in ENTERING_KING_RULES}
+        if text.lower() not in rules:
+            raise ValueError(f"unknown rule {quoted(text)}: choose from {', '.join(ENTERING_KING_RULES)}")
+        session.chosen_rule = rules[text.lower()]
 
     def set_table(text: str) -> None:
         names = {"auto": "", "off": None, "none": None, "false": None, EMPTY: None, "": None}
         engine.use_tablebase(names.get(text.lower(), text))
+
+    def switch_book(is_on: bool) -> None:
+        session.book.is_on = is_on
+        session.book.prepare(session.variant)
+
+    def set_book(path: str) -> None:
+        session.book.choose_file("" if path == EMPTY else path, session.variant)
 
     def set_network(path: str) -> None:
         session.choose_network(None if path in (EMPTY, "") else path)
@@ -80,6 +100,16 @@ def options_of(session: Session) -> list[Option]:
         _check("Ponder", False, setter(session, "suggests_ponder_move"), "USI_Ponder"),
         _spin("MoveOverhead", DEFAULT_OVERHEAD, (0, 60_000), setter(engine, "move_overhead")),
         _spin("MaxMovesToDraw", 0, (0, 5 * MAX_GAME_PLIES), setter(engine, "max_plies")),
+        Option("EnteringKingRule", "combo", session.default_rule, set_rule, choices=ENTERING_KING_RULES),
+        _check("IncrementAfterMove", False, setter(session, "increment_follows_move")),
+        _spin("Skill Level", FULL_STRENGTH, (0, FULL_STRENGTH), setter(engine, "skill_level"), "SkillLevel"),
+        _spin("NodesLimit", 0, (0, _LARGEST_SPIN), setter(engine, "most_nodes")),
+        _spin("DepthLimit", 0, (0, MAX_DEPTH), setter(engine, "most_depth")),
+        _spin("ResignValue", 0, (0, 99_999), setter(session, "resign_value")),
+        _check("OwnBook", False, switch_book, "USI_OwnBook"),
+        Option("BookFile", "file", EMPTY, set_book),
+        _spin("Seed", 0, (0, _LARGEST_SPIN), engine.seed),
+        _check("OmitFutileInterpositions", False, setter(engine, "omits_futile")),
         _check("UseNNUE", True, setter(engine, "use_network")),
         Option("EvalFile", "file", EMPTY, set_network),
         Option("More10Table", "string", "auto", set_table),

@@ -3,7 +3,8 @@
 import math
 import re
 
-from henka.engine import Board, Clock, Limits
+from henka.engine import Clock, Limits, Side
+from henka.engine.facade import PrepaidClock
 from henka.engine.text import quoted
 
 from .dialects import Dialect
@@ -54,12 +55,24 @@ class GoRequest:
     def whole(self, field: str) -> int | None:
         return int(self.numbers[field]) if field in self.numbers else None
 
-    def limits(self, board: Board, dialect: Dialect) -> Limits:
+    def take_clocks(self, other: "GoRequest") -> None:
+        kept = {field: value for field, value in self.numbers.items() if field not in _CLOCK_FIELDS}
+        self.numbers = kept | other.numbers
+
+    def clock(self, mover: Side, dialect: Dialect, increment_follows_move: bool) -> Clock | None:
         def movers(suffix: str) -> float:
-            names = dialect.clock_names(board.turn, suffix)
+            names = dialect.clock_names(mover, suffix)
             return next((self.numbers[name] for name in names if name in self.numbers), 0)
 
+        if not self.has_clock():
+            return None
         clock = Clock(movers("time"), movers("inc"), self.numbers.get("byoyomi", 0), self.whole("movestogo") or 0)
+        if increment_follows_move or not dialect.prepays_increment:
+            return clock
+        # Their sum is more than a manager allows that adds the increment after the move.
+        return PrepaidClock(max(clock.remaining, clock.increment), *clock[1:])
+
+    def limits(self, clock: Clock | None) -> Limits:
         mate = self.whole("mate")
         # With its limit unreadable, a search could run for ever.
         is_adrift = self.faults and not _LIMIT_FIELDS & self.numbers.keys()
@@ -67,7 +80,7 @@ class GoRequest:
             depth=1 if is_adrift else self.whole("depth"),
             nodes=self.whole("nodes"),
             movetime=self.numbers.get("movetime"),
-            clock=clock if self.has_clock() else None,
+            clock=clock,
             mate=None if mate is None else max(1, 2 * mate),
         )
 

@@ -10,11 +10,12 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from henka.engine import SearchControl
+from henka.engine import Clock, SearchControl
 
 # How long a ping waits for the commands before it, when they in turn wait for a job.
 _PING_PATIENCE = 0.1
 _POLL_SECONDS = 0.02
+_HEARTBEAT_SECONDS = 0.1
 # Scripts written for Stockfish send `isready` or `quit` right behind a perft or a bench and expect its output first.
 _TOOL_PING_PATIENCE = 1.0
 _TOOL_QUIT_PATIENCE = 0.25
@@ -31,14 +32,16 @@ class Ticket:
         self.is_cancelled = False
         self.waited_for_job = False
         self.done = threading.Event()
-        self._has_limit = has_limit
+        self.has_limit = has_limit
+        self.heartbeat: Callable[[], None] = lambda: None
+        """The main thread calls it several times a second while the job runs."""
         self._infinite = infinite
         self._released = threading.Event()
         if not infinite and not ponder:
             self._released.set()
 
     def ends_by_itself(self) -> bool:
-        return self._has_limit and self._released.is_set()
+        return self.has_limit and self._released.is_set()
 
     def stop(self) -> None:
         self.control.stop()
@@ -49,8 +52,8 @@ class Ticket:
         self.is_cancelled = True
         self.stop()
 
-    def ponderhit(self) -> None:
-        self.control.ponderhit()
+    def ponderhit(self, clock: Clock | None = None) -> None:
+        self.control.ponderhit(clock)
         if not self._infinite:
             self._released.set()
 
@@ -77,11 +80,11 @@ class Scheduler:
 
     def submit(self, action: Callable[[], None], *, needs_idle: bool = True) -> None:
         """Queue a command. One that needs an idle engine waits for a bounded job and stops an unbounded one."""
-        self._append(_Command(action, needs_idle, False, time.monotonic()))
+        self._append(_Command(action, needs_idle, False, time.perf_counter()))
 
     def submit_ping(self, answer: Callable[[], None]) -> None:
         """Queue an answer that keeps its place, unless a job would delay it."""
-        self._append(_Command(answer, False, True, time.monotonic()))
+        self._append(_Command(answer, False, True, time.perf_counter()))
 
     def submit_job(self, ticket: Ticket, action: Callable[[], None]) -> None:
         """Queue a command that may start a job for `ticket`."""
@@ -114,7 +117,7 @@ class Scheduler:
                 ticket.control.stop_after(1000 * _TOOL_QUIT_PATIENCE)
             else:
                 ticket.stop()
-        self._append(_Command(None, True, False, time.monotonic()))
+        self._append(_Command(None, True, False, time.perf_counter()))
 
     def _append(self, command: _Command) -> None:
         with self._changed:
@@ -126,12 +129,16 @@ class Scheduler:
     def run(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._commands)
-                command = self._commands.popleft()
+                self._changed.wait_for(lambda: self._commands, None if self.is_idle() else _HEARTBEAT_SECONDS)
+                command = self._commands.popleft() if self._commands else None
+            if self._running:
+                self._attempt(self._running.heartbeat)
+            if command is None:
+                continue
             if command.needs_idle:
                 self._wait_until_idle()
             elif command.is_ping and self._running and self._running.is_tool:
-                self._running.done.wait(command.submitted + _TOOL_PING_PATIENCE - time.monotonic())
+                self._running.done.wait(command.submitted + _TOOL_PING_PATIENCE - time.perf_counter())
             if command.action is None:
                 return
             self._attempt(command.action)
@@ -146,8 +153,11 @@ class Scheduler:
             finally:
                 ticket.done.set()
 
-        threading.Thread(target=run_job, daemon=True).start()
         self._running = ticket
+        try:
+            threading.Thread(target=run_job, daemon=True).start()
+        except RuntimeError:  # no room for a thread
+            run_job()
 
     def _wait_until_idle(self) -> None:
         ticket = self._running
@@ -156,11 +166,12 @@ class Scheduler:
         if not ticket.ends_by_itself():
             ticket.stop()
         while not ticket.done.wait(_POLL_SECONDS):
+            self._attempt(ticket.heartbeat)
             self._answer_overdue_pings(_TOOL_PING_PATIENCE if ticket.is_tool else _PING_PATIENCE)
         self._running = None
 
     def _answer_overdue_pings(self, patience: float) -> None:
-        due = time.monotonic() - patience
+        due = time.perf_counter() - patience
         with self._changed:
             overdue = [command for command in self._commands if command.is_ping and command.submitted <= due]
             for command in overdue:
@@ -178,4 +189,6 @@ class Scheduler:
 
 def describe_fault(fault: Exception) -> str:
     """A ValueError is a refusal meant for the user. Anything else is reported too, so that the engine lives on."""
+    if isinstance(fault, MemoryError):
+        return "out of memory"
     return str(fault) if isinstance(fault, ValueError) else f"unexpected {fault!r}"

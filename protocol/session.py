@@ -1,29 +1,126 @@
 """What the engine remembers between commands, in any protocol."""
 
+import contextlib
+import os
 from collections.abc import Callable
+from typing import Protocol
 
-from henka.engine import Board, IllegalMoveError, InvalidMoveError
-from henka.engine.errors import MissingTablebaseError, TablebaseError
-from henka.engine.facade import MAX_GAME_PLIES, Engine
+from henka.engine import Analysis, Board, IllegalMoveError, InvalidMoveError, Limits, Outcome, Score, SearchControl
+from henka.engine.errors import DamagedTablebaseError, MissingTablebaseError, TablebaseError
+from henka.engine.facade import MAX_GAME_PLIES, Engine, core_score
+from henka.engine.variant import DEFAULT_ENTERING_KING_RULE, NO_ENTERING_KING, get_variant
 
-from .scheduler import Scheduler
+from .own_book import OwnBook
+from .scheduler import Scheduler, describe_fault
 from .streams import Output
 
 
+class Voice(Protocol):
+    """How the protocol in use says what the session has to tell."""
+
+    @property
+    def declares(self) -> bool:
+        """Whether the engine claims its own wins, and leaves every other ending to the manager."""
+
+    def error_line(self, cause: str) -> str: ...
+    def news_line(self, news: str) -> str: ...
+
+
 class Session:
-    def __init__(self, variant: str, output: Output, scheduler: Scheduler) -> None:
+    voice: Voice
+
+    def __init__(self, variant: str, output: Output, *, is_strict: bool = False) -> None:
         self.output = output
-        self.scheduler = scheduler
+        self.is_strict = is_strict
+        self.scheduler = Scheduler(self.complain)
         self.engine = Engine()
         self.engine.on_tablebase_fault = self._tell_of_tablebase
-        self.tell_news: Callable[[str], None] = lambda _: None
         self.variant = variant
         self.suggests_ponder_move = False
+        self.chosen_rule: str | None = None
+        self.increment_follows_move = False
+        self.resign_value = 0
+        self.book = OwnBook()
         self._told: set[str] = set()
+        self._evaluation_told = ""
         self._board: Board | None = Board(variant)
         # How the board was last set, so that a game that has grown by a move is not replayed.
         self._start: str | None = None
         self._moves: list[str] = []
+
+    def tell(self, news: str) -> None:
+        self.output.say(self.voice.news_line(news))
+
+    def complain(self, cause: str) -> None:
+        self.refuse(self.voice.error_line(cause))
+
+    def refuse(self, line: str) -> None:
+        """Say that a command has failed. In a strict session that is the end."""
+        self.output.say(line)
+        if self.is_strict:
+            with contextlib.suppress(OSError):
+                os.write(2, f"henka: stopped by --strict: {line}\n".encode(errors="replace"))
+            os._exit(1)
+
+    @property
+    def default_rule(self) -> str:
+        return DEFAULT_ENTERING_KING_RULE if self.voice.declares else NO_ENTERING_KING
+
+    def outcome(self) -> Outcome | None:
+        """Return how the game has ended. Where the engine tells the result, its options can end a game too."""
+        board = self.board
+        if (outcome := board.outcome()) or self.voice.declares:
+            return outcome
+        if 0 < self.engine.max_plies <= board.ply():
+            return Outcome(None, "max-plies")
+        return Outcome(board.turn, "declaration") if board.can_declare(self.chosen_rule or self.default_rule) else None
+
+    def search(
+        self, limits: Limits, report: Callable[[Analysis], None], control: SearchControl, *, is_analysis: bool = False
+    ) -> Analysis:
+        """Return the best line. Whatever goes wrong is told, and a position that has moves still gets one."""
+        board, engine, threads = self.board, self.engine, self.engine.threads
+        best_so_far: Analysis | None = None
+
+        def note(line: Analysis) -> None:
+            nonlocal best_so_far
+            best_so_far = line if line.multipv == 1 else best_so_far
+            report(line)
+
+        try:
+            engine.entering_king_rule = self.chosen_rule or self.default_rule
+            if not is_analysis and (line := self._book_line(limits)):
+                self.tell("book move")
+                note(line)
+                return line
+            self._tell_of_evaluation()
+            return engine.search(board, limits, report=note, control=control)
+        except Exception as fault:
+            self.complain(describe_fault(fault))
+            return best_so_far or Analysis(Score(cp=0), pv=(*limits.moves, *board.legal_moves)[:1])
+        finally:
+            if engine.threads < threads:
+                self.tell(f"memory is too short for {threads} threads, so Threads is now {engine.threads}")
+
+    def _book_line(self, limits: Limits) -> Analysis | None:
+        try:
+            if self.book.is_on and not self.board.can_declare(self.engine.entering_king_rule):
+                return self.book.line(self.board, limits, self.engine.dice())
+        except ValueError as fault:
+            self.complain(str(fault))
+        return None
+
+    def would_resign(self, best: Analysis) -> bool:
+        return bool(self.resign_value and best.nodes) and core_score(best.score) <= -self.resign_value
+
+    def _tell_of_evaluation(self) -> None:
+        if not get_variant(self.variant).has_network:
+            return
+        network = self.engine.network_for(self.variant)
+        news = f"network {network.name} ({network.checksum})" if network else "no network: the evaluation is by rules"
+        if news != self._evaluation_told:
+            self._evaluation_told = news
+            self.tell(news)
 
     @property
     def board(self) -> Board:
@@ -52,17 +149,25 @@ class Session:
             raise ValueError(f"{network.name} is a network for {network.variant}, so it is not used in {self.variant}")
 
     def get_ready(self) -> None:
-        self.engine.prepare(self.variant, is_idle=self.scheduler.is_idle())
+        """A fault is told and not raised, since the manager waits for its answer."""
+        try:
+            self.engine.prepare(self.variant, is_idle=self.scheduler.is_idle())
+            if self.scheduler.is_idle():
+                self.book.prepare(self.variant)
+        except Exception as fault:
+            self.complain(describe_fault(fault))
 
     def _tell_of_tablebase(self, fault: TablebaseError) -> None:
         folder = self.engine.tablebase_folder
         command = f"henka solve --folder {folder}" if folder else "henka solve"
-        news = f"{fault}, so playing by search; `{command}` rebuilds it"
-        if isinstance(fault, MissingTablebaseError):
+        news = f"{fault}, so playing by search"
+        if isinstance(fault, DamagedTablebaseError):
+            news += f"; `{command}` rebuilds it"
+        elif isinstance(fault, MissingTablebaseError):
             news = f"no MORE10 table, so playing by search; `{command}` builds it"
         if news not in self._told:
             self._told.add(news)
-            self.tell_news(news)
+            self.tell(news)
 
     def forget_position(self) -> None:
         self._board = None

@@ -7,13 +7,15 @@ from henka.engine.facade import MAX_PERFT_DEPTH, bench_searches, divide
 from henka.engine.variant import get_variant
 
 from .dialects import Dialect
+from .session import Session
 
 
-def describe(board: Board) -> str:
+def describe(session: Session) -> str:
+    board = session.board
     lines = [str(board), "", f"Fen: {board.fen()}"]
     if get_variant(board.variant).has_sfen:
         lines.append(f"Sfen: {board.sfen()}")
-    outcome = board.outcome()
+    outcome = session.outcome()
     lines.append(f"Key: {board.key:016X}")
     lines.append(f"Result: {outcome.result()} {outcome.reason}" if outcome else "Result: none")
     return "\n".join(lines)

@@ -30,6 +30,8 @@ _REFUSED_FEATURES = "colors=0 draw=0 nps=0 sigint=0 sigterm=0"
 
 
 class XboardHandler:
+    declares = False
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._scheduler = session.scheduler
@@ -44,7 +46,7 @@ class XboardHandler:
         # These need no idle engine, so they leave an analysis running.
         self._asides: dict[str, Callable[[str], None]] = {
             "protover": self._declare_features,
-            "level": self._time.set_level,
+            "level": self._level,
             "st": self._time.set_seconds_per_move,
             "sd": self._time.set_depth,
             "time": self._time.set_centiseconds_left,
@@ -70,7 +72,7 @@ class XboardHandler:
             "memory": partial(set_option, session, "Hash"),
             "cores": partial(set_option, session, "Threads"),
             "option": lambda text: set_option(session, *text.partition("=")[::2]),
-            "d": lambda _: self._say(describe(session.board)),
+            "d": lambda _: self._say(describe(session)),
         }
 
     def command_of(self, line: Line) -> tuple[str, str]:
@@ -96,8 +98,11 @@ class XboardHandler:
         elif command not in _IGNORED:
             self._aside(line.text, partial(_refuse, "unknown command"))
 
-    def complain(self, cause: str) -> None:
-        self._say(f"Error ({cause}): search")
+    def error_line(self, cause: str) -> str:
+        return f"Error ({cause}): search"
+
+    def news_line(self, news: str) -> str:
+        return f"# {news}"
 
     def _aside(self, line: str, action: Callable[[], None]) -> None:
         def run() -> None:
@@ -109,9 +114,9 @@ class XboardHandler:
         try:
             action()
         except (IllegalMoveError, InvalidMoveError):
-            self._say(f"Illegal move: {quoted(line.split()[-1])[1:-1]}")
+            self._session.refuse(f"Illegal move: {quoted(line.split()[-1])[1:-1]}")
         except ValueError as fault:
-            self._say(f"Error ({fault}): {quoted(line)[1:-1]}")
+            self._session.refuse(f"Error ({fault}): {quoted(line)[1:-1]}")
         else:
             return True
         return False
@@ -137,7 +142,7 @@ class XboardHandler:
     def _take_turn(self, ticket: Ticket) -> None:
         board = self._session.board
         if not self._announce_result() and self._engine_side == board.turn:
-            limits = self._time.limits(len(board.move_stack) // 2)
+            limits = self._time.limits(len(board.move_stack))
             self._scheduler.start_job(ticket, partial(self._think, limits, ticket))
 
     def _declare_features(self, _: str) -> None:
@@ -149,10 +154,11 @@ class XboardHandler:
         self._say("feature done=1")
 
     def _pong(self, text: str) -> None:
-        try:
-            self._session.get_ready()
-        finally:
-            self._say(f"pong {text}")
+        self._session.get_ready()
+        self._say(f"pong {text}")
+
+    def _level(self, text: str) -> None:
+        self._time.set_level(text, len(self._session.board.move_stack) if self._session.has_position() else 0)
 
     def _new(self, _: str) -> None:
         self._session.set_position("startpos", [])
@@ -192,25 +198,24 @@ class XboardHandler:
             self._say(f"choice {types}")
 
     def _announce_result(self) -> bool:
-        outcome = self._session.board.outcome()
+        outcome = self._session.outcome()
         if outcome:
             self._say(f"{outcome.result()} {{{outcome.reason}}}")
         return outcome is not None
 
-    def _search(self, limits: Limits, ticket: Ticket) -> Analysis:
-        self._session.engine.declarations = False
-        self._session.tell_news = lambda news: self._say(f"# {news}")
-        return self._session.engine.search(self._session.board, limits, report=self._post, control=ticket.control)
-
     def _think(self, limits: Limits, ticket: Ticket) -> None:
-        move = self._search(limits, ticket).move
-        if move and not ticket.is_cancelled:
+        best = self._session.search(limits, self._post, ticket.control)
+        if ticket.is_cancelled:
+            return
+        if self._session.would_resign(best):
+            self._say("resign")
+        elif move := best.move:
             self._session.play(move.uci())
             self._say(f"move {move.uci()}")
             self._announce_result()
 
     def _analyse(self, ticket: Ticket) -> None:
-        self._search(Limits(), ticket)
+        self._session.search(Limits(), self._post, ticket.control, is_analysis=True)
 
     def _post(self, analysis: Analysis) -> None:
         if not (self._posts or self._is_analysing):

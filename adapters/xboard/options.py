@@ -2,12 +2,12 @@
 
 from henka.protocol.options import EMPTY, Option, option_key
 
-# XBoard has commands of its own for these.
-_OWN_COMMANDS = {"variant", "hash", "threads", "ponder"}
+# XBoard has commands of its own for the first four, and no use for the others.
+_LEFT_OUT = {"variant", "hash", "threads", "ponder", "incrementaftermove", "omitfutileinterpositions"}
 
 
 def option_features(options: list[Option]) -> list[str]:
-    offered = (option for option in options if option_key(option.name) not in _OWN_COMMANDS)
+    offered = (option for option in options if option_key(option.name) not in _LEFT_OUT)
     return [f'feature option="{option.name} -{option.kind}{_setting(option)}"' for option in offered]
 
 

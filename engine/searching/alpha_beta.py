@@ -28,7 +28,10 @@ class AlphaBeta(Deepening):
             for index, worker in enumerate(self._workers[1:], 1):
                 depths = AlphaBeta(self.request._replace(multipv=1), [worker]).depths(1 + index % 2, MAX_DEPTH)
                 thread = threading.Thread(target=deque, args=(depths, 0), daemon=True)
-                thread.start()
+                try:
+                    thread.start()
+                except RuntimeError:  # no room for more
+                    break
                 threads.append(thread)
             self.deepen()
         finally:
@@ -74,7 +77,7 @@ class AlphaBeta(Deepening):
             return True
         if not self.request.control._is_on_the_clock():
             return False
-        is_forced = len(self.request.moves) == 1 and limits.clock is not None and best.depth >= 4
+        is_forced = len(self.request.moves) == 1 and self.request.control._saves_time() and best.depth >= 4
         return is_forced or (abs(best.value) >= PROVEN and best.depth >= 2 * plies_to_end + 2)
 
     def nodes(self) -> int:

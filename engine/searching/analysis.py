@@ -35,6 +35,13 @@ def score_from_core(value: int) -> Score:
     return Score(mate=MATE - value if value > 0 else -MATE - value)
 
 
+def core_score(score: Score) -> int:
+    """Return one number by which any two scores compare."""
+    if score.mate is None:
+        return score.cp or 0
+    return (MATE if score.mate > 0 else -MATE) - score.mate
+
+
 class Analysis(NamedTuple):
     """One line of play and its score. `time` is in milliseconds, `hashfull` in thousandths."""
 

@@ -2,17 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from ..board import Board
 from ..core import TranspositionTable
 from ..core.constants import MAX_DEPTH, PROVEN
+from ..interruption import interruptibly
 from .analysis import Analysis, Limits, score_from_core
 from .control import SearchControl
 
 __all__: list[str] = []
 
 _NO_NODE_LIMIT = 2**62
+# Until a search has taken this long, its next depth is over before anyone could interrupt it.
+_QUICK_MILLISECONDS = 5
 
 
 class Request(NamedTuple):
@@ -80,8 +84,11 @@ class Deepening(ABC):
 
     def depths(self, first: int, last: int) -> Iterator[list[Line]]:
         """Renew `lines` depth by depth until a search is cut short, and each time yield those that they replace."""
+        control = self.request.control
         for depth in range(first, last + 1):
-            found, finished = self._search_depth(depth)
+            search = partial(self._search_depth, depth)
+            is_quick = control._elapsed() < _QUICK_MILLISECONDS
+            found, finished = search() if is_quick else interruptibly(search, control._signals)
             if not finished:
                 # The old best move went first, so any other that leads now has beaten it at the new depth.
                 if (
@@ -89,7 +96,9 @@ class Deepening(ABC):
                     and found[0].value > -PROVEN
                     and (not self.lines or found[0].codes[0] != self.lines[0].codes[0])
                 ):
-                    self.lines = found[:1]
+                    renewed = {line.codes[0] for line in found}
+                    kept = [line for line in self.lines if line.codes[0] not in renewed]
+                    self.lines = (found + kept)[: self.request.multipv]
                     self._reported_nodes = -1
                 return
             earlier, self.lines = self.lines, found
@@ -110,14 +119,18 @@ class Deepening(ABC):
 
     def deepen(self) -> None:
         """Search until a limit is met, and report each finished depth."""
+        self.request.control._count_nodes = self.nodes
         for earlier in self.depths(1, _last_depth(self.request.limits)):
             self._report()
             if self.has_searched_enough(earlier):
                 return
 
     def conclude(self, unsearched_value: Callable[[], int]) -> Analysis:
-        """Return the best line, having reported it last. There is one even if no depth was finished."""
-        self.lines = self.lines or [Line(unsearched_value(), self.request.moves[:1], depth=1)]
+        """Return the best line, having reported the final lines. There are as many as asked even if no depth ended."""
+        if len(self.lines) < min(self.request.multipv, len(self.request.moves)):
+            value = min([unsearched_value(), *(line.value for line in self.lines)])
+            moves = with_first(self.request.moves, *(line.codes[0] for line in self.lines))
+            self.lines += [Line(value, [move], depth=1) for move in moves[len(self.lines) : self.request.multipv]]
         if self._reported_nodes != self.nodes():
             self._report()
         return self.describe(self.lines[0], 1)

@@ -10,12 +10,12 @@ from ..core import Network, Signals, TranspositionTable, Worker
 from ..core.constants import MAX_PLY, WON
 from ..network import LoadedNetwork, load_network, shipped_network
 from ..system import largest_table_megabytes
-from ..variant import get_variant
+from ..variant import DEFAULT_ENTERING_KING_RULE, NO_ENTERING_KING, get_variant
 from .alpha_beta import AlphaBeta
 from .analysis import Analysis, Limits, Score
 from .control import SearchControl
 from .deepening import Request, node_limit
-from .timing import DEFAULT_OVERHEAD, Budget, budget_for_clock, budget_for_move
+from .timing import DEFAULT_OVERHEAD, Clock
 
 __all__ = ["Searcher", "search"]
 
@@ -34,6 +34,7 @@ class Searcher:
         move_overhead: milliseconds kept back from the clock for the answer to arrive.
         max_plies: the game is drawn at this length; 0 for no limit.
         declarations: whether either side may win by declaration.
+        entering_king_rule: on what terms, as one of ENTERING_KING_RULES.
         use_network: whether the shogi games are evaluated by a network, or by hand-written rules.
     """
 
@@ -43,6 +44,7 @@ class Searcher:
         self.move_overhead: float = DEFAULT_OVERHEAD
         self.max_plies = 0
         self.declarations = True
+        self.entering_king_rule = DEFAULT_ENTERING_KING_RULE
         self.use_network = True
         self._chosen_network: LoadedNetwork | None = None
         # The one whose scores the table holds.
@@ -61,11 +63,15 @@ class Searcher:
         chosen = self._chosen_network = None if path is None else load_network(path)
         return chosen.variant if chosen else None
 
-    def _network(self, variant: str) -> Network | None:
+    def _loaded_network(self, variant: str) -> LoadedNetwork | None:
         if not self.use_network or not get_variant(variant).has_network:
             return None
         chosen = self._chosen_network
-        return (chosen if chosen and chosen.variant == variant else shipped_network(variant)).weights
+        return chosen if chosen and chosen.variant == variant else shipped_network(variant)
+
+    def _network(self, variant: str) -> Network | None:
+        loaded = self._loaded_network(variant)
+        return loaded and loaded.weights
 
     def resize(self, hash_megabytes: int) -> None:
         """Replace the hash table. Raise ValueError, and keep the old one, if memory does not allow the size."""
@@ -99,7 +105,16 @@ class Searcher:
 
     def _resize_workers(self, threads: int) -> list[Worker]:
         count = max(1, min(threads, MAX_THREADS))
-        self._workers = self._workers[:count] + [Worker() for _ in range(count - len(self._workers))]
+        del self._workers[count:]
+        try:
+            while len(self._workers) < count:
+                self._workers.append(Worker())
+        except MemoryError:
+            if not self._workers:
+                raise
+            # Each thread needs a stack too, and the rest of the program some room.
+            self.threads = max(1, len(self._workers) // 8)
+            del self._workers[self.threads :]
         return self._workers
 
     @contextmanager
@@ -119,12 +134,17 @@ class Searcher:
         report: Callable[[Analysis], None] | None = None,
         control: SearchControl | None = None,
     ) -> Analysis:
-        """Return the best line. `report` gets each line of each finished depth, and last of all the one returned.
+        """Return the best line. `report` gets each line of each finished depth, and last of all the final ones.
 
         A position with legal moves always gets a move, unless the side to move declares.
         """
+        _require_type(board, Board)
+        _require_type(limits, Limits)
+        _require_type(limits.clock or Clock(), Clock)
+        control = control or SearchControl()
+        _require_type(control, SearchControl)
         with self._exclusively():
-            return self._search(board, limits, report or (lambda _: None), control or SearchControl())
+            return self._search(board, limits, report or (lambda _: None), control)
 
     def _search(
         self, board: Board, limits: Limits, report: Callable[[Analysis], None], control: SearchControl
@@ -133,7 +153,7 @@ class Searcher:
             report(verdict)
             return verdict
         allowed = {board.parse_move(str(move))._code for move in limits.moves}
-        control._set_budget(self._budget(limits))
+        control._plan(limits.movetime, limits.clock, self.move_overhead)
         helpers_signals = Signals()
         workers = self._loaded_workers(board, limits, control._signals, helpers_signals)
         moves = [code for code in workers[0].ordered_moves() if code in allowed or not allowed]
@@ -145,20 +165,15 @@ class Searcher:
         search.deepen_with_helpers(helpers_signals)
         return search.conclude(lambda: request.board._game.evaluate(self._network_in_use))
 
+    def _rule(self) -> str:
+        return self.entering_king_rule if self.declarations else NO_ENTERING_KING
+
     def _verdict_without_search(self, board: Board, limits: Limits) -> Analysis | None:
         if not board._game.has_moves():
             return Analysis(Score(mate=1 if board._game.material_verdict() == WON else 0))
-        if self.declarations and board.can_declare() and not limits.moves:
+        if board.can_declare(self._rule()) and not limits.moves:
             return Analysis(Score(mate=1), depth=1, seldepth=1, declares=True)
         return None
-
-    def _budget(self, limits: Limits) -> Budget | None:
-        budgets = []
-        if limits.movetime is not None:
-            budgets.append(budget_for_move(limits.movetime, self.move_overhead))
-        if limits.clock is not None:
-            budgets.append(budget_for_clock(limits.clock, self.move_overhead))
-        return min(budgets, key=lambda budget: budget.limit, default=None)
 
     def _loaded_workers(self, board: Board, limits: Limits, main: Signals, helpers: Signals) -> list[Worker]:
         network = self._network(board.variant)
@@ -171,10 +186,16 @@ class Searcher:
         # A game that is already past its limit is being played on, so the limit no longer counts.
         plies_left = self.max_plies - board.ply()
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
+        bonuses = board._variant.declaration_bonuses(board._game, self._rule())
         for index, worker in enumerate(self._workers):
             signals = helpers if index else main
-            worker.load(board._game, self._tt, signals, nodes, plies_left, self.declarations, network)
+            worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, network)
         return self._workers
+
+
+def _require_type(value: object, expected: type) -> None:
+    if not isinstance(value, expected):
+        raise TypeError(f"a search needs a {expected.__name__}, not {type(value).__name__}")
 
 
 def search(

@@ -21,6 +21,12 @@ class Clock(NamedTuple):
     moves_to_go: int = 0
 
 
+class PrepaidClock(Clock):
+    """A clock whose `remaining` holds this move's increment already, so that all of the increment may be spent."""
+
+    __slots__ = ()
+
+
 class Budget(NamedTuple):
     """A search starts no new depth after about `target`, and stops wherever it is at `limit`."""
 
@@ -63,4 +69,7 @@ def budget_for_clock(clock: Clock, overhead: float) -> Budget:
     ceiling = spendable * (0.85 if moves == 1 else 0.6 if moves <= 3 else 0.35)
     target = min(spendable / moves + 0.75 * increment, ceiling * 0.6)
     limit = max(_SHORTEST, min(4 * target, ceiling))
+    if isinstance(clock, PrepaidClock):
+        assured = min(remaining, increment) * 0.95 - 3 * overhead
+        return Budget(max(target, assured), max(limit, assured))
     return Budget(target, limit)

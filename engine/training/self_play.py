@@ -36,7 +36,7 @@ def play_batch(order: Order, network: Network | None, control: SearchControl) ->
         scores = [NO_SCORE] * len(moves)
         while not (ending := _ending(game, scores)):
             tt.begin_search()
-            worker.load(game, tt, control._signals, _NO_LIMIT, _NO_LIMIT, True, network)
+            worker.load(game, tt, control._signals, _NO_LIMIT, _NO_LIMIT, (0, 0), network)
             move, score = worker.fixed_node_search(order.nodes)
             if control.is_stopped():
                 return None

@@ -16,10 +16,14 @@ class Dialect(ABC):
     clock_prefixes: tuple[str, str]
     """By side."""
     declares: bool
+    """Whether it has words for a declaration and a resignation."""
     reports_result: bool
     """Whether `go` tells that the game is over, for managers that do not know the rules."""
     solves_mating_problems: bool
     offers_ponder_move = True
+    prepays_increment = False
+    """Whether its managers mostly let the mover spend this move's increment."""
+    file_type = "string"
 
     @abstractmethod
     def move(self, move: Move) -> str: ...
@@ -38,7 +42,12 @@ class Dialect(ABC):
         return self.clock_prefixes[side] + suffix, f"p{side + 1}{suffix}"
 
     def declaration(self, option: Option) -> str:
-        words = ["option name", self.option_name(option), "type", "string" if option.kind == "file" else option.kind]
+        words = [
+            "option name",
+            self.option_name(option),
+            "type",
+            self.file_type if option.kind == "file" else option.kind,
+        ]
         if option.kind != "button":
             words += ["default", option.default]
         if option.kind == "spin":
@@ -50,8 +59,15 @@ class Dialect(ABC):
         if numbers_lines:
             words.append(f"multipv {analysis.multipv}")
         words.append(f"score {self.score(analysis)}" + (" lowerbound" if analysis.is_lower_bound else ""))
-        speed = round(1000 * analysis.nodes / max(analysis.time, 0.001))
+        speed = _speed(analysis.nodes, analysis.time)
         words.append(f"nodes {analysis.nodes} nps {speed} hashfull {analysis.hashfull} time {int(analysis.time)}")
         if analysis.pv:
             words += ["pv", *map(self.move, analysis.pv)]
         return " ".join(words)
+
+    def progress(self, nodes: int, milliseconds: float) -> str:
+        return f"info time {int(milliseconds)} nodes {nodes} nps {_speed(nodes, milliseconds)}"
+
+
+def _speed(nodes: int, milliseconds: float) -> int:
+    return round(1000 * nodes / max(milliseconds, 0.001))

@@ -6,10 +6,12 @@ from functools import partial
 from henka.engine import Side
 from henka.engine.text import quoted
 
+from ..scheduler import describe_fault
 from ..session import Session
 from .uci import Uci
 
 _RESULTS = {Side.FIRST: "p1win", Side.SECOND: "p2win", None: "draw"}
+_WITHOUT_POSITION = {"p1turn": "false", "gameover": "false", "result": "none"}
 
 
 class Ugi(Uci):
@@ -21,17 +23,21 @@ class Ugi(Uci):
 
 
 def _query(session: Session, text: str) -> None:
-    board = session.board
-    outcome = board.outcome()
-    answers = {
-        "p1turn": str(board.turn == Side.FIRST).lower(),
-        "gameover": str(outcome is not None).lower(),
-        "result": _RESULTS[outcome.winner] if outcome else "none",
-    }
-    question = next((word for word in text.split() if word in answers), None)
-    if question is None:
-        raise ValueError(f"unknown query {quoted(text)}: ask p1turn, gameover or result")
-    session.output.say(f"response {answers[question]}")
+    """The manager waits for a response, so a query that fails still gets one."""
+    question = next((word for word in text.split() if word in _WITHOUT_POSITION), "")
+    answer = _WITHOUT_POSITION.get(question, "none")
+    try:
+        if not question:
+            raise ValueError(f"unknown query {quoted(text)}: ask p1turn, gameover or result")
+        outcome = session.outcome()
+        answer = {
+            "p1turn": str(session.board.turn == Side.FIRST).lower(),
+            "gameover": str(outcome is not None).lower(),
+            "result": _RESULTS[outcome.winner] if outcome else "none",
+        }[question]
+    except Exception as fault:
+        session.complain(describe_fault(fault))
+    session.output.say(f"response {answer}")
 
 
 DIALECT = Ugi()

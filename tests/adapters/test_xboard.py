@@ -111,13 +111,37 @@ def test_level_reads_minutes_seconds_and_increment():
     control.set_level("0 4:57 3.0")
     assert control.limits(5).clock == (297_000, 3000, 0, 0)
     control.set_level("40 5 0")
-    assert [control.limits(made).clock.moves_to_go for made in (0, 39, 40)] == [40, 1, 40]
+    assert [control.limits(ply).clock.moves_to_go for ply in (0, 79, 80)] == [40, 1, 40]
+
+
+@pytest.mark.parametrize(("base", "milliseconds"), [("25+5", 1_500_000), ("0:30+0:10", 30_000), ("1.5x", 90_000)])
+def test_what_follows_the_time_in_level_is_ignored(base, milliseconds):
+    control = TimeControl()
+    control.set_level(f"40 {base} 0")
+    assert control.limits(0).clock.remaining == milliseconds
+
+
+def test_a_level_in_mid_game_counts_its_moves_from_there():
+    control = TimeControl()
+    control.set_level("10 0:04 0", ply=18)
+    assert [control.limits(ply).clock.moves_to_go for ply in (18, 19, 20, 37, 38)] == [10, 10, 9, 1, 10]
+    pawns = [move for file in "abcdefghi" for move in (f"{file}3{file}4", f"{file}7{file}6")]
+    assert len(moves(xboard(["force", *pawns, "level 10 0:01 0", "go"]))) == 1
+
+
+def test_options_can_end_the_game():
+    assert xboard(["option MaxMovesToDraw=2", "force", "c3c4", "g7g6"])[-1] == "1/2-1/2 {max-plies}"
+    entered = ["force", "setboard RB2K2BR/GG5GG/S7S/9/9/9/9/9/4k4[PP] w 0 1", "sd 1", "go"]
+    assert moves(xboard(entered))
+    assert xboard(["option EnteringKingRule=CSARule27", *entered])[-1] == "1-0 {declaration}"
+    hopeless = ["force", "setboard 4k4/9/9/9/9/9/9/9/4K4[rrbbgg] w 0 1", "sd 2", "go"]
+    assert xboard(["option ResignValue=1000", *hopeless])[-1] == "resign"
 
 
 def test_move_now_and_abandoning_a_move():
     assert len(moves(xboard(["st 999999", "go", "?"]))) == 1
     for command in ("force", "result 1-0 {time}", "new"):
-        assert xboard(["st 999999", "go", command, "ping 1"]) == ["pong 1"]
+        assert [line for line in xboard(["st 999999", "go", command, "ping 1"]) if line[0] != "#"] == ["pong 1"]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

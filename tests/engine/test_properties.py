@@ -83,7 +83,7 @@ def test_captures_and_quiet_moves_make_up_all_moves(variant):
 def test_the_search_is_offered_each_legal_move_once(variant):
     worker, table = Worker(), TranspositionTable(1)
     for board in boards(variant):
-        worker.load(board._game, table, Signals(), 1, 1, True, None)
+        worker.load(board._game, table, Signals(), 1, 1, None, None)
         assert sorted(worker.ordered_moves()) == sorted(board._game.legal_moves()), board.sfen()
 
 

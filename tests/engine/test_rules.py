@@ -104,3 +104,22 @@ def test_declaration(variant, position, can_declare):
 
 def test_the_winner_is_a_side():
     assert after("shogi", "4k4/9/4P4/9/9/9/9/9/4K4 b G 1", "G*5b").outcome() == (Side.FIRST, "checkmate")
+
+
+@pytest.mark.parametrize(
+    ("variant", "position", "checkers"),
+    [
+        ("shogi", "startpos", []),
+        ("more10", "startpos", []),
+        ("shogi", "4k4/9/5N3/9/4R4/9/9/9/4K4 w - 1", ["e5", "f7"]),
+        ("bario", "4k3u/9/9/9/4U4/9/9/9/K7U w - 1 Lg", ["e5"]),
+    ],
+)
+def test_checkers(variant, position, checkers):
+    assert sorted(Board(variant, position).checkers()) == checkers
+
+
+def test_a_square_has_either_spelling():
+    board = Board("shogi")
+    assert (board.piece_at("2h"), board.piece_at("h8"), board.piece_at("5e")) == ((0, "R"), (1, "B"), None)
+    assert sorted(move.usi() for move in board.legal_moves_to("7h")) == ["2h7h", "6i7h", "7i7h"]

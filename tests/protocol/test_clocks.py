@@ -38,7 +38,6 @@ def test_the_engine_reads_its_own_clock(greeting, variant, moves, mover, other):
         "btime -250 wtime -3 binc -1",
         "btime 99.5 wtime 1e3 binc 0.25",
         "btime 0 wtime 0 byoyomi 0",
-        f"btime 100 wtime 100 binc {AGES} winc {AGES}",
         "btime 300 wtime 300 movestogo 1",
         "btime 300 wtime 300 movestogo 0",
         f"wtime {AGES}",
@@ -66,6 +65,27 @@ def test_an_unreadable_limit_is_named_and_still_answered(limits):
 @pytest.mark.parametrize("limits", ["byoyomi 400", "btime 0 wtime 0 byoyomi 400", "movetime 400"])
 def test_byoyomi_and_movetime_are_used(limits):
     assert int(field(last_info(script([f"go {limits}"])), "time")) >= 370
+
+
+@pytest.mark.parametrize(
+    "setup", [["uci"], ["usi", "setoption name IncrementAfterMove value true"]], ids=["uci", "usi as released"]
+)
+def test_an_increment_that_follows_the_move_is_not_spent(setup):
+    assert len(best_moves(script([*setup, f"go btime 100 wtime 100 binc {AGES} winc {AGES}"]))) == 1
+
+
+def test_in_usi_the_increment_is_there_to_spend():
+    assert field(last_info(script([f"go btime 0 wtime 0 binc {AGES} winc {AGES} nodes 100000"])), "nodes") == "100000"
+
+
+@pytest.mark.parametrize("pause", [0, 0.3], ids=["before the search begins", "during it"])
+@pytest.mark.parametrize("first_clocks", ["", f"btime {AGES} wtime {AGES}"])
+def test_the_clocks_of_a_ponderhit_replace_those_of_its_go(start_engine, first_clocks, pause):
+    engine = start_engine(greeting="usi")
+    engine.send("position startpos moves 7g7f", f"go ponder {first_clocks}")
+    time.sleep(pause)
+    engine.send(f"ponderhit btime {AGES} wtime 0 byoyomi 300")
+    assert int(field(last_info(engine.finish()), "time")) >= 270
 
 
 def test_move_overhead_is_kept_back():

@@ -125,7 +125,7 @@ def test_a_new_game_gives_the_same_search_again():
 
 
 def test_each_depth_is_reported_in_full():
-    lines = starting("info", script(["go depth 6"]))
+    lines = starting("info depth", script(["go depth 6"]))
     shape = (
         r"info depth (\d) seldepth \d+ score cp -?\d+ nodes \d+ nps \d+ hashfull \d+ time \d+ pv( \w{4}\+?| \w\*\w\w)+"
     )
@@ -140,6 +140,24 @@ def test_multipv_gives_distinct_moves_best_first():
     scores = [int(field(line, "cp")) for line in last]
     assert scores == sorted(scores, reverse=True)
     assert best_moves(lines) == [field(last[0], "pv")]
+
+
+@pytest.mark.parametrize("nodes", [1, 40, 700, 2500, 6000, 9000, 14_000, 23_000])
+def test_the_last_set_of_lines_is_whole_wherever_the_search_ends(nodes):
+    lines = script(["setoption name MultiPV value 3", "position startpos moves 7g7f 3c3d 2g2f", f"go nodes {nodes}"])
+    last = lines[-4:-1]
+    assert [field(line, "multipv") for line in last] == list("123")
+    assert len({field(line, "pv") for line in last}) == 3
+    assert best_moves(lines) == [field(last[0], "pv")]
+
+
+@pytest.mark.parametrize("go", ["go infinite", "go mate infinite"])
+def test_long_work_reports_its_progress(start_engine, go):
+    engine = start_engine(greeting="usi")
+    engine.send("setoption name MultiPV value 200", "position sfen 4k4/9/9/9/9/9/9/9/9 b B4G2S9P2rb2s4n4l9p 1", go)
+    assert int(field(engine.until("info time")[-1], "nodes")) > 0
+    ending = engine.ask("stop", ("bestmove", "checkmate"))
+    assert "mate" in go or ending[-2].startswith("info depth")
 
 
 def test_multipv_is_capped_by_the_legal_moves():
@@ -185,7 +203,7 @@ def test_max_moves_to_draw_counts_the_plies_of_the_whole_game():
 )
 def test_go_mate_in_usi(start_engine, variant, position, limit, answer):
     engine = start_engine(variant, "usi")
-    assert engine.ask(f"position {position}\ngo mate {limit}", "checkmate") == [f"checkmate {answer}"]
+    assert engine.ask(f"position {position}\ngo mate {limit}", "checkmate")[-1] == f"checkmate {answer}"
     assert engine.finish() == []
 
 

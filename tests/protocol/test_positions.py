@@ -56,8 +56,8 @@ def test_every_dialect_reads_both_spellings_after_either_keyword(greeting):
 @pytest.mark.parametrize(
     ("greeting", "variant", "position", "expected_score", "move"),
     [
-        ("usi", "shogi", MATED, "mate 0", "resign"),
-        ("usi", "more10", "fen 2/2/2/2/K1 w", "mate 0", "resign"),
+        ("usi", "shogi", MATED, "mate -0", "resign"),
+        ("usi", "more10", "fen 2/2/2/2/K1 w", "mate -0", "resign"),
         ("uci", "shogi", MATED, "mate 0", "(none)"),
         ("uci", "shogi", ROOK_SHUFFLE, "cp 0", "(none)"),
         ("uci", "more10", KING_SHUFFLE, "mate 1", "0000"),

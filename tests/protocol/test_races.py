@@ -144,7 +144,8 @@ class Manager:
             self.variant, self.board = variant, Board(variant)
             return f"setoption name USI_Variant value {variant}"
         name = self.random.choice(["Hash", "Threads", "MultiPV", "MaxMovesToDraw", "Clear Hash"])
-        return f"setoption name {name} value {self.random.randint(1, 3)}"
+        # In UCI, a game that is as long as MaxMovesToDraw is over.
+        return f"setoption name {name} value {self.random.randint(1, 3) + 49 * (name == 'MaxMovesToDraw')}"
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -20,8 +20,29 @@ def test_queries(variant, position, answers):
     assert starting("response", lines) == [f"response {answer}" for answer in answers.split()]
 
 
-def test_an_unknown_query_is_named():
-    assert "unknown query 'weather'" in errors(script(["ugi", "query weather"]))[0]
+def test_an_unknown_query_is_named_and_answered():
+    lines = script(["ugi", "query weather"])
+    assert ("unknown query 'weather'" in errors(lines)[0], lines[-1]) == (True, "response none")
+
+
+def test_queries_are_answered_without_a_position():
+    lines = script(["ugi", "position fen 9/9", *QUERIES, "query p1turn " + "x" * 1_000_000])
+    assert starting("response", lines) == [f"response {answer}" for answer in ("false", "false", "none", "false")]
+
+
+@pytest.mark.parametrize(
+    ("option", "position", "result"),
+    [
+        ("MaxMovesToDraw value 2", "startpos moves c3c4 g7g6 b2h8+", "draw"),
+        ("MaxMovesToDraw value 2", "startpos moves c3c4", "none"),
+        ("MaxMovesToDraw value 1", "sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1 moves G*5b", "p1win"),
+        ("EnteringKingRule value CSARule27", "sfen RB2K2BR/GG5GG/S7S/9/9/9/9/9/4k4 b 2P 1", "p1win"),
+        ("Hash value 1", "sfen RB2K2BR/GG5GG/S7S/9/9/9/9/9/4k4 b 2P 1", "none"),
+    ],
+)
+def test_options_can_end_the_game(option, position, result):
+    lines = script(["ugi", f"setoption name {option}", f"position {position}", *QUERIES[1:]])
+    assert lines[-2:] == [f"response {str(result != 'none').lower()}", f"response {result}"]
 
 
 def test_a_whole_game_as_cute_games_plays_it(start_engine):

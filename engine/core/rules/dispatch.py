@@ -196,8 +196,8 @@ def checkers_of(position: pointer[Position]) -> Bitboard:
 
 
 @native_inline
-def may_declare(position: pointer[Position]) -> bint:
-    return is_shogi(position) and may_declare_shogi(as_shogi(position))
+def may_declare(position: pointer[Position], bonus: i32) -> bint:
+    return is_shogi(position) and may_declare_shogi(as_shogi(position), bonus)
 
 
 @native_inline

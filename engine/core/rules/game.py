@@ -133,8 +133,8 @@ class Game:
             left &= left - 1
         return squares
 
-    def can_declare(self) -> bool:
-        return bool(may_declare(self.current()))
+    def can_declare(self, bonus: i16) -> bool:
+        return bool(may_declare(self.current(), bonus))
 
     def has_moves(self) -> bool:
         moves = declare(Move[MAX_MOVES])

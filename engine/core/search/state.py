@@ -1,6 +1,6 @@
 """What one search thread keeps, and how it steps through the tree."""
 
-from cython import address, bint, int as i32, pointer, sizeof, struct, ushort as u16, void
+from cython import address, bint, int as i32, pointer, short as i16, sizeof, struct, ushort as u16, void
 
 from henka.engine.core.constants import LOWER_BOUND, MATE, MAX_MOVES, MAX_PLY, NO_MOVE, NO_SCORE, PROVEN, UPPER_BOUND
 from henka.engine.core.native import Key, Move, int64_t, memcpy, native, native_inline, prefetch, store_shared
@@ -50,6 +50,7 @@ SearchState = struct(
     last_null_index=i32,  # no repetition reaches back across a null move
     plies_left=i32,  # until the game is drawn by length
     may_declare=bint,
+    declaration_bonuses=i16[2],  # by side
     path_verdicts=int64_t,  # how many lines have ended in a way that holds only for their path
     salt=Key,  # see rules_salt
 )
@@ -58,7 +59,7 @@ SearchState = struct(
 @native
 def rules_salt(state: pointer[SearchState]) -> Key:
     """Hash what a stored mate depends on besides its position, so that one proven under other terms is not found."""
-    salt: Key = scramble(state.may_declare)
+    salt: Key = scramble(state.may_declare + 2 * state.declaration_bonuses[0] + 1024 * state.declaration_bonuses[1])
     critical: i32 = final_occurrence(state.frames[0].position) - 1
     index: i32
     for index in range(state.keys.length):

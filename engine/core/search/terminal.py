@@ -13,6 +13,7 @@ from henka.engine.core.rules.dispatch import (
     may_declare,
     play,
     repetition_loses,
+    side_to_move,
 )
 from henka.engine.core.rules.key_history import KeyHistory, last_key, pop_key
 from henka.engine.core.rules.position import push_position, repetition_verdict
@@ -81,6 +82,6 @@ def terminal_score(state: pointer[SearchState], ply: i32) -> i32:
             return score
     if ply >= state.plies_left:
         return 0 if generate(position, frame.picker.moves, ALL_MOVES) else ply - MATE
-    if state.may_declare and may_declare(position):
+    if state.may_declare and may_declare(position, state.declaration_bonuses[side_to_move(position)]):
         return MATE - ply - 1
     return evaluate(address(state.path), ply) if ply >= MAX_PLY else NO_SCORE

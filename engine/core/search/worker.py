@@ -85,10 +85,13 @@ class Worker:
         signals: Signals,
         node_limit: int64_t,
         plies_left: i32,
-        declares: bint,
+        declaration_bonuses: tuple[int, int] | None,
         network: Network | None,
     ) -> None:
-        """Prepare to search a game's last position. A table serves one kind of game; so does a worker."""
+        """Prepare to search a game's last position. A table serves one kind of game; so does a worker.
+
+        Without `declaration_bonuses`, nobody may declare.
+        """
         state: pointer[SearchState] = self.state
         kind: i32 = game.current().game
         require(self.tt is None or state.frames[0].position.game == kind, "this worker serves another game")
@@ -107,7 +110,8 @@ class Worker:
         state.node_limit = node_limit
         state.aborted = False
         state.plies_left = plies_left
-        state.may_declare = declares
+        state.may_declare = declaration_bonuses is not None
+        state.declaration_bonuses[0], state.declaration_bonuses[1] = declaration_bonuses or (0, 0)
         state.salt = rules_salt(state)
 
     def search(self, depth: i32, alpha: i32, beta: i32, moves: list[int]) -> tuple[int, list[int], bool]:

@@ -42,6 +42,13 @@ def _count_held(tally: bytes, kind: str) -> int:
     return tally[GEOMETRY.pieces[kind]] + tally[GEOMETRY.pieces[kind.lower()]]
 
 
+def missing_points(setup: Setup) -> int:
+    """Count, as a declaration does, the pieces of the full set that the game lacks. A tile is no piece by itself."""
+    pieces = sum(count_in_play(setup, kind) for kind in _FORMS)
+    majors = sum(count_in_play(setup, kind) + _count_held(setup.piles, kind) for kind in "RB")
+    return sum(_FULL_SET.values()) - pieces + 4 * (_FULL_SET["R"] + _FULL_SET["B"] - majors)
+
+
 def check_shogi_pieces(setup: Setup) -> None:
     for side in Side:
         if setup.board.count(_piece(side, "K")) > 1:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
+from ...core import Game
 from ...core.constants import SECOND_SIDE, SHOGI
 from ...errors import InvalidPositionError
 from ...mate import MateRequest, MateResult
 from ...notation import Setup, refuse_extra, write_board, write_fen_tail
 from ...variant import Variant
 from .notation import GEOMETRY, HAND_ORDER, parse_up_to_piles, write_bracketed_hands, write_tally
-from .validation import PIECE_NAMES, check_shogi_pieces, count_in_play
+from .validation import PIECE_NAMES, check_shogi_pieces, count_in_play, missing_points
 
 # The second player gives the handicap from its two far ranks, and moves first.
 _HANDICAP_RANKS = {
@@ -91,6 +92,13 @@ class Shogi(Variant):
         nothing = bytes(SECOND_SIDE)
         first, second = write_tally(tally[:SECOND_SIDE] + nothing), write_tally(nothing + tally[SECOND_SIDE:])
         return f"{title}: Sente {first}, Gote {second}"
+
+    def _declaration_bonuses(self, game: Game, rule: str) -> tuple[int, int]:
+        # The 24-point rule takes 31 points, where the other takes 28 and 27.
+        first, second = (-3, -4) if "24" in rule else (0, 0)
+        if rule.endswith("H"):
+            second += missing_points(Setup(game.board(), game.side(), *game.tallies(), ply=0))
+        return first, second
 
     def repetition_reason(self, is_draw: bool) -> str:
         return "repetition" if is_draw else "perpetual-check"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from henka.engine import Clock
-from henka.engine.searching.timing import budget_for_clock, budget_for_move
+from henka.engine.searching.timing import PrepaidClock, budget_for_clock, budget_for_move
 
 TIMES = st.floats(-1000, 10_000_000) | st.just(0)
 
@@ -12,6 +12,14 @@ def test_no_budget_exceeds_the_time_in_hand(remaining, increment, byoyomi, moves
     budget = budget_for_clock(Clock(remaining, increment, byoyomi, moves_to_go), overhead)
     in_hand = max(0, remaining) + max(0, byoyomi)
     assert 0 < budget.limit <= max(1, in_hand - min(overhead, in_hand / 2)) + 1
+
+
+@given(TIMES, TIMES, TIMES, st.integers(0, 1000))
+def test_a_prepaid_increment_is_planned_for_and_never_overrun(remaining, increment, byoyomi, overhead):
+    in_hand = max(0, remaining, increment)
+    budget = budget_for_clock(PrepaidClock(in_hand, increment, byoyomi), overhead)
+    assert budget.limit <= max(1, in_hand + max(0, byoyomi))
+    assert byoyomi > 0 or budget.target >= 0.9 * increment - 3 * overhead
 
 
 def test_byoyomi_and_movetime_are_used_in_full():

@@ -27,7 +27,8 @@ def judge_shogi_cycle(keys: pointer[KeyHistory], occurrences: i32) -> i32:
 
 
 @native
-def may_declare_shogi(position: pointer[ShogiPosition]) -> bint:
+def may_declare_shogi(position: pointer[ShogiPosition], bonus: i32) -> bint:
+    """Apply the 27-point rule. Each other rule is that one with a `bonus` for the side to move."""
     side: i32 = position.side
     king: Bitboard = SQUARE_BITS[position.kings[side]]
     if not king & ZONES[side] or position.checkers:
@@ -40,4 +41,4 @@ def may_declare_shogi(position: pointer[ShogiPosition]) -> bint:
     kind: i32
     for kind in range(PAWN, BLANK + 1):
         points += count_of(position.hands[side], kind) * (5 if BISHOP <= kind <= ROOK else 1)
-    return points >= 28 - side
+    return points + bonus >= 28 - side

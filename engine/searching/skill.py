@@ -1,0 +1,32 @@
+"""Weaker play. A level looks less far, and draws its move by lot, the better ones more often."""
+
+import math
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from ..core.constants import MAX_MOVES
+from .analysis import Analysis, core_score
+
+__all__: list[str] = []
+
+
+class Skill(NamedTuple):
+    depth: int | None
+    nodes: int | None
+    candidates: int
+    temperature: float
+    """A move that is worse by so many centipawns is e times less likely."""
+
+    def pick(self, lines: Sequence[Analysis], dice: Random) -> Analysis:
+        values = [core_score(line.score) for line in lines]
+        best = max(values)
+        return dice.choices(lines, [math.exp((value - best) / self.temperature) for value in values])[0]
+
+
+# By level, below full strength. The lowest see every move; from level 9 on, each has half as many nodes again.
+SKILLS = (
+    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (800, 520, 360, 250, 175, 120)),
+    *(Skill(2, None, 12, temperature) for temperature in (110, 80, 55)),
+    *(Skill(None, round(600 * 1.5**step), 4 - step // 4, 45 * 0.8**step) for step in range(11)),
+)
