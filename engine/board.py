@@ -17,6 +17,7 @@ __all__ = ["Board", "Outcome"]
 
 # A count this shallow is over before anyone could interrupt it.
 QUICK_PERFT_DEPTH = 3
+_SIDES = tuple(Side)
 
 
 class Outcome(NamedTuple):
@@ -47,7 +48,7 @@ class Board:
 
     @property
     def turn(self) -> Side:
-        return Side(self._game.side())
+        return _SIDES[self._game.side()]
 
     @property
     def key(self) -> int:

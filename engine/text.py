@@ -11,7 +11,8 @@ def decode_text(data: bytes) -> str:
     """Return a file's text without its byte-order mark. Raise ValueError if it is in no encoding that users have."""
     import charset_normalizer
 
-    best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # No threshold: to its measure of mess, a list of moves such as ▲７六歩 looks like noise.
+    best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
     if best is None:
         raise ValueError("it is not text in UTF-8, UTF-16, Shift-JIS or EUC-JP")
     return str(best)
