@@ -16,6 +16,7 @@ from typing import Any
 
 import Cython
 from Cython.Build import cythonize
+from Cython.Compiler import ExprNodes
 from Cython.Compiler.ParseTreeTransforms import InterpretCompilerDirectives
 from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
@@ -45,6 +46,7 @@ GCC_INLINING = [
     "--param=large-stack-frame-growth=100000",
 ]
 CLANG_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline, unused))"]
+IS_TUNING_BUILD = bool(os.environ.get("HENKA_TUNING"))
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("HENKA_SANITIZE") else []
 
 # The core's own decorators, as Cython's directives.
@@ -75,6 +77,22 @@ def teach_cython() -> None:
     transform.try_to_parse_directives, transform.visit_FromImportStatNode = expand, drop_own
 
 
+def make_tunable(numbers: dict[str, Any]) -> None:
+    """Turn each search parameter from a literal into an element of the core's array TUNED."""
+    places = {name: str(place) for place, name in enumerate(numbers["parameters"]())}
+    numbers["TUNING_DEFAULTS"] = tuple(numbers.pop(name) for name in places)
+    transform: Any = InterpretCompilerDirectives
+    visit_name = transform.visit_NameNode
+
+    def look_up(self: Any, node: Any) -> Any:  # noqa: ANN401
+        if node.name not in places:
+            return visit_name(self, node)
+        array = ExprNodes.NameNode(node.pos, name=type(node.name)("TUNED"))
+        return ExprNodes.IndexNode(node.pos, base=array, index=ExprNodes.IntNode(node.pos, value=places[node.name]))
+
+    transform.visit_NameNode = look_up
+
+
 def constants() -> dict[str, object]:
     """Return the numbers to fold in as literals. An outer folder's come first, in place of the imports of them."""
     names: dict[str, object] = {"__name__": "constants"}
@@ -83,6 +101,8 @@ def constants() -> dict[str, object]:
         module = ast.parse(path.read_text(encoding="utf-8"))
         module.body = [node for node in module.body if not (isinstance(node, ast.ImportFrom) and node.level)]
         exec(compile(module, path, "exec"), names)
+    if IS_TUNING_BUILD:
+        make_tunable(names)
     return {name: value for name, value in names.items() if name.isupper()}
 
 

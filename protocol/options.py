@@ -1,6 +1,7 @@
 """The engine's options, for every protocol."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from henka.engine import ENTERING_KING_RULES, VARIANTS
@@ -13,6 +14,7 @@ from henka.engine.facade import (
     MAX_HASH_MEGABYTES,
     MAX_THREADS,
 )
+from henka.engine.searching.tuning import set_parameter, tunable_parameters
 from henka.engine.text import quoted
 
 from .session import Session
@@ -115,6 +117,10 @@ def options_of(session: Session) -> list[Option]:
         Option("More10Table", "string", "auto", set_table),
         Option("Clear Hash", "button", "", lambda _: engine.clear(), "ClearHash"),
         Option("DebugLog", "file", EMPTY, lambda path: session.output.log_to("" if path == EMPTY else path)),
+        *(
+            _spin(name, parameter.default, (parameter.least, parameter.most), partial(set_parameter, name))
+            for name, parameter in tunable_parameters().items()
+        ),
     ]
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .rules.game import Game
     from .search.transposition import TranspositionTable
     from .search.worker import Worker
+    from .startup import is_tuning_build, tune_parameter
     from .training.minibatch import Minibatch
     from .training.samples import Samples, recorded_move
 
@@ -32,7 +33,9 @@ __all__ = [
     "TablebaseWorker",
     "TranspositionTable",
     "Worker",
+    "is_tuning_build",
     "recorded_move",
+    "tune_parameter",
 ]
 
 if not TYPE_CHECKING:

@@ -68,3 +68,6 @@ SECOND_KILLER = 4
 LIST_QUIET_MOVES = 5
 OTHER_QUIET_MOVES = 6
 BAD_CAPTURES = 7
+
+# A tuning build puts the search parameters' defaults here.
+TUNING_DEFAULTS: tuple[int, ...] = ()

@@ -1,14 +1,19 @@
 """What the loader calls before anything else."""
 
-from cython import bint, declare
+from cython import bint, declare, int as i32
 
 from henka.engine.core.native import cpu_runs_avx2_build
+from henka.engine.core.native.memory import require
 from henka.engine.core.nnue.features import prepare_features
 from henka.engine.core.rules.dispatch import prepare_games
 from henka.engine.core.rules.encoding import prepare_keys
 from henka.engine.core.search.reductions import prepare_reductions
 
+from .constants import TUNING_DEFAULTS
+
 tables_are_ready = declare(bint, False)
+# The search parameters, in a tuning build.
+TUNED = declare(i32[256])
 
 
 def supports_avx2() -> bool:
@@ -19,8 +24,21 @@ def prepare_tables() -> None:
     global tables_are_ready
     if tables_are_ready:
         return
+    for place, value in enumerate(TUNING_DEFAULTS):
+        TUNED[place] = value
     prepare_keys()
     prepare_games()
     prepare_features()
     prepare_reductions()
     tables_are_ready = True
+
+
+def is_tuning_build() -> bool:
+    return len(TUNING_DEFAULTS) > 0
+
+
+def tune_parameter(place: i32, value: i32) -> None:
+    """The caller keeps the value within its parameter's range."""
+    require(0 <= place < len(TUNING_DEFAULTS), "no such parameter")
+    TUNED[place] = value
+    prepare_reductions()

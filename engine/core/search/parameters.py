@@ -1,6 +1,7 @@
 """Every search parameter, with its default, its range, and the step by which a tuner should first vary it.
 
-Margins are in centipawns, and reductions in 1024ths of a ply. The build folds the defaults into the core as literals.
+Margins are in centipawns, and reductions in 1024ths of a ply. A release folds the defaults into the core as
+literals. A build with HENKA_TUNING=1 makes them variables, which the engine offers as spin options.
 """
 
 from typing import NamedTuple
@@ -22,7 +23,7 @@ def _tunable(default: int, least: int, most: int, step: int) -> int:
 
 
 def parameters() -> dict[str, Parameter]:
-    return dict(zip(filter(str.isupper, globals()), _declared, strict=True))
+    return dict(zip(filter(str.isupper, globals()), _declared, strict=False))
 
 
 ASPIRATION_DEPTH = _tunable(4, 2, 8, 1)
