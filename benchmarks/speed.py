@@ -1,13 +1,16 @@
-"""Henka beside Fairy-Stockfish, in turn and on one thread each: perft, search, launch and memory.
+"""Henka beside another USI engine, in turn and on one thread each: perft, search, launch and memory.
 
 Then Henka on two threads beside itself on one.
 """
 
 import argparse
 import re
+import shlex
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
+from typing import NamedTuple
 
 from henka.engine import Board
 
@@ -30,11 +33,15 @@ def henka(variant: str = "shogi") -> TimedEngine:
     return engine
 
 
-def fairy_stockfish() -> TimedEngine:
-    engine = TimedEngine(required("fairy-stockfish"))
-    engine.set_option("UCI_Variant", "shogi")
-    engine.set_option("Hash", HASH_MEGABYTES)
-    return engine
+class Peer(NamedTuple):
+    command: list[str]
+    options: list[str]
+
+    def start(self) -> TimedEngine:
+        engine = TimedEngine(*self.command)
+        for option in [f"Hash={HASH_MEGABYTES}", f"USI_Hash={HASH_MEGABYTES}", "Threads=1", *self.options]:
+            engine.set_option(*option.split("=", 1))
+        return engine
 
 
 def perft_speed(engine: TimedEngine, position: str, depth: int) -> tuple[int, float]:
@@ -63,8 +70,8 @@ def compare(title: str, names: tuple[str, str], measure: Callable[[str], tuple[f
     print(f"{'geometric mean':50}{geometric_mean(ratios):8.2f}")
 
 
-def compare_perft(rounds: int) -> None:
-    with henka() as ours, fairy_stockfish() as theirs:
+def compare_perft(peer: Peer, rounds: int) -> None:
+    with henka() as ours, peer.start() as theirs:
 
         def measure(name: str) -> tuple[float, float]:
             position = position_on_line("shogi", SHOGI_LINES[name])
@@ -73,14 +80,14 @@ def compare_perft(rounds: int) -> None:
             )
             if our_nodes != their_nodes:
                 # Fairy-Stockfish 11 counts a pawn-drop mate as a move.
-                print(f"  ({name}: Henka counts {our_nodes}, Fairy-Stockfish {their_nodes})")
+                print(f"  ({name}: Henka counts {our_nodes}, the peer {their_nodes})")
             return our_speed, their_speed
 
-        compare("Shogi perft, leaves a second", ("Henka", "Fairy-Stockfish"), measure, rounds)
+        compare("Shogi perft, leaves a second", ("Henka", "peer"), measure, rounds)
 
 
-def compare_search(rounds: int) -> None:
-    with henka() as shogi, henka("bario") as bario, fairy_stockfish() as theirs:
+def compare_search(peer: Peer, rounds: int) -> None:
+    with henka() as shogi, henka("bario") as bario, peer.start() as theirs:
 
         def on_shogi(engine: TimedEngine, name: str) -> float:
             return search_speed(engine, position_on_line("shogi", SHOGI_LINES[name]), 1500)
@@ -91,7 +98,7 @@ def compare_search(rounds: int) -> None:
         def against_shogi(name: str) -> tuple[float, float]:
             return search_speed(bario, position_on_line("bario", BARIO_LINES[name]), 1500), on_shogi(shogi, name)
 
-        compare("Shogi search, nodes a second", ("Henka", "Fairy-Stockfish"), against_peer, rounds)
+        compare("Shogi search, nodes a second", ("Henka", "peer"), against_peer, rounds)
         compare("Bario search, nodes a second", ("Bario", "shogi"), against_shogi, rounds)
 
 
@@ -106,11 +113,11 @@ def compare_threads(rounds: int) -> None:
         compare("Shogi search, nodes a second", ("two threads", "one thread"), measure, rounds)
 
 
-def compare_launch(rounds: int) -> None:
-    times: dict[str, list[float]] = {"henka": [], "fairy-stockfish": []}
+def compare_launch(peer: Peer, rounds: int) -> None:
+    times: dict[str, list[float]] = {"Henka": [], "peer": []}
     for _ in range(7 * rounds):
-        for name, launches in times.items():
-            with TimedEngine(required(name)) as engine:
+        for command, launches in zip([[required("henka")], peer.command], times.values(), strict=True):
+            with TimedEngine(*command) as engine:
                 launches.append(1000 * engine.launch_seconds)
     print("\nLaunch to usiok, median:", ", ".join(f"{name} {median(ms):.0f} ms" for name, ms in times.items()))
 
@@ -123,14 +130,26 @@ def measure_memory(_: int) -> None:
 
 
 def main() -> None:
-    parts = {"perft": compare_perft, "search": compare_search, "threads": compare_threads}
-    parts |= {"launch": compare_launch, "memory": measure_memory}
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--peer", metavar="COMMAND", help="a USI engine that plays shogi (default: Fairy-Stockfish)")
+    parser.add_argument("--option", action="append", default=[], metavar="NAME=VALUE", help="for the peer")
+    parts = ("perft", "search", "threads", "launch", "memory")
     parser.add_argument("--only", choices=parts, action="append", help="run just this part")
     parser.add_argument("--rounds", type=int, default=3, help="each figure is the median of this many (default: 3)")
     arguments = parser.parse_args()
+    if arguments.peer:
+        peer = Peer(shlex.split(arguments.peer), arguments.option)
+    else:
+        peer = Peer([required("fairy-stockfish")], ["UCI_Variant=shogi", *arguments.option])
+    measures = {
+        "perft": partial(compare_perft, peer),
+        "search": partial(compare_search, peer),
+        "threads": compare_threads,
+        "launch": partial(compare_launch, peer),
+        "memory": measure_memory,
+    }
     for name in arguments.only or parts:
-        parts[name](arguments.rounds)
+        measures[name](arguments.rounds)
 
 
 if __name__ == "__main__":
