@@ -38,7 +38,8 @@ def main() -> None:
     tally = tally_positions(parser.parse_args().files)
     scale = min(range(200, 3000, 10), key=lambda each: squared_error(tally, each))
     drawn = sum(count for (_, halves), count in tally.items() if halves == 1)
-    print(f"{tally.total():,} positions, {drawn / tally.total():.1%} of them in drawn games; the scale is {scale}")
+    evenness = sum(count * 4 * chance(score, scale) * chance(-score, scale) for (score, _), count in tally.items())
+    print(f"{tally.total():,} positions: the scale is {scale}; {drawn / evenness:.1%} of level games are drawn")
     for score in (-2000, -1000, -500, 0, 500, 1000, 2000):
         counts = [tally[score, halves] for halves in range(3)]
         scored = (counts[1] / 2 + counts[2]) / max(1, sum(counts))

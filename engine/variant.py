@@ -108,6 +108,8 @@ class Variant:
 
     chance_scale = 600
     """A lead of so many centipawns wins e games for each one that it loses."""
+    draw_chance = 0.0
+    """Of a level game."""
 
     has_network = False
     has_mate_solver = False

@@ -4,6 +4,7 @@ import threading
 import time
 
 from henka.engine import Analysis, Board, Clock, MateResult, Move, Score, Side
+from henka.engine.searching.chances import wins_draws_losses
 from henka.engine.variant import get_variant
 
 from .dialects import Dialect
@@ -29,7 +30,11 @@ class Reporter:
         ticket.heartbeat = self._beat
 
     def report(self, analysis: Analysis) -> None:
-        line = self._dialect.info(analysis, numbers_lines=self._session.engine.multipv > 1)
+        session = self._session
+        wdl = wins_draws_losses(session.variant, analysis.score) if session.shows_wdl else None
+        if wdl and not analysis.pv and analysis.score.cp == 0:
+            wdl = (0, 1000, 0)  # the game is over
+        line = self._dialect.info(analysis, numbers_lines=session.engine.multipv > 1, wdl=wdl)
         with self._lock:
             self._lines[analysis.multipv - 1 :] = [line]
             self._spoke_at, self._has_interposed = time.perf_counter(), False

@@ -111,6 +111,7 @@ def options_of(session: Session) -> list[Option]:
         _check("OwnBook", False, switch_book, "USI_OwnBook"),
         Option("BookFile", "file", EMPTY, set_book),
         _spin("Seed", 0, (0, _LARGEST_SPIN), engine.seed),
+        _check("UCI_ShowWDL", False, setter(session, "shows_wdl")),
         _check("OmitFutileInterpositions", False, setter(engine, "omits_futile")),
         _check("UseNNUE", True, setter(engine, "use_network")),
         Option("EvalFile", "file", EMPTY, set_network),

@@ -40,6 +40,7 @@ class Session:
         self.chosen_rule: str | None = None
         self.increment_follows_move = False
         self.resign_value = 0
+        self.shows_wdl = False
         self.book = OwnBook()
         self._told: set[str] = set()
         self._evaluation_told = ""

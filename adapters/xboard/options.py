@@ -3,7 +3,7 @@
 from henka.protocol.options import EMPTY, Option, option_key
 
 # XBoard has commands of its own for the first four, and no use for the others.
-_LEFT_OUT = {"variant", "hash", "threads", "ponder", "incrementaftermove", "omitfutileinterpositions"}
+_LEFT_OUT = {"variant", "hash", "threads", "ponder", "incrementaftermove", "showwdl", "omitfutileinterpositions"}
 
 
 def option_features(options: list[Option]) -> list[str]:

@@ -13,3 +13,11 @@ def winning_chance(variant: str, score: Score) -> float:
     if score.cp is None:
         return float((score.mate or 0) > 0)
     return 0.5 + 0.5 * math.tanh(score.cp / get_variant(variant).chance_scale / 2)
+
+
+def wins_draws_losses(variant: str, score: Score) -> tuple[int, int, int]:
+    """Return them in thousandths, for the side to move. Draws are likeliest in a level game."""
+    points = winning_chance(variant, score)
+    draws = round(4000 * points * (1 - points) * get_variant(variant).draw_chance)
+    wins = round(1000 * points - draws / 2)
+    return wins, draws, 1000 - wins - draws

@@ -54,11 +54,13 @@ class Dialect(ABC):
             words.append(f"min {option.bounds[0]} max {option.bounds[1]}")
         return " ".join(words + [f"var {choice}" for choice in option.choices])
 
-    def info(self, analysis: Analysis, *, numbers_lines: bool) -> str:
+    def info(self, analysis: Analysis, *, numbers_lines: bool, wdl: tuple[int, int, int] | None) -> str:
         words = [f"info depth {analysis.depth} seldepth {analysis.seldepth}"]
         if numbers_lines:
             words.append(f"multipv {analysis.multipv}")
         words.append(f"score {self.score(analysis)}" + (" lowerbound" if analysis.is_lower_bound else ""))
+        if wdl:
+            words += ["wdl", *map(str, wdl)]
         speed = _speed(analysis.nodes, analysis.time)
         words.append(f"nodes {analysis.nodes} nps {speed} hashfull {analysis.hashfull} time {int(analysis.time)}")
         if analysis.pv:

@@ -161,3 +161,19 @@ def test_a_book_that_is_missing_or_vanishes_is_named_once(book, start_engine):
     engine.send("go depth 1", "go depth 1")
     lines = engine.finish()
     assert ([book.name in error for error in errors(lines)], len(best_moves(lines))) == ([True], 2)
+
+
+@pytest.mark.parametrize(
+    ("position", "is_right"),
+    [
+        ("startpos", lambda wins, draws, losses: abs(wins - losses) < 100 and 0 < draws < 100),
+        ("sfen 4k4/9/9/9/9/9/9/9/4K4 w 2R2B2G 1", lambda wins, draws, losses: losses > 900),
+        ("sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1", lambda *chances: chances == (1000, 0, 0)),
+        ("startpos moves" + " 5i5h 5a5b 5h5i 5b5a" * 3, lambda *chances: chances == (0, 1000, 0)),
+    ],
+)
+def test_the_chances_of_winning_drawing_and_losing(position, is_right):
+    line = last_info(script(["uci", *options(UCI_ShowWDL="true"), f"position {position}", "go depth 3"]))
+    chances = [int(word) for word in line.partition(" wdl ")[2].split()[:3]]
+    assert sum(chances) == 1000
+    assert is_right(*chances)

@@ -39,7 +39,7 @@ class Bario(Shogi):
     pile_kinds = _TILES
     handicaps: Mapping[str, str] = {}
     is_usi_default = False
-    chance_scale = 1280
+    draw_chance = 0.026
     xboard = XboardSetup(
         letters="PNBRLSU..G.++++++K",
         parent="bughouse",

@@ -59,6 +59,7 @@ class Shogi(Variant):
     has_sfen = True
     is_usi_default = True
     chance_scale = 1260
+    draw_chance = 0.012
     has_network = True
     has_mate_solver = True
 
