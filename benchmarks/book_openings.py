@@ -20,8 +20,7 @@ def main() -> None:
     flags = parser.parse_args()
 
     if flags.shipped:
-        lines = shipped_suite(flags.variant).read_text(encoding="ascii").splitlines()
-        games = [tuple(line.split()[2:]) for line in lines[: flags.count]]
+        games = [tuple(moves) for moves in shipped_suite(flags.variant)[: flags.count]]
     else:
         started = time.process_time()
         games = [opening.moves for opening in BalancedOpenings(flags.variant, flags.seed).draw_many(flags.count)]

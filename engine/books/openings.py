@@ -2,7 +2,7 @@
 
 import random
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from itertools import count
@@ -92,7 +92,7 @@ class BalancedOpenings:
         found = f"only {len(self._seen):,} level openings" if self._seen else "no level opening"
         raise OpeningsError(f"found {found} of {self._plies} plies in {self._variant.title}")
 
-    def draw_many(self, total: int, threads: int = 1) -> Iterator[Opening]:
+    def draw_many(self, total: int, threads: int = 1) -> Generator[Opening, None, None]:
         """Yield the openings from number 1 on. Threads only work ahead, and change none of them."""
         pool = ThreadPoolExecutor(threads)
         try:
@@ -123,6 +123,7 @@ def opening_of(board: Board) -> Opening:
     return Opening(get_variant(board.variant).at_move_one(board.sfen()), tuple(map(str, board.move_stack)))
 
 
-def shipped_suite(variant: str) -> Path:
-    """Return a file with a line `startpos moves …` for each opening."""
-    return Path(__file__).parent.parent / "games" / get_variant(variant).name / "openings.txt"
+def shipped_suite(variant: str) -> list[list[str]]:
+    """Return the moves of each opening that comes with Henka."""
+    path = Path(__file__).parent.parent / "games" / get_variant(variant).name / "openings.txt"
+    return [line.removeprefix("startpos moves").split() for line in path.read_text(encoding="ascii").splitlines()]
