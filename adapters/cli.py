@@ -15,6 +15,7 @@ from .daemon import serve
 _COMMANDS = {
     "analyse": ("henka.adapters.analyse", "review games: the score, best move and mistakes, move by move"),
     "bench": ("henka.adapters.bench", "search fixed positions; the node count is the build's signature"),
+    "book": ("henka.adapters.book.command", "make balanced openings for matches, or a book for the engine"),
     "convert": ("henka.adapters.convert", "write game records as KIF, KI2, CSA, PGN or USI lines"),
     "match": ("henka.adapters.match.cli.command", "referee games between engines"),
     "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),

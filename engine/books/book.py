@@ -109,8 +109,7 @@ class Book:
         position = self._variant.at_move_one(board.sfen())
         with self._naming_faults(), contextlib.suppress(TimeoutError):
             entries = list(self._find(position, deadline)) or [
-                entry._replace(move=self._rotation.move(entry.move), ponder=self._rotation.move(entry.ponder))
-                for entry in self._find(self._rotation.position(position), deadline)
+                self._rotation.book_move(entry) for entry in self._find(self._rotation.position(position), deadline)
             ]
             legal: dict[Move, BookMove] = {}
             for entry in entries:

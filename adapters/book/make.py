@@ -1,0 +1,68 @@
+"""`henka book make`."""
+
+import os
+from argparse import Namespace
+
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.common.journal import replace_file
+from henka.adapters.common.progress import progress_display
+from henka.adapters.record_files import Source
+from henka.engine import Board, InvalidPositionError
+from henka.engine.books.book_format import BookMove, book_lines
+from henka.engine.books.book_tally import BookTally
+from henka.engine.system import usable_cores
+from henka.engine.variant import get_variant
+
+from .flags import SEARCH_DEFAULTS
+from .from_search import Plan, book_from_search
+
+
+def make_book(flags: Namespace) -> int:
+    foreign = [*SEARCH_DEFAULTS, "position"] if flags.files else ["min_games", "keep_going"]
+    for name in foreign:
+        if getattr(flags, name) is not None and getattr(flags, name) is not False:
+            kind = "by search, so name no records" if flags.files else "from records, so name some"
+            raise UsageError(f"--{name.replace('_', '-')} is for a book {kind}")
+    return _from_records(flags) if flags.files else _from_search(flags)
+
+
+def _from_search(flags: Namespace) -> int:
+    variant = get_variant(flags.variant)
+    if variant.has_tablebase:
+        raise UsageError(f"{variant.title} needs no book by search: `henka solve` builds a table that plays better")
+    try:
+        root = Board(variant.name, variant.handicaps.get(flags.position, flags.position))
+    except InvalidPositionError as error:
+        names = f"; the handicaps are {', '.join(variant.handicaps)}" if variant.handicaps else ""
+        raise UsageError(f"--position: {error}{'' if '/' in flags.position else names}") from None
+    if root.outcome() or root.can_declare():
+        raise UsageError("--position: the game is already decided")
+    given = {name: value for name in SEARCH_DEFAULTS if (value := getattr(flags, name)) is not None}
+    plan = Plan(root, plies=flags.plies, concurrency=flags.concurrency or usable_cores(), **SEARCH_DEFAULTS | given)
+    _write(flags, book_from_search(plan, flags.out.with_name(f"{flags.out.name}.journal")), plan.margin)
+    return 0
+
+
+def _from_records(flags: Namespace) -> int:
+    names = map(os.path.expanduser, flags.files)
+    if flags.out.exists() and any(os.path.exists(name) and flags.out.samefile(name) for name in names):
+        raise UsageError(f"--out {flags.out} is one of the files to read; choose another name")
+    source, tally = Source(flags, None), BookTally(flags.plies)
+    with progress_display("Reading games") as progress:
+        for game in source:
+            try:
+                tally.add(game.record)
+            except ValueError as error:
+                source.fail(f"{game.title}: {error}")
+            progress(source.share)
+    book = tally.positions(flags.min_games or 1)
+    if not book:
+        raise CommandError("the book would be empty: no move was played often enough without always losing")
+    _write(flags, book)
+    return 1 if source.failures else 0
+
+
+def _write(flags: Namespace, book: dict[str, list[BookMove]], margin: int | None = None) -> None:
+    replace_file(flags.out, book_lines(book, margin))
+    print(f"{flags.out}: {len(book):,} positions, {sum(map(len, book.values())):,} moves")
