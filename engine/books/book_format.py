@@ -27,7 +27,12 @@ class BookMove(NamedTuple):
 
 def words_of(line: str) -> list[str]:
     """Return a line's words without its comment."""
-    return line.partition("#")[0].partition("//")[0].split()
+    text = line.partition("#")[0].partition("//")[0].strip()
+    fields = text.split(" ")
+    # Some of ShogiHome's books leave the score and the depth empty, between their spaces.
+    if len(fields) == 5 and fields[1] and "\t" not in text and MOVE_SHAPE.fullmatch(fields[0]):
+        return [field or _ABSENT for field in fields]
+    return text.split()
 
 
 def parse_move_line(words: list[str]) -> BookMove | None:

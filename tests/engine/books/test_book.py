@@ -86,6 +86,12 @@ def test_missing_fields_have_defaults_and_an_illegal_reply_is_dropped(book_of):
     assert choices(book, played()).keys() == {"7g7f", "2g2f", "5g5f 5c5d"}
 
 
+def test_an_empty_score_does_not_make_the_count_a_score(book_of):
+    book = book_of(f"sfen {START}\n7g7f none   80\n2g2f 8c8d  20 3\n")
+    expected = [BookMove("7g7f", weight=80), BookMove("2g2f", "8c8d", depth=20, weight=3)]
+    assert list(book.moves(played(), seconds=60).values()) == expected
+
+
 def test_hands_tell_positions_apart_in_any_order_of_spelling(book_of):
     book = book_of("sfen 4k4/9/9/9/9/9/9/9/4K4 b p2PG 9\nG*5e\nsfen 4k4/9/9/9/9/9/9/9/4K4 b GPp 9\nG*4e\n")
     assert choices(book, Board("shogi", "4k4/9/9/9/9/9/9/9/4K4 b G2Pp 1")).keys() == {"G*5e"}
