@@ -16,10 +16,12 @@ _COMMANDS = {
     "analyse": ("henka.adapters.analyse", "review games: the score, best move and mistakes, move by move"),
     "bench": ("henka.adapters.bench", "search fixed positions; the node count is the build's signature"),
     "book": ("henka.adapters.book.command", "make balanced openings for matches, or a book for the engine"),
+    "check": ("henka.adapters.check.command", "test any USI or UCI engine against the protocol and our rules"),
     "convert": ("henka.adapters.convert", "write game records as KIF, KI2, CSA, PGN or USI lines"),
     "match": ("henka.adapters.match.cli.command", "referee games between engines"),
     "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),
     "solve": ("henka.adapters.solve", "build the MORE10 table, or look a position up in it"),
+    "suite": ("henka.adapters.suite.command", "run test positions: EPD's bm, am and dm, and perft counts"),
     "train": ("henka.adapters.train.command", "learn an evaluation network from self-play"),
 }
 _DESCRIPTION = """\
