@@ -9,8 +9,8 @@ from henka.engine.facade import FULL_STRENGTH
 
 from .programs import required
 
-# Only full strength needs a limit. This one is about a twentieth of a second.
-NODES = 60_000
+# Only full strength needs a limit. This one is about a fifteenth of a second.
+NODES = 100_000
 
 
 def score(variant: str, level: int, games: int) -> str:

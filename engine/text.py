@@ -12,7 +12,9 @@ def decode_text(data: bytes) -> str:
     import charset_normalizer
 
     # No threshold: to its measure of mess, a list of moves such as ▲７六歩 looks like noise.
-    best = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf")).best()
+    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
+    # They come best first, but a few accented letters in UTF-8 can pass for Shift-JIS.
+    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
     if best is None:
         raise ValueError("it is not text in UTF-8, UTF-16, Shift-JIS or EUC-JP")
     return str(best)

@@ -24,9 +24,9 @@ class Skill(NamedTuple):
         return dice.choices(lines, [math.exp((value - best) / self.temperature) for value in values])[0]
 
 
-# By level, below full strength. The lowest see every move; from level 9 on, each has half as many nodes again.
+# By level, below full strength. A temperature under about 120 costs little, so from there on the nodes make the steps.
 SKILLS = (
-    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (800, 520, 360, 250, 175, 120)),
-    *(Skill(2, None, 12, temperature) for temperature in (110, 80, 55)),
-    *(Skill(None, round(600 * 1.5**step), 4 - step // 4, 45 * 0.8**step) for step in range(11)),
+    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (800, 660, 540, 440, 360, 290, 230, 170)),
+    Skill(2, None, 12, 130),
+    *(Skill(None, round(900 * 1.5**step), 3 - step // 6, 60 * 0.85**step) for step in range(11)),
 )
