@@ -54,10 +54,10 @@ def test_a_wrong_call(arguments, cause):
 
 def test_a_damaged_file_is_named(tmp_path):
     before = solve(TWO_EACH, "--folder", tmp_path)
-    (tmp_path / "2v2.v1.table").write_bytes(b"HENKA")
+    (tmp_path / "2v2.v2.table").write_bytes(b"HENKA")
     after = solve(TWO_EACH, "--folder", tmp_path)
     assert (after.returncode, after.stdout) == (0, before.stdout)
-    assert f"{tmp_path / '2v2.v1.table'} has 5 bytes" in after.stderr
+    assert f"{tmp_path / '2v2.v2.table'} has 5 bytes" in after.stderr
 
 
 def test_a_full_disk_does_no_harm(tmp_path):
@@ -66,7 +66,7 @@ def test_a_full_disk_does_no_harm(tmp_path):
     )
     assert (done.returncode, done.stdout) == (1, "")
     assert done.stderr.splitlines()[-1] == f"henka: error: cannot write the MORE10 table in {tmp_path}: File too large"
-    assert sorted(files_in(tmp_path)) == ["1v1.v1.table", "1v2.v1.table", "2v1.v1.table"]
+    assert sorted(files_in(tmp_path)) == ["1v1.v2.table", "1v2.v2.table", "2v1.v2.table"]
     assert solve(TWO_EACH, "--folder", tmp_path).returncode == 0
 
 
@@ -91,7 +91,7 @@ def test_a_terminal_gets_a_bar_and_an_interrupt_ends_the_build(tmp_path, monkeyp
         timeout=PATIENCE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    child.expect(r"Solving MORE10: \d+%")
+    child.expect(r"Solving MORE10:? \d+%")
     child.sendintr()
     child.expect(pexpect.EOF)
     child.close()

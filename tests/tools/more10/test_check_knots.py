@@ -1,14 +1,13 @@
 import copy
-import json
 from itertools import permutations
 
 import pytest
 
-from tools.more10.checker.__main__ import KNOTS_PATH
+from tools.more10.checker.__main__ import KNOTS_PATHS
 from tools.more10.checker.flaws import FlawError
-from tools.more10.checker.knots import check_knots
+from tools.more10.checker.knots import check_knots, read_knots
 
-CERTIFICATE = json.loads(KNOTS_PATH.read_bytes())
+KNOTS = read_knots(KNOTS_PATHS)
 
 
 def claim_an_unproven_win(knots):
@@ -51,6 +50,18 @@ def repeat_a_knot(knots):
     knots.append(knots[0])
 
 
+def count_from_the_end(knots):
+    knots[0]["strategies"][0][0][0] -= len(knots[0]["positions"])
+
+
+def add_what_is_no_position(knots):
+    knots[0]["positions"].append("K.k")
+
+
+def add_too_many_pieces(knots):
+    knots[0]["positions"].append("KDTU..utdk")
+
+
 @pytest.mark.parametrize(
     ("spoil", "flaw"),
     [
@@ -63,11 +74,14 @@ def repeat_a_knot(knots):
         (hide_a_move, "the moves are wrong"),
         (rely_on_a_later_knot, "lets the opponent out"),
         (repeat_a_knot, "share a position"),
+        (count_from_the_end, "names no position"),
+        (add_what_is_no_position, "what is no position"),
+        (add_too_many_pieces, "is no endgame"),
     ],
 )
 def test_the_checker_refuses_a_false_proof(spoil, flaw):
-    knots = [copy.deepcopy(knot) for knot in CERTIFICATE["knots"] if knot["positions"][0].count(".") == 8]
-    assert check_knots({"version": 1, "knots": knots})
+    knots = [copy.deepcopy(knot) for knot in KNOTS if knot["positions"][0].count(".") == 8]
+    assert check_knots(knots)
     spoil(knots)
     with pytest.raises(FlawError, match=flaw):
-        check_knots({"version": 1, "knots": knots})
+        check_knots(knots)

@@ -48,7 +48,7 @@ def needed_for(position, hints):
 def endgame_reader(tmp_path_factory):
     table = Tablebase(tmp_path_factory.mktemp("endgames"))
     table.build(Board("more10", "uu/2/2/2/UU w"))
-    return table._files.load(Material(2, 2).classes_needed())
+    return table._files.open(Material(2, 2).classes_needed()).reader
 
 
 @pytest.fixture

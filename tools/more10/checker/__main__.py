@@ -9,20 +9,21 @@ from pathlib import Path
 
 from .flaws import FlawError
 from .hints import check_hints, read_hints
-from .knots import check_knots
+from .knots import check_knots, read_knots
 from .start import check_start
 
 CERTIFICATES = Path(__file__).parents[3] / "engine" / "games" / "more10" / "tablebase"
-KNOTS_PATH = CERTIFICATES / "knots.json"
+KNOTS_PATHS = [CERTIFICATES / "knots.json", CERTIFICATES / "more-knots.json"]
 START_PATH = CERTIFICATES / "start.json"
 HINTS_PATH = Path(__file__).parent.with_name("hints.txt.xz")
 
 
-def check(knots_path: Path, hints_path: Path, start_path: Path) -> None:
-    knots, start = (json.loads(path.read_bytes()) for path in (knots_path, start_path))
+def check(knots_paths: list[Path], hints_path: Path, start_path: Path) -> None:
+    knots = read_knots(knots_paths)
+    start = json.loads(start_path.read_bytes())
     hints = read_hints(hints_path)
     endgames = check_knots(knots)
-    print(f"The {len(knots['knots'])} knots hold. Endgames decided, with or without the repetition rule:")
+    print(f"The {len(knots)} knots hold. Endgames decided, with or without the repetition rule:")
     counts = Counter((sum(map(str.isupper, name)), sum(map(str.islower, name)), won) for name, won in endgames.items())
     for movers, waiters in sorted({key[:2] for key in counts if key[0]}):
         print(f"  {movers}v{waiters}: {counts[movers, waiters, True]:,} won, {counts[movers, waiters, False]:,} lost")
@@ -37,7 +38,8 @@ def check(knots_path: Path, hints_path: Path, start_path: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m tools.more10.checker", description=__doc__)
-    for name, path in (("knots", KNOTS_PATH), ("hints", HINTS_PATH), ("start", START_PATH)):
+    parser.add_argument("--knots", type=Path, nargs="+", default=KNOTS_PATHS, metavar="FILE", help="other knots")
+    for name, path in (("hints", HINTS_PATH), ("start", START_PATH)):
         parser.add_argument(f"--{name}", type=Path, default=path, metavar="FILE", help=f"in place of {path.name}")
     arguments = parser.parse_args()
     try:

@@ -11,9 +11,8 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from .flaws import FlawError, demand
+from .knots import ENDGAME_PIECES
 from .rules import canonical, most_pieces, successors
-
-ENDGAME_PIECES = 2
 
 
 def read_hints(path: Path) -> dict[str, str]:

@@ -4,12 +4,16 @@ Results hold for a game that starts there, or has just had a capture. They are f
 ones alone, so the winner never returns to a position, or to a knot that it has left.
 """
 
+import json
+import re
 from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from .flaws import demand
 from .rules import all_positions, mirrored, most_pieces, successors
 
+ENDGAME_PIECES = 2
 NO_GUARD = -1
 
 
@@ -76,6 +80,8 @@ def knot_results(knot: dict[str, Any], wins: dict[str, bool]) -> dict[str, bool]
     demand(all(mirrored(name) in numbers for name in names), "a knot lacks a mirror image")
     moves = [sorted(numbers[after] for after in successors(name) if after in numbers) for name in names]
     demand(moves == knot["moves"], "the moves are wrong")
+    numbered = [*knot["won"], *knot["lost"], *(at for steps in knot["strategies"] for step in steps for at in step[:2])]
+    demand(all(0 <= number < len(names) for number in numbered), "a number names no position")
     sealed = {numbers[name] for name in names if all(after in numbers or wins.get(after) for after in successors(name))}
     proven = {}
     for steps in knot["strategies"]:
@@ -87,12 +93,20 @@ def knot_results(knot: dict[str, Any], wins: dict[str, bool]) -> dict[str, bool]
     return claimed
 
 
-def check_knots(certificate: dict[str, Any]) -> dict[str, bool]:
+def read_knots(paths: list[Path]) -> list[dict[str, Any]]:
+    files = [json.loads(path.read_bytes()) for path in paths]
+    demand(all(file["version"] == 1 for file in files), "unknown version")
+    return [knot for file in files for knot in file["knots"]]
+
+
+def check_knots(knots: list[dict[str, Any]]) -> dict[str, bool]:
     """Return whether the side to move wins, for every position of the knots' material that is decided."""
-    demand(certificate["version"] == 1, "unknown version")
-    tied = [name for knot in certificate["knots"] for name in knot["positions"]]
+    tied = [name for knot in knots for name in knot["positions"]]
     demand(len(tied) == len(set(tied)), "two knots share a position")
-    results = Results(max(map(most_pieces, tied)), set(tied))
-    for knot in certificate["knots"]:
+    demand(all(re.fullmatch("[.UDTKudtk]{10}", name) for name in tied), "a knot holds what is no position")
+    pieces = max(map(most_pieces, tied))
+    demand(pieces <= ENDGAME_PIECES, "a knot is no endgame")
+    results = Results(pieces, set(tied))
+    for knot in knots:
         results.add(knot_results(knot, results.wins))
     return results.wins

@@ -1,19 +1,24 @@
-"""Builds the files that are missing or damaged. Each finished pair of classes is kept, so a build resumes."""
+"""Builds the newest version's missing or damaged files. Each finished pair of classes is kept, so a build resumes."""
 
 import contextlib
+import errno
 from collections.abc import Callable, Iterator
 
 import filelock
 
 from henka.engine.errors import DamagedTablebaseError, MissingTablebaseError, TablebaseError
 
-from .certificate import shipped_certificate
+from .certificate import NEWEST_VERSION, shipped_certificate
 from .files import write_file
 from .folder import TablebaseFolder
 from .materials import Material
 from .retrograde import solve_pair
 
 _LOCK_POLL_SECONDS = 0.05
+
+
+class _ReadOnlyError(TablebaseError):
+    """The user may not write in the folder."""
 
 
 class Build:
@@ -31,7 +36,24 @@ class Build:
         self._work = 0
 
     def run(self, goal: Material) -> int:
-        """Return how many files were missing or damaged."""
+        """Return how many files were built."""
+        try:
+            return self._build(goal)
+        except _ReadOnlyError as error:
+            if not self._older_version_serves(goal):
+                raise
+            self._notify(f"{error}; using the files of an earlier release")
+            return 0
+
+    def _older_version_serves(self, goal: Material) -> bool:
+        classes = goal.classes_needed()
+        try:
+            self._folder.check(classes, self._folder.open(classes).version)
+        except TablebaseError:
+            return False
+        return True
+
+    def _build(self, goal: Material) -> int:
         faulty = {material: fault for material in goal.classes_needed() if (fault := self._fault(material))}
         for fault in faulty.values():
             if isinstance(fault, DamagedTablebaseError):
@@ -49,7 +71,7 @@ class Build:
 
     def _fault(self, material: Material) -> TablebaseError | None:
         try:
-            self._folder.check(material)
+            self._folder.check([material], NEWEST_VERSION)
         except (MissingTablebaseError, DamagedTablebaseError) as fault:
             return fault
         return None
@@ -64,8 +86,8 @@ class Build:
             if not wanted:
                 return
             below = [material for material in larger.classes_needed() if sum(material) == sum(larger) - 1]
-            smaller = self._folder.load(below)
-            knots = shipped_certificate().knots
+            smaller = self._folder.load(below, NEWEST_VERSION)
+            knots = shipped_certificate(NEWEST_VERSION).knots
             solved = solve_pair(larger, smaller, knots, self._threads, lambda share: self._report(larger, share))
             with self._writing():
                 for material in wanted:
@@ -77,7 +99,9 @@ class Build:
             yield
         except OSError as error:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-            raise TablebaseError(f"cannot write the MORE10 table in {self._folder.path}: {cause}") from None
+            is_read_only = isinstance(error, PermissionError) or error.errno == errno.EROFS
+            fault = _ReadOnlyError if is_read_only else TablebaseError
+            raise fault(f"cannot write the MORE10 table in {self._folder.path}: {cause}") from None
 
     @contextlib.contextmanager
     def _lock(self, larger: Material) -> Iterator[None]:

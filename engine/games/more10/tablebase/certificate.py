@@ -1,4 +1,4 @@
-"""Reads knots.json, the certificate of the repetition fights that are proven. docs/more10.md explains the proof.
+"""Reads the certificate of the repetition fights that are proven. docs/more10.md explains the proof.
 
 A position is named by its ten squares from a1, b1 to b5 as the side to move sees them, its pieces in upper case.
 """
@@ -13,7 +13,9 @@ from henka.engine.core.constants import SECOND_SIDE
 
 from .materials import Material
 
-CERTIFICATE_PATH = Path(__file__).with_name("knots.json")
+# Each version of the tablebase adds one of these. Its files hold their checksum, so a released one never changes.
+KNOT_FILES = ("knots.json", "more-knots.json")
+NEWEST_VERSION = len(KNOT_FILES)
 NO_GUARD = -1
 
 _LETTERS = b".UDTKudtk"
@@ -26,7 +28,7 @@ class Knot(NamedTuple):
     """Positions among which play can circle. Each is given by its place in `positions`."""
 
     rank: int
-    """The entry of those that are lost; the won ones have the next. Every way out of the knot has a smaller one."""
+    """The entry of those that are lost; the won ones have the next. A strategy's ways out have smaller ones."""
     positions: list[str]
     moves: list[list[int]]
     """For each position, those of the knot that one move reaches."""
@@ -41,14 +43,18 @@ class Knot(NamedTuple):
 
 
 class Certificate(NamedTuple):
+    """The knots from which one version of the tablebase is built."""
+
     checksum: int
     knots: list[Knot]
 
 
 @cache
-def shipped_certificate() -> Certificate:
-    text = CERTIFICATE_PATH.read_text(encoding="ascii")
-    return Certificate(zlib.crc32(text.encode()), [Knot(**knot) for knot in json.loads(text)["knots"]])
+def shipped_certificate(version: int) -> Certificate:
+    earlier = shipped_certificate(version - 1) if version > 1 else Certificate(0, [])
+    text = Path(__file__).with_name(KNOT_FILES[version - 1]).read_text(encoding="ascii")
+    knots = [Knot(**knot) for knot in json.loads(text)["knots"]]
+    return Certificate(zlib.crc32(text.encode(), earlier.checksum), earlier.knots + knots)
 
 
 def position_name(squares: bytes, side: int) -> str:

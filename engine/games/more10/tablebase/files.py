@@ -8,23 +8,22 @@ from pathlib import Path
 from henka.engine.errors import DamagedTablebaseError, MissingTablebaseError, TablebaseError
 from henka.engine.system import write_atomically
 
-from .certificate import shipped_certificate
+from .certificate import NEWEST_VERSION, shipped_certificate
 from .core.constants import TABLEBASE_BLOCK_BYTES
 from .materials import Material
 
-FORMAT_VERSION = 1
 _MAGIC = b"HENKAM10"
 _HEADER = struct.Struct("<8sHBBI")
 _CHECKSUM = struct.Struct("<I")
 _Identity = tuple[int, int, int, int]
 
 
-def file_path(folder: Path, material: Material) -> Path:
-    return folder / f"{material}.v{FORMAT_VERSION}.table"
+def file_path(folder: Path, material: Material, version: int) -> Path:
+    return folder / f"{material}.v{version}.table"
 
 
-def _header(material: Material) -> bytes:
-    return _HEADER.pack(_MAGIC, FORMAT_VERSION, *material, shipped_certificate().checksum)
+def _header(material: Material, version: int) -> bytes:
+    return _HEADER.pack(_MAGIC, version, *material, shipped_certificate(version).checksum)
 
 
 def _block_count(material: Material) -> int:
@@ -38,8 +37,9 @@ def _block_checksum(entries: memoryview, block: int) -> int:
 def write_file(folder: Path, material: Material, entries: memoryview) -> None:
     """Replace a class's file at one stroke, or raise and leave nothing behind. The caller holds the class's lock."""
     checksums = (_CHECKSUM.pack(_block_checksum(entries, block)) for block in range(_block_count(material)))
-    preamble = _header(material) + b"".join(checksums)
-    write_atomically(file_path(folder, material), [preamble, _CHECKSUM.pack(zlib.crc32(preamble)), entries])
+    preamble = _header(material, NEWEST_VERSION) + b"".join(checksums)
+    path = file_path(folder, material, NEWEST_VERSION)
+    write_atomically(path, [preamble, _CHECKSUM.pack(zlib.crc32(preamble)), entries])
 
 
 class TablebaseFile:
@@ -48,15 +48,15 @@ class TablebaseFile:
     The file is never mapped, and is open only while it is read: anyone may overwrite or replace it at any moment.
     """
 
-    def __init__(self, folder: Path, material: Material) -> None:
-        self.path = file_path(folder, material)
+    def __init__(self, folder: Path, material: Material, version: int) -> None:
+        self.path = file_path(folder, material, version)
         self._fault: str | None = None
         self._blocks = _block_count(material)
         self._entries_start = _HEADER.size + _CHECKSUM.size * (self._blocks + 1)
         self._preamble = self._read_preamble(self._entries_start + material.size())
         if self._preamble[-_CHECKSUM.size :] != _CHECKSUM.pack(zlib.crc32(self._preamble[: -_CHECKSUM.size])):
             raise self._damage("has a damaged header")
-        if not self._preamble.startswith(_header(material)):
+        if not self._preamble.startswith(_header(material, version)):
             raise self._damage("belongs to another release or other material")
         try:
             # Unlike a bytearray, anonymous pages take no memory until they are written.

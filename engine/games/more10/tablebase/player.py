@@ -25,8 +25,7 @@ class More10Player(TablebasePlayer):
 
     def prepare(self) -> None:
         with contextlib.suppress(TablebaseError):
-            self._files.open(EVERYTHING.classes_needed())
-            prepare_strategies()
+            prepare_strategies(self._files.open(EVERYTHING.classes_needed()).version)
 
     def search(self, request: Request) -> Analysis:
         files = self._files.open(material_of(request.board).classes_needed())
@@ -39,7 +38,7 @@ class More10Player(TablebasePlayer):
 
 class _SafeMoveSearch(Deepening):
     def __init__(self, request: Request, worker: TablebaseWorker, files: OpenFiles) -> None:
-        add_strategy_proofs(worker, request.board, request.moves, enough=request.multipv)
+        add_strategy_proofs(worker, files.version, request.board, request.moves, enough=request.multipv)
         # The most promising go first, should the limits allow no more; the sorting keeps that order among equals.
         moves = sorted(request.moves, key=lambda move: _worth_to_opponent(worker.position_after(move)[2]))
         scores = {move: worker.move_score(move) for move in moves}

@@ -19,8 +19,8 @@ class Strategy:
     that the opponent enters, so the reply cannot stand more often than the guard still can, plus once if it can be
     reached without passing it."""
 
-    def __init__(self, knot: Knot, steps: list[list[int]]) -> None:
-        self._moves = knot.moves
+    def __init__(self, moves: list[list[int]], steps: list[list[int]]) -> None:
+        self._moves = moves
         self._replies = {step[0]: step[1] for step in steps}
         self._guards = {step[1]: step[2] if len(step) > 2 else step[0] for step in steps}
 
@@ -64,7 +64,7 @@ class KnotPlayer:
 
     @cached_property
     def _strategies(self) -> list[Strategy]:
-        return [Strategy(self.knot, steps) for steps in self.knot.strategies]
+        return [Strategy(self.knot.moves, steps) for steps in self.knot.strategies]
 
     def prepare(self) -> None:
         for strategy in self._strategies:
@@ -91,23 +91,23 @@ class KnotPlayer:
 
 
 @cache
-def _players_by_position() -> dict[str, KnotPlayer]:
-    players = map(KnotPlayer, shipped_certificate().knots)
+def _players_by_position(version: int) -> dict[str, KnotPlayer]:
+    players = map(KnotPlayer, shipped_certificate(version).knots)
     return {name: player for player in players for name in player.numbers}
 
 
-def prepare_strategies() -> None:
+def prepare_strategies(version: int) -> None:
     """Work out in advance what is otherwise worked out when first needed."""
-    for player in set(_players_by_position().values()):
+    for player in set(_players_by_position(version).values()):
         player.prepare()
 
 
-def add_strategy_proofs(worker: TablebaseWorker, board: Board, moves: list[int], enough: int) -> None:
+def add_strategy_proofs(worker: TablebaseWorker, version: int, board: Board, moves: list[int], enough: int) -> None:
     """Tell a worker which of some moves win by a strategy under the game's history, until it knows enough of them."""
     larger = material_of(board).pair()[0]
-    if all(knot.material() != larger for knot in shipped_certificate().knots):
+    if all(knot.material() != larger for knot in shipped_certificate(version).knots):
         return
-    players = _players_by_position()
+    players = _players_by_position(version)
     faced: dict[str, int] = {}
     left: dict[str, int] = {}
     # What the history has spoiled: each knot that it has touched, and each entry that has stood twice.

@@ -29,7 +29,8 @@ class Totals(NamedTuple):
 class Tablebase:
     """A folder of table files, which may be empty. Only `build` writes to it. Any thread may call any method.
 
-    A question raises MissingTablebaseError or DamagedTablebaseError if a file that it needs is not fit to answer.
+    A question is answered by the newest version that has the files for it.
+    It raises MissingTablebaseError or DamagedTablebaseError if a file that it needs is not fit to answer.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -42,8 +43,8 @@ class Tablebase:
 
     def check(self) -> None:
         """Raise TablebaseError unless every file is there and sound."""
-        for material in EVERYTHING.classes_needed():
-            self._files.check(material)
+        classes = EVERYTHING.classes_needed()
+        self._files.check(classes, self._files.open(classes).version)
 
     def build(
         self,
@@ -85,7 +86,8 @@ class Tablebase:
     def totals(self, material: Material | None = None) -> Totals:
         """Count the positions of one class, or of all."""
         classes = EVERYTHING.classes_needed() if material is None else [material]
-        histograms = [self._files.load([each]).histogram(*each) for each in classes]
+        version = self._files.open(classes).version
+        histograms = [self._files.load([each], version).histogram(*each) for each in classes]
         counts = [sum(column) for column in zip(*histograms, strict=True)]
         return Totals(
             wins=sum(counts[1:REPETITION_RANK:2]),

@@ -41,7 +41,7 @@ def appraise(board: Board, files: OpenFiles) -> tuple[Value, list[tuple[Move, Va
         return Value("win" if outcome.winner == board.turn else "loss", 0), []
     worker = TablebaseWorker(board._game, files.reader, TranspositionTable(_HASH_MEGABYTES), Signals(), _NODE_LIMIT)
     codes = board._game.legal_moves()
-    add_strategy_proofs(worker, board, codes, enough=len(codes))
+    add_strategy_proofs(worker, files.version, board, codes, enough=len(codes))
     scores = [(move, worker.move_score(move._code)) for move in sorted(board.legal_moves, key=str)]
     scores.sort(key=lambda pair: -(pair[1] or 0))
     best = worker.score() if scores[0][1] is None else scores[0][1]

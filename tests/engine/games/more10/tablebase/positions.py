@@ -3,7 +3,9 @@
 from henka.engine import Board, Limits
 from henka.engine.errors import TablebaseError
 from henka.engine.facade import Engine
-from henka.engine.games.more10.tablebase.certificate import position_name
+from henka.engine.games.more10.tablebase.certificate import NEWEST_VERSION, position_name, shipped_certificate
+
+KNOTS = shipped_certificate(NEWEST_VERSION).knots
 
 
 def board_named(name):

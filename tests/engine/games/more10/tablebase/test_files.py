@@ -31,7 +31,7 @@ def test_a_question_builds_only_what_it_needs(tmp_path):
     with pytest.raises(MissingTablebaseError):
         table.value(ONE_EACH)
     assert table.build(ONE_AGAINST_TWO) == 3
-    assert sorted(contents(table)) == ["1v1.v1.table", "1v2.v1.table", "2v1.v1.table"]
+    assert sorted(contents(table)) == ["1v1.v2.table", "1v2.v2.table", "2v1.v2.table"]
     assert (covers(table, ONE_EACH), covers(table, TWO_EACH)) == (True, False)
     with pytest.raises(MissingTablebaseError):
         table.check()
@@ -68,16 +68,16 @@ DAMAGE = {
     "another version": lambda path: flip_byte(path, 8),
     "a wrong checksum": lambda path: flip_byte(path, 17),
     "a wrong entry": lambda path: flip_byte(path, -1),
-    "another class": lambda path: path.write_bytes(path.with_name("1v2.v1.table").read_bytes()),
+    "another class": lambda path: path.write_bytes(path.with_name("1v2.v2.table").read_bytes()),
 }
 
 
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 def test_a_damaged_file_is_named_and_rebuilt(endgames, own_endgames, damage):
-    path = own_endgames.folder / "2v1.v1.table"
+    path = own_endgames.folder / "2v1.v2.table"
     assert covers(own_endgames, ONE_AGAINST_TWO)
     damage(path)
-    with pytest.raises(DamagedTablebaseError, match=r"2v1\.v1\.table"):
+    with pytest.raises(DamagedTablebaseError, match=r"2v1\.v2\.table"):
         own_endgames.totals(Material(2, 1))
     assert not covers(own_endgames, ONE_AGAINST_TWO)
     notes = []
@@ -88,7 +88,7 @@ def test_a_damaged_file_is_named_and_rebuilt(endgames, own_endgames, damage):
 
 
 def test_no_answer_comes_from_a_damaged_block(endgames, own_endgames):
-    path = own_endgames.folder / "2v2.v1.table"
+    path = own_endgames.folder / "2v2.v2.table"
     path.write_bytes(path.read_bytes()[:-9000] + bytes(9000))
     chooser = random.Random(1)
     refusals = 0
@@ -105,10 +105,10 @@ def test_a_block_is_read_once_and_only_when_it_is_needed(endgames, own_endgames)
     asked, elsewhere = (Board("more10", fen)._game for fen in ("2/2/D1/Dd/1u b", "UU/2/2/2/uu w"))
     files = own_endgames._files.open([Material(2, 2)])
     entry = files.reader.entry(asked)
-    (own_endgames.folder / "2v2.v1.table").write_bytes(b"")
+    (own_endgames.folder / "2v2.v2.table").write_bytes(b"")
     assert files.reader.entry(asked) == entry != UNREADABLE_ENTRY
     assert files.reader.entry(elsewhere) == UNREADABLE_ENTRY
-    with pytest.raises(DamagedTablebaseError, match=r"2v2\.v1\.table"):
+    with pytest.raises(DamagedTablebaseError, match=r"2v2\.v2\.table"):
         files.raise_if_damaged()
 
 
@@ -127,9 +127,9 @@ def test_a_read_that_fails_once_is_an_error_and_is_tried_again(endgames, own_end
 def test_openings_name_a_damaged_table_and_do_without(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     Tablebase().build(ONE_EACH)
-    (Tablebase().folder / "1v1.v1.table").write_bytes(b"")
+    (Tablebase().folder / "1v1.v2.table").write_bytes(b"")
     assert tablebase_test("more10") is None
-    assert "1v1.v1.table has 0 bytes" in capsys.readouterr().err
+    assert "1v1.v2.table has 0 bytes" in capsys.readouterr().err
 
 
 def test_an_abandoned_build_resumes(endgames, tmp_path):
@@ -140,7 +140,7 @@ def test_an_abandoned_build_resumes(endgames, tmp_path):
     table = Tablebase(tmp_path)
     with pytest.raises(KeyboardInterrupt):
         table.build(TWO_EACH, progress=give_up_halfway)
-    (tmp_path / ".2v2.v1.table.partial").write_bytes(b"left by a build that was killed")
+    (tmp_path / ".2v2.v2.table.partial").write_bytes(b"left by a build that was killed")
     shares = []
     assert table.build(TWO_EACH, progress=shares.append) == 1
     assert (shares == sorted(shares), shares[0] < 0.1, shares[-1]) == (True, True, 1)
@@ -150,15 +150,15 @@ def test_an_abandoned_build_resumes(endgames, tmp_path):
 def test_a_second_build_waits_and_takes_over_the_work_of_the_first(endgames, tmp_path):
     def finish_the_other_build(note):
         notes.append(note)
-        (tmp_path / "1v1.v1.table").write_bytes(contents(endgames)["1v1.v1.table"])
-        inodes.append((tmp_path / "1v1.v1.table").stat().st_ino)
+        (tmp_path / "1v1.v2.table").write_bytes(contents(endgames)["1v1.v2.table"])
+        inodes.append((tmp_path / "1v1.v2.table").stat().st_ino)
         lock.release()
 
     notes, inodes = [], []
     with filelock.FileLock(tmp_path / ".1v1.lock") as lock:
         Tablebase(tmp_path).build(ONE_EACH, notify=finish_the_other_build)
     assert notes == ["waiting for another build of the MORE10 table"]
-    assert inodes == [(tmp_path / "1v1.v1.table").stat().st_ino]
+    assert inodes == [(tmp_path / "1v1.v2.table").stat().st_ino]
 
 
 def test_threads_may_build_and_ask_at_once(endgames, tmp_path):

@@ -6,10 +6,10 @@ import pytest
 
 from henka.engine import Board, Limits
 from henka.engine.games.more10.tablebase import Value
-from henka.engine.games.more10.tablebase.certificate import shipped_certificate
 from henka.engine.games.more10.tablebase.core.constants import DECIDED
 from tests.cases import after, assert_playable
 from tests.engine.games.more10.tablebase.positions import (
+    KNOTS,
     analyse,
     board_named,
     game_with_round_trips,
@@ -51,7 +51,7 @@ def verdict(analysis):
 
 def stubborn_move(table, board, chooser):
     """Pick at random, among the moves that stay in a knot if there are any, else among the slowest to lose."""
-    tied = {name for knot in shipped_certificate().knots for name in knot.positions}
+    tied = {name for knot in KNOTS for name in knot.positions}
     ranked = []
     for move, value in table.move_values(board):
         board.push(move)
@@ -120,7 +120,7 @@ def test_a_loss_that_the_history_has_spoiled_must_be_proven_anew(endgames):
     assert (best.score.mate, assert_playable(board, best.pv).outcome().winner) == (-12, board.turn.opponent)
 
 
-@pytest.mark.parametrize("knot", shipped_certificate().knots, ids=lambda knot: f"{knot.material()}-{knot.positions[0]}")
+@pytest.mark.parametrize("knot", KNOTS, ids=lambda knot: f"{knot.material()}-{knot.positions[0]}")
 def test_a_proven_knot_is_won_in_play(endgames, knot):
     chooser = random.Random(3)
     for starts, is_won in ((knot.won, True), (knot.lost, False)):

@@ -31,7 +31,7 @@ def test_without_the_table_the_engine_says_so_once_and_builds_nothing(tmp_path):
         "info string no MORE10 table, so playing by search; `henka solve` builds it"
     ]
     assert (len(best_moves(lines)), list(tmp_path.iterdir())) == (2, [])
-    assert not starting("info string", script(["go depth 1"], "shogi"))
+    assert not [line for line in script(["go depth 1"], "shogi") if "MORE10" in line]
 
 
 def test_the_library_searches_without_the_table(endgames, monkeypatch, tmp_path):
@@ -45,7 +45,7 @@ def test_the_library_searches_without_the_table(endgames, monkeypatch, tmp_path)
 def test_a_running_engine_survives_damage_and_takes_up_the_rebuilt_table(own_endgames, start_engine):
     engine = start_engine("more10", "usi")
     engine.send(using(own_endgames), ASK[0])
-    path = own_endgames.folder / "1v2.v1.table"
+    path = own_endgames.folder / "1v2.v2.table"
     for damage in (lambda: path.write_bytes(b""), lambda: flip_byte(path, -10_000)):
         assert score(last_info(engine.ask("go depth 2", "bestmove"))) == "mate 15"
         damage()

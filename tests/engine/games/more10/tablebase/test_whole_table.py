@@ -10,13 +10,12 @@ import pytest
 from henka.engine import Board, Limits, Side
 from henka.engine.errors import MissingTablebaseError
 from henka.engine.games.more10.tablebase import Tablebase
-from henka.engine.games.more10.tablebase.certificate import shipped_certificate
 from henka.engine.games.more10.tablebase.core.constants import OPEN_ENTRY, REPETITION_RANK
 from henka.engine.games.more10.tablebase.materials import EVERYTHING
 from henka.engine.variant import get_variant
 from tests.cases import assert_playable, rows
 from tests.driver import HENKA, best_moves, last_info, score, script, starting
-from tests.engine.games.more10.tablebase.positions import analyse, board_named, random_name, searcher_with
+from tests.engine.games.more10.tablebase.positions import KNOTS, analyse, board_named, random_name, searcher_with
 from tools.more10.checker.rules import successors
 
 pytestmark = pytest.mark.heavy
@@ -53,9 +52,9 @@ def test_totals(cache):
         "losses": "40,919,629",
         "with no move": "30,407",
         "open": "108,184,618",
-        "won by repetition": "62,378,538",
-        "lost by repetition": "37,239,964",
-        "not proven": "8,566,116",
+        "won by repetition": "63,632,586",
+        "lost by repetition": "38,412,454",
+        "not proven": "6,139,578",
         "longest win, in plies": "89",
     }
 
@@ -90,7 +89,7 @@ def test_the_start_is_won_by_one_of_two_moves(cache):
 @pytest.mark.parametrize(("movers", "waiters"), list(product(range(1, 5), repeat=2)))
 def test_each_entry_follows_from_the_next_by_independent_rules(table, movers, waiters):
     reader = table._files.open(EVERYTHING.classes_needed()).reader
-    tied = {name for knot in shipped_certificate().knots for name in knot.positions}
+    tied = {name for knot in KNOTS for name in knot.positions}
     chooser = random.Random(10 * movers + waiters)
 
     def entry_by(after):
