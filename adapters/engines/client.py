@@ -12,7 +12,7 @@ from henka.protocol.options import option_key
 
 from .errors import EngineFaultError
 from .process import EngineProcess
-from .replies import SearchInfo, read_depth, read_info, read_option, read_score, scores_the_move
+from .replies import SearchInfo, read_depth, read_info, read_option, read_option_type, read_score, scores_the_move
 
 # Without a clock, an engine that keeps talking gets this many times the silence timeout for a move.
 TALKING_FACTOR = 20
@@ -29,6 +29,7 @@ class Reply(NamedTuple):
     seconds: float
     score: int | None
     depth: int | None
+    ponder: str = ""  # the answer that it expects
 
 
 class EngineClient:
@@ -42,7 +43,9 @@ class EngineClient:
         self.protocol = protocol
         self.id_name: str | None = None
         self.declared_options: dict[str, list[str]] = {}  # each with its choices
+        self.option_types: dict[str, str] = {}  # each with all that follows `type`
         self._patience = patience
+        self._ponder_fault: EngineFaultError | None = None
 
     def handshake(self, timeout: float | None = None, init_lines: Sequence[str] = ()) -> None:
         self.send(*init_lines, self.protocol)
@@ -55,6 +58,7 @@ class EngineClient:
                 self.id_name = line.removeprefix("id name ").strip()[:200]
             elif option := read_option(line):
                 self.declared_options[option[0]] = option[1]
+                self.option_types[option[0]] = read_option_type(line)
 
     def declared_name(self, name: str) -> str | None:
         """Return the engine's own spelling of an option's name, if it has that option."""
@@ -63,7 +67,11 @@ class EngineClient:
         return next((known for known in self.declared_options if option_key(known) == option_key(name)), None)
 
     def set_option(self, name: str, value: object) -> None:
-        self.send(f"setoption name {name}" if value == "" else f"setoption name {name} value {value}")
+        if value != "":
+            self.send(f"setoption name {name} value {value}")
+        else:
+            is_button = self.option_types.get(name, "").startswith("button")
+            self.send(f"setoption name {name}" if is_button else f"setoption name {name} value")
 
     def synchronize(self) -> list[str]:
         """Wait until the engine is ready, and return its complaints about what it was sent."""
@@ -85,22 +93,70 @@ class EngineClient:
         if self.protocol == "usi":
             self.send(f"gameover {verdict}")
 
-    def think(self, request: bytes, allowance: float, silence: float) -> Reply:
+    def think(
+        self, request: bytes, allowance: float, silence: float, meanwhile: Callable[[], None] | None = None
+    ) -> Reply:
         """Send `position` and `go`, and time the move.
 
         The engine has `allowance` seconds. If that is infinite, it may be silent for `silence` seconds at a time.
+        `meanwhile` is called every 20 ms.
         """
+        self.process.discard_output()
+        return self._time_move(request, allowance, silence, meanwhile)
+
+    def ponder(self, request: bytes) -> None:
+        """Send `position` and `go ponder`. A fault from now on waits for `ponder_hit` or `stop_pondering`."""
+        self._ponder_fault = None
+        try:
+            self.process.discard_output()
+            self.process.send(request, perf_counter() + self._patience)
+        except EngineFaultError as fault:
+            self._ponder_fault = fault
+
+    def hear_pondering(self) -> None:
+        """Take in what a pondering engine has said, so that a full pipe does not halt it."""
+        try:
+            if not self._ponder_fault:
+                self.process.buffer_output()
+        except EngineFaultError as fault:
+            self._ponder_fault = fault
+
+    def ponder_hit(self, allowance: float, silence: float, meanwhile: Callable[[], None] | None = None) -> Reply:
+        """Do as `think`, with the clock starting at `ponderhit`."""
+        if self._ponder_fault:
+            raise self._ponder_fault
+        return self._time_move(b"ponderhit\n", allowance, silence, meanwhile)
+
+    def stop_pondering(self) -> None:
+        """Wait for the move of the abandoned search, lest it pass for that of the next."""
+        if self._ponder_fault:
+            raise self._ponder_fault
+        self.send("stop")
+        for line in self._lines_until("bestmove after stop"):
+            if line.split(None, 1)[:1] == [b"bestmove"]:
+                return
+
+    def _time_move(
+        self, request: bytes, allowance: float, silence: float, meanwhile: Callable[[], None] | None
+    ) -> Reply:
         process = self.process
         if allowance < math.inf:
             silence = math.inf
-        process.discard_output()
         started = perf_counter()
         deadline = started + min(allowance, silence * TALKING_FACTOR)
         process.send(request, min(deadline, started + silence))
         reports: deque[bytes] = deque(maxlen=REPORTS_KEPT)
-        while (line := process.read_line(min(deadline, max(started, process.heard_at) + silence))) is not None:
-            words = line.split(None, 2)
-            if not words:
+        next_look = started + POLL_INTERVAL if meanwhile else math.inf
+        while True:
+            if meanwhile and perf_counter() >= next_look:
+                meanwhile()
+                next_look = perf_counter() + POLL_INTERVAL
+            until = min(deadline, max(started, process.heard_at) + silence)
+            line = process.read_line(min(until, next_look))
+            if line is None and until <= next_look:
+                break
+            words = line.split(None, 4) if line else []
+            if not (line and words):
                 continue
             if words[0] == b"info":
                 if b"score" in line:
@@ -110,7 +166,9 @@ class EngineClient:
                 if seconds > allowance:
                     raise EngineFaultError("time", f"took {seconds:.3f} s and had {allowance:.3f} s")
                 scored = next(filter(scores_the_move, reversed(reports)), b"")
-                return Reply(_best_move(words), seconds, read_score(self.protocol, scored), read_depth(scored))
+                expected = _move_after(words[2:]) if words[2:3] == [b"ponder"] else ""
+                score = read_score(self.protocol, scored)
+                return Reply(_move_after(words), seconds, score, read_depth(scored), expected)
             if process.heard_at > deadline:
                 break
         if allowance < math.inf:
@@ -137,7 +195,7 @@ class EngineClient:
             if line is not None:
                 heard = now
                 if (words := line.split(None, 2))[:1] == [b"bestmove"]:
-                    return _best_move(words)
+                    return _move_after(words)
                 if line.startswith(_REFUSAL):
                     raise EngineFaultError("crash", f"refused the search: {excerpt(line[len(_REFUSAL) :].strip())}")
                 if info := read_info(self.protocol, line):
@@ -177,5 +235,5 @@ class EngineClient:
         raise EngineFaultError("stall", f"sent no {answer} in {timeout:g} s")
 
 
-def _best_move(words: list[bytes]) -> str:
+def _move_after(words: list[bytes]) -> str:
     return words[1].decode(errors="replace") if len(words) > 1 else ""

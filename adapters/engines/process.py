@@ -71,6 +71,10 @@ class EngineProcess:
                 return None
         return self._lines.popleft()
 
+    def buffer_output(self) -> None:
+        """Empty the pipes without waiting. `read_line` gives the lines later."""
+        self._receive(0)
+
     def discard_output(self) -> None:
         """Drop what was said out of turn, lest it pass for the answer to the next command."""
         self._receive(0)

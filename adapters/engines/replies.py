@@ -12,6 +12,7 @@ _NODES = re.compile(rb"\snodes\s+(\d{1,20})")
 _RANK = re.compile(rb"\smultipv\s+(\d{1,6})")
 _PV = re.compile(rb"\spv\s(.*)")
 _OPTION = re.compile(r"option\s+name\s+(.+?)\s+type\s+(.*)")
+_BOUNDS = re.compile(r"\smin\s+(-?\d+)\s+max\s+(-?\d+)")
 
 
 class SearchInfo(NamedTuple):
@@ -66,3 +67,23 @@ def read_option(line: str) -> tuple[str, list[str]] | None:
     """Return the name and the choices, if any, of the option that a line declares."""
     found = _OPTION.match(line)
     return (found[1], re.findall(r"\bvar\s+(\S+)", found[2])) if found else None
+
+
+def read_option_type(line: str) -> str:
+    """Return all that follows `type` in an option's declaration."""
+    found = _OPTION.match(line)
+    return found[2] if found else ""
+
+
+def allowed_values(option_type: str, value: str) -> str | None:
+    """Say what a declaration allows, if that leaves `value` out. Many engines drop such a value in silence."""
+    if option_type.startswith("check") and value.lower() not in ("true", "false", "1", "0"):
+        return "true or false"
+    choices = re.split(r"\s+var\s+", option_type)[1:] if option_type.startswith("combo") else []
+    if choices and value.lower() not in map(str.lower, choices):
+        return ", ".join(choices)
+    if option_type.startswith("spin") and (bounds := _BOUNDS.search(option_type)):
+        is_number = re.fullmatch(r"[-+]?\d{1,20}(\.\d*)?", value)
+        if not (is_number and float(bounds[1]) <= float(value) <= float(bounds[2])):
+            return f"{bounds[1]} to {bounds[2]}"
+    return None

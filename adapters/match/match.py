@@ -1,19 +1,21 @@
 """One run of a match, from its settings to its last game."""
 
 import functools
-import tempfile
+import os
 from contextlib import ExitStack
-from pathlib import Path
+from dataclasses import replace
 from time import monotonic
+from typing import Any
 
 from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
 from henka.adapters.common.interruption import Interruption
 from henka.adapters.common.journal import AppendedFile
+from henka.adapters.common.scratch import scratch_folder, sweep
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.openings.book import Book
 from henka.adapters.match.openings.random_openings import (
-    PositionTest,
     RandomOpenings,
     tablebase_test,
     vanished_tablebase,
@@ -21,6 +23,7 @@ from henka.adapters.match.openings.random_openings import (
 from henka.adapters.match.output.display import MatchDisplay
 from henka.adapters.match.output.pgn import format_game
 from henka.adapters.match.output.report import heading
+from henka.adapters.match.players.builds import drop_unused
 from henka.adapters.match.players.players import Players
 from henka.adapters.match.stats.standings import Standings
 from henka.adapters.match.storage.folder import BUILDS, OPENINGS, OWN_FILES, PGN, MatchFolder
@@ -29,8 +32,9 @@ from henka.adapters.match.tournament.engine_pool import Log, Task, dialogue_list
 from henka.adapters.match.tournament.executors import ClusterExecutor, GameExecutor, LocalExecutor
 from henka.adapters.match.tournament.runner import Runner
 from henka.adapters.match.tournament.schedule import Schedule
+from henka.engine.books.openings import MAX_PLIES
 
-from .settings import Settings
+from .settings import OutputFile, Settings
 
 SUMMARY_INTERVAL = 1.0  # seconds
 # So many openings are drawn from the MORE10 table at the outset, to be there should the table go.
@@ -40,9 +44,11 @@ TABLEBASE_OPENINGS_AHEAD = 1000
 class Match:
     """Construction makes or reopens the match and tries every engine. All is undone when `cleanup` unwinds."""
 
-    def __init__(self, settings: Settings, display: MatchDisplay, cleanup: ExitStack) -> None:
+    def __init__(
+        self, settings: Settings, display: MatchDisplay, interruption: Interruption, cleanup: ExitStack
+    ) -> None:
         self.standings = Standings([engine.name for engine in settings.engines], settings.sprt)
-        self._settings, self._display, self._cleanup = settings, display, cleanup
+        self._display, self._interruption, self._cleanup = display, interruption, cleanup
         self._schedule = Schedule(len(settings.engines), settings.gauntlet)
         self._as_pgn = functools.partial(
             format_game,
@@ -50,33 +56,36 @@ class Match:
             event=settings.event,
             site=settings.site,
         )
-        book = Book(settings.openings, settings.rules, settings.seed) if settings.openings.file else None
-        self._description = describe(settings, book)
-        self._folder = MatchFolder(settings.out, cleanup) if settings.out else None
-        if self._folder:
-            self._folder.check_settings(self._description)
+        sweep()
+        book = self._open_book(settings) if settings.openings.file else None
+        folder = self._folder = MatchFolder(settings.out, cleanup) if settings.out else None
+        if folder:
+            settings = replace(settings, rules=replace(settings.rules, format=folder.format))
+        self._settings, self._description = settings, describe(settings, book)
+        if folder:
+            folder.check_settings(self._description, settings.trusts_moved_files)
+        self._is_new = not (folder and folder.manifest)
+        self._uses_table = False
+        self._openings = book or self._random_openings()
         log_file = self._open_extra_file("--log", settings.log)
+        self._begin_afresh(settings.log)
         self._log: Log | None = log_file.write if log_file else None
-        is_own_pgn = settings.out and settings.pgn and settings.pgn.resolve() == (settings.out / PGN).resolve()
-        self._pgn_files = [] if is_own_pgn else list(filter(None, [self._open_extra_file("--pgnout", settings.pgn)]))
+        is_own_pgn = settings.out and settings.pgn and settings.pgn.path.resolve() == (settings.out / PGN).resolve()
+        pgn = None if is_own_pgn else settings.pgn
+        self._pgn_files = list(filter(None, [self._open_extra_file("--pgnout", pgn)]))
         self._supervisor = cleanup.enter_context(Supervisor())
         self._players = Players(
             settings, self._supervisor, display.say, functools.partial(dialogue_listener, self._log)
         )
-        is_open = self._create_or_resume(random_openings=book is None)
+        self._enter_players()
+        self._begin_afresh(pgn)  # only now, so that a match that cannot start destroys nothing
         for line in heading(settings, self._players.identities):
             display.say(line)
-        if self._folder:
-            self._folder.open_games(self.standings, self._as_pgn)
-            self._pgn_files.append(self._folder.pgn)
-            if self.standings.games:
-                display.say(f"Resuming after {self.standings.games} games")
-        self._openings = book or self._random_openings(is_open)
-        if book and settings.games and self._schedule.pairing(settings.games).opening > len(book):
-            display.say(f"note: there are fewer openings ({len(book)}) than rounds, so they will be played again")
+        if folder:
+            self._take_up(folder)
         self._summarized = (-1, 0.0)  # after how many games, and when
 
-    def play(self, interruption: Interruption) -> None:
+    def play(self) -> None:
         executor = self._open_executor()
 
         def tick() -> None:
@@ -85,56 +94,99 @@ class Match:
             if games != self.standings.games and monotonic() - moment >= SUMMARY_INTERVAL:
                 self._summarize("running")
 
-        interruption.defer()
+        self._interruption.defer()
+        runner = Runner(self.standings, self._settings.games, executor, self._task, self._interruption)
         finished = False
         try:
-            Runner(self.standings, self._settings.games, executor, self._task, interruption).run(self._keep, tick)
+            runner.run(self._keep, tick)
             finished = True
         finally:
             executor.close(abort=not finished)
             self._summarize("finished" if finished else "stopped")
 
-    def _create_or_resume(self, random_openings: bool) -> PositionTest | None:
-        """Settle the players, and return the table's test if the openings are to pass it."""
-        folder, players, variant = self._folder, self._players, self._settings.rules.variant
-        if folder and folder.manifest:
-            players.resume(folder.manifest["engines"], folder.path / BUILDS)
-            return (tablebase_test(variant) or vanished_tablebase) if folder.manifest.get("openings_by_table") else None
-        # Windows may not yet have let go of the files of an engine that was just killed.
-        scratch = tempfile.TemporaryDirectory(prefix="henka-match-", ignore_cleanup_errors=True)
-        players.create(Path(self._cleanup.enter_context(scratch)))
-        is_open = tablebase_test(variant) if random_openings else None
-        if folder:
-            players.keep(folder.path.absolute() / BUILDS)
-            scratch.cleanup()
-            folder.create(self._description, players.identities, openings_by_table=is_open is not None)
-        return is_open
+    def summary(self, status: str) -> dict[str, Any]:
+        rules, figures = self._settings.rules, self.standings.summary()
+        for engine, identity in zip(figures["engines"], self._players.identities, strict=True):
+            engine |= {"commit": identity.get("commit"), "bench": identity.get("bench")}
+        summary = {"format": rules.format, "status": status, "variant": rules.variant}
+        return summary | {"games_planned": self._settings.games} | figures
 
-    def _random_openings(self, is_open: PositionTest | None) -> RandomOpenings:
-        settings = self._settings
-        openings = RandomOpenings(
-            settings.rules.variant,
-            settings.seed,
-            self._description["openings"]["plies"],
-            is_open,
-            path=self._folder.path / OPENINGS if self._folder else None,
-            first=self._schedule.pairing(next(self.standings.played.missing())).opening,
-        )
-        if is_open and self._folder:
-            openings.draw_up_to(TABLEBASE_OPENINGS_AHEAD)
+    def _open_book(self, settings: Settings) -> Book:
+        book = Book(settings.openings, settings.rules, settings.seed)
+        rounds = settings.games and self._schedule.pairing(settings.games).opening
+        book.check(rounds)
+        if rounds and rounds > len(book):
+            self._display.say(f"note: there are fewer openings ({len(book)}) than rounds, so they will be played again")
+        if book.has_whole_games and settings.openings.plies is None:
+            self._display.say("note: the openings are whole games; --openings plies=N plays on from their Nth ply")
+        return book
+
+    def _random_openings(self) -> RandomOpenings:
+        variant, plies = self._settings.rules.variant, self._description["openings"]["plies"]
+        if manifest := self._folder and self._folder.manifest:
+            is_open = (tablebase_test(variant) or vanished_tablebase) if manifest.get("openings_by_table") else None
+        elif plies > MAX_PLIES:
+            raise UsageError(f"--openings plies= must be at most {MAX_PLIES} for random openings, not {plies}")
+        else:
+            is_open = tablebase_test(variant)
+        self._uses_table = is_open is not None
+        openings = RandomOpenings(variant, self._settings.seed, plies, is_open, self._interruption.check)
+        try:
+            openings.draw_up_to(1 if self._is_new else 0)
+        except CommandError as error:
+            raise UsageError(f"--openings plies={plies}: {error}") from None
         return openings
 
-    def _open_extra_file(self, flag: str, path: Path | None) -> AppendedFile | None:
-        if path is None:
+    def _enter_players(self) -> None:
+        folder, players = self._folder, self._players
+        if folder and folder.manifest:
+            players.resume(folder.manifest["engines"], folder.path / BUILDS)
+        elif folder:
+            with scratch_folder() as scratch:
+                players.create(scratch)
+                players.keep(folder.path.absolute() / BUILDS)
+            folder.create(self._description, players.identities, self._uses_table)
+        else:
+            players.create(self._cleanup.enter_context(scratch_folder()))
+        if folder:
+            drop_unused(folder.path / BUILDS, [identity.get("build", "") for identity in players.identities])
+
+    def _take_up(self, folder: MatchFolder) -> None:
+        """Go on from the games and the openings that the folder holds."""
+        openings = self._openings
+
+        def check_opening(game: GameRecord) -> None:
+            played = (game.start, tuple(game.moves[: game.opening_plies]))
+            if isinstance(openings, Book) and game.opening and openings.get(game.opening) != played:
+                raise folder.other_match(f"its game {game.game} had another opening")
+
+        folder.open_games(self.standings, self._as_pgn, check_opening)
+        self._pgn_files.append(folder.pgn)
+        if self.standings.games:
+            self._display.say(f"Resuming after {self.standings.games} games")
+        if isinstance(openings, RandomOpenings):
+            first = self._schedule.pairing(next(self.standings.played.missing())).opening
+            openings.keep_in(folder.path / OPENINGS, first)
+            if self._uses_table:
+                openings.draw_up_to(TABLEBASE_OPENINGS_AHEAD)
+
+    def _open_extra_file(self, flag: str, file: OutputFile | None) -> AppendedFile | None:
+        if file is None:
             return None
-        out = self._settings.out
+        path, out, book = file.path, self._settings.out, self._settings.openings.file
         if out and path.resolve() in [(out / name).resolve() for name in OWN_FILES]:
             raise UsageError(f"{flag} {path} is one of the match's own files")
+        if book and path.resolve() == book.resolve():
+            raise UsageError(f"{flag} {path} is the file of openings")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             return self._cleanup.enter_context(AppendedFile(path))
         except OSError as error:
             raise UsageError(f"cannot write {flag} {path}: {error.strerror}") from None
+
+    def _begin_afresh(self, file: OutputFile | None) -> None:
+        if file and not file.appends and self._is_new and file.path.is_file():
+            os.truncate(file.path, 0)
 
     def _open_executor(self) -> GameExecutor:
         settings = self._settings
@@ -144,10 +196,14 @@ class Match:
 
     def _task(self, game: int) -> Task:
         pairing, players = self._schedule.pairing(game), self._players.entered
+        try:
+            opening = self._openings.get(pairing.opening)
+        except UsageError as error:  # too late to call it a wrong call: there are games to report
+            raise CommandError(str(error)) from None
         return Task(
             game=game,
             players=(players[pairing.first], players[pairing.second]),
-            opening=self._openings.get(pairing.opening),
+            opening=opening,
             opening_number=pairing.opening,
             rules=self._settings.rules,
             timeouts=self._settings.timeouts,
@@ -165,10 +221,5 @@ class Match:
 
     def _summarize(self, status: str) -> None:
         self._summarized = (self.standings.games, monotonic())
-        if not self._folder:
-            return
-        summary = {"status": status, "variant": self._settings.rules.variant, "games_planned": self._settings.games}
-        figures = self.standings.summary()
-        for engine, identity in zip(figures["engines"], self._players.identities, strict=True):
-            engine |= {"commit": identity.get("commit"), "bench": identity.get("bench")}
-        self._folder.write_summary(summary | figures)
+        if self._folder:
+            self._folder.write_summary(self.summary(status))

@@ -5,6 +5,9 @@ from pathlib import Path
 
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.stats.sprt import Sprt
+from henka.engine.variant import DEFAULT_ENTERING_KING_RULE
+
+FORMAT = 2  # of a match's folder
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class EngineSettings:
     options: tuple[tuple[str, str], ...] = ()
     init_lines: tuple[str, ...] = ()
     restart: bool = False
+    ponders: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,21 @@ class Rules:
     max_plies: int = 0
     resign: ResignRule | None = None
     draw: DrawRule | None = None
+    entering_king: str = DEFAULT_ENTERING_KING_RULE
+    format: int = FORMAT  # of the folder that the match began in, whose rules it keeps
+
+    def prepays_increment(self, protocol: str) -> bool:
+        """Tell whether an engine has `btime + binc` for its move, rather than `btime`."""
+        return protocol == "usi" and self.format > 1
+
+    @property
+    def tells_entering_king(self) -> bool:
+        """Whether engines are told the rule, and so may declare outside USI too."""
+        return self.format > 1
+
+    @property
+    def numbers_moves_from_position(self) -> bool:
+        return self.format > 1
 
 
 @dataclass(frozen=True)
@@ -63,6 +82,12 @@ class OpeningSettings:
 
 
 @dataclass(frozen=True)
+class OutputFile:
+    path: Path
+    appends: bool = True  # if not, a new match empties it
+
+
+@dataclass(frozen=True)
 class Settings:
     rules: Rules
     engines: tuple[EngineSettings, ...]
@@ -75,9 +100,12 @@ class Settings:
     concurrency: int | None = None
     scheduler: str | None = None
     out: Path | None = None
-    log: Path | None = None
-    pgn: Path | None = None
+    log: OutputFile | None = None
+    pgn: OutputFile | None = None
     event: str = "Henka match"
     site: str = "?"
     report_interval: int = 10
+    prints_json: bool = False
+    is_strict: bool = False
+    trusts_moved_files: bool = False  # options name the same files as before, though the folder may lack digests
     notes: tuple[str, ...] = ()  # what the user should know about how the command line was read

@@ -1,6 +1,7 @@
 """`henka match`."""
 
 import contextlib
+import json
 import sys
 
 from henka.adapters.common.errors import CommandError, describe_os_error
@@ -20,7 +21,11 @@ THREAD_SWITCH_INTERVAL = 0.0005
 
 
 def main(argv: list[str]) -> int:
-    settings = read_command_line(argv)
+    return run(read_command_line(argv))
+
+
+def run(settings: Settings) -> int:
+    """Play a match, print its report and return the exit status."""
     display = MatchDisplay(settings)
     for note in settings.notes:
         display.say(f"note: {note}")
@@ -30,16 +35,20 @@ def main(argv: list[str]) -> int:
     try:
         with Interruption() as interruption, contextlib.ExitStack() as cleanup:
             cleanup.callback(display.close)
-            match = Match(settings, display, cleanup)
-            match.play(interruption)
+            match = Match(settings, display, interruption, cleanup)
+            match.play()
     except Interrupted as signal:
         status, message = 128 + signal.number, f"stopped by {signal}"
     except CommandError as error:
         status, message = 1, str(error)
     except OSError as error:
         status, message = 1, describe_os_error(error)
+    except MemoryError:
+        status, message = 1, "out of memory; lower --concurrency"
     if match and (match.standings.games or not status):
-        write_lines(sys.stdout, final_report(match.standings))
+        write_lines(sys.stderr if settings.prints_json else sys.stdout, final_report(match.standings))
+    if match and settings.prints_json:
+        write_lines(sys.stdout, [json.dumps(match.summary("stopped" if status else "finished"), allow_nan=False)])
     if status:
         resumable = f"The finished games are kept in {settings.out}; the same command resumes."
         write_lines(sys.stderr, [f"henka match: {message}", *([resumable] if match and settings.out else [])])
@@ -52,7 +61,10 @@ def _prepare_process(settings: Settings, display: MatchDisplay) -> None:
         return
     games = settings.concurrency or 1
     cores = usable_cores()
-    if games > cores and any(engine.limit.has_clock or engine.limit.per_move for engine in settings.engines):
-        display.say(f"warning: {games} games at a time on {cores} cores will cost the engines time on their clocks")
+    ponders = any(engine.ponders for engine in settings.engines)
+    is_timed = any(engine.limit.has_clock or engine.limit.per_move for engine in settings.engines)
+    if is_timed and games * (1 + ponders) > cores:
+        load = f"{games} games at a time{', with pondering,' if ponders else ''} on {cores} cores"
+        display.say(f"warning: {load} will cost the engines time on their clocks")
     # Each game may leave a process of every engine waiting, with three pipes.
     allow_open_files(100 + 4 * games * len(settings.engines))

@@ -14,7 +14,7 @@ from henka.protocol.options import option_key
 
 DEFAULT_TIME_CONTROL = "2+0.05"
 LIMIT_KEYS = ("tc", "byoyomi", "st", "depth", "nodes")
-KEYS = ("cmd", "name", "dir", "proto", "git", "args", "arg", "initstr", "restart", "timemargin", *LIMIT_KEYS)
+KEYS = ("cmd", "name", "dir", "proto", "git", "args", "arg", "initstr", "restart", "ponder", "timemargin", *LIMIT_KEYS)
 ALIASES = {"command": "cmd", "protocol": "proto", "plies": "depth"}
 # An engine's own setting displaces those of `--each` that cannot stand beside it.
 RIVALS = {"st": ("tc", "byoyomi"), "tc": ("st",), "byoyomi": ("st",), "cmd": ("git",), "git": ("cmd",)}
@@ -43,7 +43,7 @@ def read_engines(engines: Sequence[Sequence[str]], each: Sequence[str], margin: 
 def _read_words(flag: str, words: Sequence[str]) -> _Words:
     read = _Words()
     for word in words:
-        key, value = split_setting(flag, word)
+        key, value = split_setting(flag, "ponder=on" if word == "ponder" else word)  # as cutechess has it
         key = ALIASES.get(key, key)
         if key.startswith("option."):
             name = key.removeprefix("option.").strip()
@@ -94,6 +94,7 @@ def _engine(words: _Words) -> EngineSettings:
         options=tuple(words.options.items()),
         init_lines=tuple(values.get("initstr", "").replace("\\n", "\n").splitlines()),
         restart=choice("restart=", values.get("restart", "auto"), ("auto", "on", "off")) == "on",
+        ponders=choice("ponder=", values.get("ponder", "off"), ("on", "off", "true", "false")) in ("on", "true"),
     )
 
 

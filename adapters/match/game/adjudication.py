@@ -21,7 +21,7 @@ class Adjudicator:
         self._level = 0
 
     def judge(self, mover: int, score: int | None, plies: int) -> Ending | None:
-        """Take in the score that came with a move, which made the game `plies` long."""
+        """Take in the score that came with a move, which made the game `plies` long by its move numbers."""
         if resign := self._resign:
             self._losing[mover] = self._losing[mover] + 1 if score is not None and score <= -resign.score else 0
             self._winning[mover] = self._winning[mover] + 1 if score is not None and score >= resign.score else 0

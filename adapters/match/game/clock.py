@@ -37,18 +37,21 @@ class Limit:
 class Clock:
     """One side's time in one game."""
 
-    def __init__(self, limit: Limit) -> None:
+    def __init__(self, limit: Limit, is_prepaid: bool = False) -> None:
+        """`is_prepaid` means that the engine is promised its increment for every move, as in USI."""
         self.limit = limit
         # With no base time there would be nothing to make the first move with.
         self.remaining = limit.base or limit.increment
         self.moves_to_go = limit.moves
+        # Only the first move needs this: later the clock has just gained an increment, and owes at most the margin.
+        self._advance = max(limit.increment - self.remaining, 0.0) if is_prepaid else 0.0
 
     def allowance(self) -> float:
         """Return the longest that the next move may take, grace included."""
         limit = self.limit
         if limit.per_move:
             return limit.per_move + limit.margin
-        return self.remaining + limit.byoyomi + limit.margin if limit.has_clock else math.inf
+        return self.remaining + self._advance + limit.byoyomi + limit.margin if limit.has_clock else math.inf
 
     def charge(self, elapsed: float) -> None:
         """Account for a move made in time. Grace that was used stays owed, or it would be an increment."""
@@ -56,6 +59,9 @@ class Clock:
         if not limit.has_main_time:
             return
         self.remaining -= elapsed
+        if self.remaining < 0:
+            self.remaining = min(self.remaining + self._advance, 0.0)
+        self._advance = 0.0
         if limit.byoyomi:
             self.remaining = max(self.remaining, 0.0)
         self.remaining += limit.increment

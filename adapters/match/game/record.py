@@ -34,6 +34,9 @@ class GameRecord(GameResult):
     seconds: float = 0.0
     opening: int = 0
     opening_plies: int = 0  # so many of the moves came from the opening
+    # For the first player and the second.
+    ponder_hits: list[int] = field(default_factory=lambda: [0, 0])
+    ponder_misses: list[int] = field(default_factory=lambda: [0, 0])
     # These run parallel to `moves`.
     scores: list[int | None] = field(default_factory=list)
     depths: list[int | None] = field(default_factory=list)

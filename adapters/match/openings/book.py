@@ -1,20 +1,19 @@
-"""Openings from a file."""
+"""Openings from a file of records."""
 
 import hashlib
 import random
-import re
-from collections.abc import Sequence
-from itertools import dropwhile
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.text import excerpt
 from henka.adapters.match.settings import OpeningSettings, Rules
 from henka.engine import Board
-from henka.engine.notation import split_position_command
-from henka.engine.text import read_text, without_marks
+from henka.engine.records import Record, RecordError, split_records
+from henka.engine.records.reading import load_text
+from henka.engine.records.record import UNFINISHED
 
-_KEYWORDS = ("position", "startpos", "sfen", "fen", "moves")
+# So many openings are read before a match begins. Each of the others is read when its turn comes.
+CHECKED_AT_ONCE = 1000
 
 
 class Opening(NamedTuple):
@@ -23,66 +22,78 @@ class Opening(NamedTuple):
 
 
 class Book:
-    """The openings of a file, all checked at once, in playing order. After the last comes the first again."""
+    """The openings of a file in playing order. After the last comes the first again. A bad one is a `UsageError`."""
 
     def __init__(self, settings: OpeningSettings, rules: Rules, seed: int) -> None:
         assert settings.file
+        self._file, self._plies, self._rules = settings.file, settings.plies, rules
         try:
-            lines = re.split(r"\r\n?|\n", without_marks(read_text(settings.file)))
-        except ValueError as error:
-            raise UsageError(f"cannot read the openings {settings.file}: {error}") from None
+            self._texts = list(split_records(load_text(settings.file), str(settings.file), join_lines=False))
+        except RecordError as error:
+            raise UsageError(f"cannot read the openings {settings.file}: {error.cause}") from None
         except OSError as error:
             raise UsageError(f"cannot read the openings {settings.file}: {error.strerror}") from None
-        self._openings = []
-        for number, line in enumerate(lines, 1):
-            # Remarks follow `#`, and EPD operations `;`. A spreadsheet may have quoted the line.
-            words = line.partition("#")[0].partition(";")[0].strip().strip('"').split()
-            try:
-                if words:
-                    self._openings.append(_read_opening(words, rules, settings.plies))
-            except ValueError as error:
-                raise UsageError(f"{settings.file}, line {number}: {excerpt(str(error))}") from None
-        if not self._openings:
+        if not self._texts:
             raise UsageError(f"{settings.file} holds no opening")
         if settings.start > len(self):
             raise UsageError(f"--openings start={settings.start}, but {settings.file} holds only {len(self)}")
-        # The openings name the book, not its path or its bytes: it may move or be saved anew.
-        text = "\n".join(" ".join((opening.start, *opening.moves)) for opening in self._openings)
-        self.digest = hashlib.sha256(text.encode()).hexdigest()
+        self.has_whole_games = False
+        self._first = [self._read(index) for index in range(min(len(self), CHECKED_AT_ONCE))]
+        self._order = list(range(len(self)))
         if settings.shuffled:
             # Unlike `shuffle`, `random` is promised to give the same numbers in every Python release.
             generator = random.Random(seed)
-            self._openings.sort(key=lambda _: generator.random())
+            self._order.sort(key=lambda _: generator.random())
         self._skipped = settings.start - 1
 
     def __len__(self) -> int:
-        return len(self._openings)
+        return len(self._texts)
 
     def get(self, number: int) -> Opening:
-        return self._openings[(self._skipped + number - 1) % len(self)]
+        return self._at(self._order[(self._skipped + number - 1) % len(self)])
+
+    def check(self, count: int | None) -> None:
+        """Refuse now a bad opening among the first that a match of so many will play."""
+        for number in range(1, min(count or len(self), len(self), CHECKED_AT_ONCE) + 1):
+            self.get(number)
+
+    def digest(self, *, is_whole: bool = False) -> str:
+        """Name the book by its first openings, not by its path or its bytes: it may move or be saved anew."""
+        openings = map(self._at, range(len(self))) if is_whole else self._first
+        text = "\n".join(" ".join((opening.start, *opening.moves)) for opening in openings)
+        return hashlib.sha256(text.encode()).hexdigest()
+
+    def _at(self, index: int) -> Opening:
+        return self._first[index] if index < len(self._first) else self._read(index)
+
+    def _read(self, index: int) -> Opening:
+        text = self._texts[index]
+        try:
+            record = text.read(self._rules.variant, self._plies)
+            opening = _opening_of(record, self._rules)
+        except RecordError as error:
+            raise UsageError(f"{self._file}, line {error.line}: {excerpt(error.cause)}") from None
+        except ValueError as error:
+            raise UsageError(f"{self._file}, line {text.line}: {excerpt(str(error))}") from None
+        self.has_whole_games |= record.ending.result != UNFINISHED and bool(record.plies)
+        return opening
 
 
-def _read_opening(words: Sequence[str], rules: Rules, plies: int | None) -> Opening:
-    words = [word.lower() if word.lower() in _KEYWORDS else word for word in words]
-    # A book's line may leave out both `position` and `sfen`.
-    words = list(dropwhile(lambda word: word in ("position", "sfen", "fen"), words))
-    position, listed = split_position_command(words if words[:1] == ["startpos"] else ["sfen", *words])
-    if not position:
-        raise ValueError("expected a position or `startpos`")
-    board = Board(rules.variant, position)
-    start = board.sfen()
-    moves = []
-    for number, text in enumerate(listed[:plies], 1):
+def _opening_of(record: Record, rules: Rules) -> Opening:
+    try:
+        board = Board(rules.variant, record.start)
+    except ValueError:
+        if record.variant == rules.variant:
+            raise
+        raise ValueError(f"this is a game of {record.variant}, and the match has --variant {rules.variant}") from None
+    start, moves = board.sfen(), record.moves
+    advice = "; --openings plies=N cuts it short" if moves else ""
+    for move in moves:
         if board.outcome():
             break
-        try:
-            move = board.parse_move(text)
-        except ValueError as error:
-            raise ValueError(f"move {number}: {error}") from None
-        moves.append(move.usi())
         board.push(move)
     if outcome := board.outcome():
-        raise ValueError(f"the game is already over ({outcome.reason})")
+        raise ValueError(f"the game is already over ({outcome.reason}){advice}")
     if 0 < rules.max_plies <= len(moves):
-        raise ValueError(f"its {len(moves)} moves leave none to play under --max-plies {rules.max_plies}")
+        raise ValueError(f"its {len(moves)} moves leave none to play under --max-plies {rules.max_plies}{advice}")
     return Opening(start, tuple(moves))

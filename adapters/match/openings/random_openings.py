@@ -1,29 +1,23 @@
-"""Random openings: distinct, undecided, and the same in every run of a match."""
+"""Random openings: balanced, distinct, and the same in every run of a match."""
 
-import random
 import sys
 from collections import deque
 from collections.abc import Callable
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import Journal, read_entries
 from henka.adapters.common.progress import write_lines
-from henka.engine import Board, Limits, Searcher
+from henka.engine import Board
+from henka.engine.books.level_walk import PositionTest
+from henka.engine.books.openings import MAX_PLIES, BalancedOpenings, OpeningsError
 from henka.engine.errors import DamagedTablebaseError, TablebaseError
 from henka.engine.variant import get_variant
 
 from .book import Opening
 
-# The openings of a length are running out when so many tries fail, or so many find positions already drawn.
-TRIES_PER_LENGTH = 16
-REPEATS_PER_LENGTH = 2
-LEVEL_CENTIPAWNS = 200
 PROBES_REMEMBERED = 20_000
-
-PositionTest = Callable[[Board], bool]
 
 
 def tablebase_test(variant: str) -> PositionTest | None:
@@ -59,30 +53,40 @@ def vanished_tablebase(_board: Board) -> bool:
 
 
 class RandomOpenings:
-    """Draws openings as they are needed, and notes each in `path` before it is played."""
+    """Draws openings as they are needed. `check` is called often meanwhile, and may raise."""
 
     def __init__(
-        self, variant: str, seed: int, plies: int, is_open: PositionTest | None, path: Path | None, first: int = 1
+        self, variant: str, seed: int, plies: int, is_open: PositionTest | None, check: Callable[[], None]
     ) -> None:
-        """`first` is the lowest number that will be asked for."""
-        self._variant, self._seed, self._plies, self._is_open, self._path = variant, seed, plies, is_open, path
-        self._seen: set[int] = set()
+        self._variant = variant
+        self._series = (
+            BalancedOpenings(variant, seed, min(plies, MAX_PLIES), is_open=is_open, check=check) if plies else None
+        )
+        self._path: Path | None = None
         self._drawn = self._intact = 0
-        self._length = plies  # of the latest opening
         self._upcoming: deque[str] = deque()
-        for entry in read_entries(path) if path else ():
+        self._unsaved: list[dict[str, Any]] = []
+
+    def keep_in(self, path: Path, first: int) -> None:
+        """Go on from the openings in a file, and note each new one there before it is played.
+
+        `first` is the lowest number that will be asked for.
+        """
+        self._path = path
+        for entry in read_entries(path):
             self._drawn += 1
             number, start, length = map(entry.content.get, ("opening", "start", "plies"))
             if number != self._drawn or not isinstance(start, str) or not isinstance(length, int):
                 raise CommandError(f"{path}, line {entry.line}: expected opening {self._drawn}")
-            self._seen.add(hash(start))
-            self._intact, self._length = entry.end, length
+            if self._series:
+                self._series.remember(start, min(length, MAX_PLIES))
+            self._intact = entry.end
             if self._drawn >= first:
                 self._upcoming.append(start)
 
     def get(self, number: int) -> Opening:
         """Return an opening. Numbers never go down, so earlier openings are forgotten."""
-        if not self._plies:
+        if not self._series:
             return Opening(Board(self._variant).sfen())
         self.draw_up_to(number)
         while len(self._upcoming) > self._drawn - number + 1:
@@ -90,53 +94,16 @@ class RandomOpenings:
         return Opening(self._upcoming[0])
 
     def draw_up_to(self, last: int) -> None:
-        if last <= self._drawn or not self._plies:
-            return
-        drawn = [self._draw(number) for number in range(self._drawn + 1, last + 1)]
-        if self._path:
+        while self._series and self._drawn < last:
+            try:
+                opening = self._series.draw(self._drawn + 1)
+            except OpeningsError as error:
+                raise CommandError(str(error)) from None
+            self._drawn += 1
+            self._upcoming.append(opening.position)
+            self._unsaved.append({"opening": self._drawn, "start": opening.position, "plies": len(opening.moves)})
+        if self._path and self._unsaved:
             with Journal(self._path, self._intact) as journal:
-                journal.append(*drawn)
+                journal.append(*self._unsaved)
             self._intact = self._path.stat().st_size
-        self._upcoming.extend(entry["start"] for entry in drawn)
-        self._drawn = last
-
-    def _draw(self, number: int) -> dict[str, Any]:
-        generator = random.Random(f"{self._seed}/{number}")
-        shortest = max(self._plies, self._length - 1)
-        repeats = 0
-        for tries in count():
-            self._length = shortest + max(tries // TRIES_PER_LENGTH, repeats // REPEATS_PER_LENGTH)
-            board = self._wander(generator, self._length)
-            if board is None:
-                continue
-            # With the move number 1, since engines disagree on where a limit on moves counts from.
-            start = get_variant(self._variant).at_move_one(board.sfen())
-            if hash(start) in self._seen:
-                repeats += 1
-            elif self._is_open or _is_level(Board(self._variant, start)):
-                break
-        self._seen.add(hash(start))
-        return {"opening": number, "start": start, "plies": self._length}
-
-    def _wander(self, generator: random.Random, plies: int) -> Board | None:
-        """Play random moves that leave the game going, and with a table open. Return None at a dead end."""
-        board = Board(self._variant)
-        for _ in range(plies):
-            # Sorted, so that no change to the move generator changes the openings.
-            moves = sorted(board.legal_moves, key=lambda move: move.usi())
-            while moves:
-                board.push(moves.pop(int(generator.random() * len(moves))))
-                if (self._is_open is None or self._is_open(board)) and not board.outcome():
-                    break
-                board.pop()
-            else:
-                return None
-        return board
-
-
-def _is_level(board: Board) -> bool:
-    searcher = Searcher(hash_megabytes=1)
-    searcher.use_network = False  # or every new network would change what a seed draws
-    variant = get_variant(board.variant)
-    score = searcher.search(board, Limits(depth=variant.opening_depth, nodes=variant.opening_nodes)).score
-    return score.mate is None and abs(score.cp or 0) <= LEVEL_CENTIPAWNS
+            self._unsaved.clear()

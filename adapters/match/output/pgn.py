@@ -1,6 +1,5 @@
-"""Games as PGN. Moves are spelled as in UCI, because PGN readers take USI's `7g7f` and `P*5e` for other tokens."""
+"""A match's games as records, and as PGN."""
 
-import functools
 import re
 from collections.abc import Mapping
 from itertools import zip_longest
@@ -10,48 +9,39 @@ from henka.adapters.common.text import printable
 from henka.adapters.engines.scores import format_score
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.game.record import GameRecord
-from henka.engine import Board, Side
-from henka.engine.variant import get_variant
+from henka.engine.records import Ending, Ply, Record, format_record
 
-LINE_LENGTH = 79
-# The standard's words for the Termination tag. Our own reason has a tag of its own.
-TERMINATIONS = {
-    "time": "time forfeit",
-    "crash": "abandoned",
-    "stall": "abandoned",
-    "illegal-move": "rules infraction",
-    "false-declaration": "rules infraction",
-    "adjudication": "adjudication",
-    "max-plies": "adjudication",
-}
 _END_OF_GAME = re.compile(rb"\s(1-0|0-1|1/2-1/2)\n\n\Z")
 
 
-def format_game(record: GameRecord, limits: Mapping[str, Limit], event: str, site: str) -> str:
-    board = Board(record.variant, record.start)
-    controls = [_time_control(limits[name]) for name in (record.first, record.second)]
-    tags = {
-        "Event": event,
-        "Site": site,
-        "Date": record.started[:10].replace("-", ".") or "????.??.??",
-        "Round": str(record.game),
-        "White": record.first,
-        "Black": record.second,
-        "Result": record.result,
-        "Variant": record.variant,
-        "SetUp": "1",
-        "FEN": board.fen(),
-        **(
-            {"TimeControl": controls[0]}
-            if controls[0] == controls[1]
-            else {"WhiteTimeControl": controls[0], "BlackTimeControl": controls[1]}
-        ),
-        "PlyCount": str(len(record.moves)),
-        "Termination": TERMINATIONS.get(record.reason, "normal"),
-        "Reason": record.reason,
-    }
-    header = "".join(f'[{name} "{_quoted(value)}"]\n' for name, value in tags.items())
-    return f"{header}\n{_wrapped(_movetext(record, board.turn is Side.SECOND))}\n\n"
+def format_game(game: GameRecord, limits: Mapping[str, Limit], event: str, site: str) -> str:
+    record = _as_record(game)
+    record.tags |= {"Event": printable(event), "Site": printable(site)}
+    white, black = (_limit_tags(limits[name]) for name in (game.first, game.second))
+    if white == black:
+        record.tags |= white
+    else:
+        record.tags |= {f"White{name}": value for name, value in white.items()}
+        record.tags |= {f"Black{name}": value for name, value in black.items()}
+    return format_record(record, "pgn", warn=lambda _: None)
+
+
+def _as_record(game: GameRecord) -> Record:
+    """The moves are not replayed, which would cost as much as refereeing them."""
+    plies: list[Ply] = []
+    for move, score, depth, time, clock in zip_longest(game.moves, game.scores, game.depths, game.times, game.clocks):
+        thought = "" if score is None else f"{format_score(score)}/{depth or 0}"
+        plies.append(Ply(move, comment="book" if len(plies) < game.opening_plies else thought, time=time, clock=clock))
+    detail = printable(game.detail).replace("{", "(").replace("}", ")")
+    return Record(
+        plies,
+        variant=game.variant,
+        start=game.start,
+        first=printable(game.first),
+        second=printable(game.second),
+        tags={"Date": game.started[:10].replace("-", "."), "Round": str(game.game)},
+        ending=Ending(game.result, game.reason, comment=detail),
+    )
 
 
 def count_games(path: Path) -> int | None:
@@ -67,49 +57,11 @@ def count_games(path: Path) -> int | None:
     return games if not any(tail) or _END_OF_GAME.search(b"\n" + b"".join(tail)) else None
 
 
-def _time_control(limit: Limit) -> str:
-    """Use the standard's form where it has one, and otherwise that of the command line."""
-    if limit.byoyomi or limit.per_move:
-        return str(limit)
-    return limit.time_control() if limit.has_clock else "-"
-
-
-def _quoted(text: str) -> str:
-    return printable(text).replace("\\", "\\\\").replace('"', '\\"')
-
-
-def _movetext(record: GameRecord, second_begins: bool) -> list[str]:
-    tokens = []
-    notes = zip_longest(record.moves, record.scores, record.depths, record.times, record.clocks)
-    for ply, (move, score, depth, time, clock) in enumerate(notes):
-        number, is_second = divmod(ply + second_begins, 2)
-        label = f"{number + 1}. " if not is_second else "" if ply else "1... "
-        tokens.append(label + uci_spelling(record.variant, move))
-        if ply < record.opening_plies:
-            tokens.append("{book}")
-        elif time is not None:
-            thought = "" if score is None else f"{format_score(score)}/{depth or 0} "
-            tokens.append(f"{{{thought}{time / 1000:.3f}s{'' if clock is None else _clock_note(clock)}}}")
-    ending = f"{record.reason}: {record.detail}" if record.detail else record.reason
-    return [*tokens, "{" + printable(ending).replace("{", "(").replace("}", ")") + "}", record.result]
-
-
-@functools.lru_cache(maxsize=4096)
-def uci_spelling(variant: str, move: str) -> str:
-    """Replaying each game for this would cost as much as refereeing it."""
-    return get_variant(variant).uci_spelling(move)
-
-
-def _clock_note(milliseconds: int) -> str:
-    minutes, rest = divmod(milliseconds, 60_000)
-    return f" [%clk {minutes // 60}:{minutes % 60:02}:{rest / 1000:06.3f}]"
-
-
-def _wrapped(tokens: list[str]) -> str:
-    lines = [tokens[0]]
-    for token in tokens[1:]:
-        if len(lines[-1]) + len(token) < LINE_LENGTH:
-            lines[-1] += f" {token}"
-        else:
-            lines.append(token)
-    return "\n".join(lines)
+def _limit_tags(limit: Limit) -> dict[str, str]:
+    """Give `TimeControl` only what PGN readers accept. `Limit` has the command line's words, where that is not all."""
+    each_move = limit.byoyomi or limit.per_move
+    if not limit.has_main_time:
+        control = "-" if not each_move else f"1/{each_move:.0f}" if each_move % 1 == 0 else "?"
+    else:
+        control = "?" if each_move or limit.base % 1 else limit.time_control()
+    return {"TimeControl": control} | ({} if str(limit) == f"tc={control}" else {"Limit": str(limit)})

@@ -15,9 +15,11 @@ def heading(settings: Settings, identities: list[dict[str, Any]]) -> list[str]:
     length = f"{settings.games} games" if settings.games else "until the SPRT ends"
     lines = [f"Match of {settings.rules.variant}, {length}"]
     for engine, identity in zip(settings.engines, identities, strict=True):
-        facts = [identity.get("id_name"), str(engine.limit)]
+        facts = [identity.get("id_name"), str(engine.limit), "pondering" if engine.ponders else None]
         if commit := identity.get("commit"):
             facts.append(f"commit {commit[:10]}{' with changes' if identity.get('dirty') else ''}")
+        if identity.get("stale"):
+            facts.append("its core older than its source")
         if bench := identity.get("bench"):
             facts.append(f"bench {bench}")
         lines.append(printable(f"  {engine.name}: {', '.join(filter(None, facts))}"))

@@ -1,21 +1,24 @@
 """Frozen copies of Henka. A build is a folder that `python -I -S FOLDER` runs, named by a digest of its files."""
 
 import hashlib
+import importlib.machinery
 import importlib.util
 import io
 import json
 import os
+import platform
+import re
 import shutil
 import sys
 import sysconfig
-import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.common.scratch import scratch_folder
 from henka.adapters.common.system import VENV_PYTHON
 from henka.adapters.common.text import excerpt
 from henka.adapters.engines.supervisor import Supervisor
@@ -23,6 +26,9 @@ from henka.engine.system import cache_directory
 
 PACKAGES = ("engine", "protocol", "adapters")
 LAUNCHER = b'import runpy\n\nrunpy.run_module("henka.adapters.cli", run_name="__main__")\n'
+PLATFORM = f"{sys.platform}-{platform.machine().lower()}"
+_DRAFT = ".new-"
+_COMPILED = (".so", ".pyd")
 _SOURCE_ROOT = Path(__file__).resolve().parents[3]
 
 
@@ -31,11 +37,45 @@ class Build:
     folder: Path
     commit: str | None = None
     dirty: bool = False  # it holds changes beyond the commit
+    stale_source: str | None = None  # a file of the core that has changed since it was compiled
 
 
 def engine_command(folder: Path, variant: str) -> list[str]:
     # Isolated and without site-packages, so that no part of the installed Henka can leak in.
     return [sys.executable, "-I", "-S", str(folder), "--variant", variant]
+
+
+def check_python(folder: Path, name: str) -> None:
+    """Name the cause if a build's core cannot be imported here."""
+    tags = {path.name[path.name.index(".") :] for path in _compiled_cores(folder / "henka")}
+    if tags and tags.isdisjoint(importlib.machinery.EXTENSION_SUFFIXES):
+        tag = min(tags)
+        version = re.match(r"\.(?:cpython-|cp)(3)(\d+)", tag)
+        needed = f"Python {version[1]}.{version[2]}" if version else "another system"
+        raise CommandError(
+            f"the build of engine {name!r} was compiled for {needed} (*{tag}), and this is Python "
+            f"{platform.python_version()} on {PLATFORM}; run the match with the Python that began it"
+        )
+
+
+def _compiled_cores(root: Path) -> list[Path]:
+    return [path for path in (root / "engine" / "core").glob("_*") if path.suffix in _COMPILED]
+
+
+def stale_source(root: Path) -> str | None:
+    """Return a file of a checkout's core that is newer than what was compiled from it."""
+    cores = _compiled_cores(root)
+    if not cores or not (root / "setup.py").exists():
+        return None  # an installer writes files in any order
+    sources = [
+        path
+        for path in _tree(root / "engine")
+        if path.suffix in (".py", ".pyx", ".pxi", ".h", ".c")
+        and ("core" in path.relative_to(root).parts or path.name == "constants.py")
+    ]
+    newest = max([root / "setup.py", *sources], key=os.path.getmtime)
+    is_stale = os.path.getmtime(newest) > max(map(os.path.getmtime, cores))
+    return newest.relative_to(root).as_posix() if is_stale else None
 
 
 def digest(folder: Path) -> str:
@@ -48,6 +88,14 @@ def digest(folder: Path) -> str:
 def copy_build(source: Path, parent: Path) -> Path:
     """Copy a build into `parent`, unless it is there already."""
     return _place(parent, lambda draft: _copy(source, draft, sync=True))
+
+
+def drop_unused(parent: Path, used: Collection[str]) -> None:
+    """Remove what a killed run left among a match's builds. The caller has the match's lock."""
+    for folder in list(parent.glob("*")):
+        is_build = re.fullmatch("[0-9a-f]{16}", folder.name) and (folder / "__main__.py").exists()
+        if folder.name.startswith(_DRAFT) or (is_build and folder.name not in used):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def drop_bytecode(folder: Path) -> None:
@@ -72,9 +120,10 @@ def unpack(packed: bytes, parent: Path) -> Path:
 def snapshot_working_build(supervisor: Supervisor, parent: Path) -> Build:
     folder = _freeze(_SOURCE_ROOT, parent)
     if not (_SOURCE_ROOT / ".git").exists():
-        return Build(folder, _installed_commit())
+        return Build(folder, _installed_commit(), stale_source=stale_source(_SOURCE_ROOT))
     changes = _git(supervisor, _SOURCE_ROOT, "--no-optional-locks", "status", "--porcelain", "--", *PACKAGES)
-    return Build(folder, _git(supervisor, _SOURCE_ROOT, "rev-parse", "--verify", "HEAD"), bool(changes))
+    commit = _git(supervisor, _SOURCE_ROOT, "rev-parse", "--verify", "HEAD")
+    return Build(folder, commit, bool(changes), stale_source(_SOURCE_ROOT))
 
 
 def resolve_revision(supervisor: Supervisor, revision: str, directory: str | None) -> tuple[Path, str]:
@@ -99,8 +148,7 @@ def build_commit(supervisor: Supervisor, repository: Path, commit: str, say: Cal
         if digest(folder) == folder.name:
             return Build(folder, commit)
     say(f"Building {commit[:10]}; this is done once")
-    with tempfile.TemporaryDirectory(prefix="henka-build-", ignore_cleanup_errors=True) as name:
-        scratch = Path(name)
+    with scratch_folder() as scratch:
         source = scratch / "source"
         _step(supervisor, commit, "git", "clone", "--quiet", "--shared", "--no-checkout", str(repository), str(source))
         _step(supervisor, commit, "git", "-C", str(source), "checkout", "--quiet", "--detach", commit)
@@ -155,15 +203,15 @@ def _freeze(root: Path, parent: Path) -> Path:
 def _place(parent: Path, fill: Callable[[Path], object]) -> Path:
     """Make a build under a passing name and rename it, so that none is ever seen half made."""
     parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=parent, prefix=".new-") as scratch:
-        draft = Path(scratch) / "build"
+    with scratch_folder(parent, _DRAFT) as scratch:
+        draft = scratch / "build"
         try:
             fill(draft)
         except OSError as error:
             raise CommandError(f"cannot copy a build into {parent}: {error.strerror}") from None
         folder = parent / digest(draft)
         if folder.exists() and digest(folder) != folder.name:
-            folder.rename(Path(scratch) / "damaged")
+            folder.rename(scratch / "damaged")
         try:
             draft.rename(folder)
         except OSError:
@@ -184,6 +232,10 @@ def _copy(source: Path, target: Path, *, sync: bool = False) -> None:
 
 
 def _files(folder: Path) -> Iterator[Path]:
+    return (path for path in _tree(folder) if path.suffix != ".c")
+
+
+def _tree(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.rglob("*")):
-        if path.is_file() and path.parent.name != "__pycache__" and path.suffix != ".c" and path.name[0] != ".":
+        if path.is_file() and path.parent.name != "__pycache__" and path.name[0] != ".":
             yield path

@@ -1,14 +1,18 @@
 """Setting an engine up for a match."""
 
+from henka.adapters.common.text import excerpt
 from henka.adapters.engines.client import EngineClient
 from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.engines.process import EngineProcess
+from henka.adapters.engines.replies import allowed_values
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
-from henka.engine.variant import get_variant
+from henka.engine.variant import DEFAULT_ENTERING_KING_RULE, get_variant
 from henka.protocol.options import option_key
 
 # USI engines take these without declaring them.
 _IMPLIED_USI_OPTIONS = {"hash": "USI_Hash", "ponder": "USI_Ponder"}
+_MAX_MOVES = "MaxMovesToDraw"
+_ENTERING_KING = "EnteringKingRule"
 
 
 class PlayerClient(EngineClient):
@@ -19,35 +23,43 @@ class PlayerClient(EngineClient):
         self.settings = settings
         self.timeouts = timeouts
         self.warnings: list[str] = []
-        self._chosen = {option_key(name) for name, _ in settings.options}
+        self.refusals: list[str] = []  # those of the warnings that mean that an option is not in force
+        self._chosen = {option_key(name): value for name, value in settings.options}
         self._suggested: dict[str, str] = {}
+        self._owes_move = False
 
     def set_up(self, rules: Rules) -> None:
         """Greet the engine, select the game and set the options."""
         self.handshake(self.timeouts.startup, self.settings.init_lines)
         if "variant" not in self._chosen:
             self._select_variant(rules.variant)
-        self._suggest("Ponder", "false")
-        self._suggest("MaxMovesToDraw", str(rules.max_plies))
+        if not self.settings.ponders:
+            self._suggest("Ponder", "false")
+        elif "ponder" not in self._chosen:
+            self._demand("Ponder", "true")
+        self._tell_rules(rules)
         for name, value in self.settings.options:
-            known = self.declared_name(name)
-            if not known and self.protocol == "usi":
-                known = _IMPLIED_USI_OPTIONS.get(option_key(name))
-            if not known:
-                self.warnings.append(f"declares no option {name!r}")
-            self.set_option(known or name, value)
-        self.warnings += [f"says: {complaint}" for complaint in self.synchronize()]
+            self._demand(name, value)
+        self.refusals += [f"says: {complaint}" for complaint in self.synchronize()]
+        self.warnings += self.refusals
 
     def is_responsive(self) -> bool:
         """Ask between two games whether the engine is ready, as USI requires."""
+        if self._owes_move:
+            return False
         try:
             self.synchronize()
         except EngineFaultError:
             return False
         return True
 
+    def stop_pondering(self) -> None:
+        self._owes_move = True
+        super().stop_pondering()
+        self._owes_move = False
+
     def begin_game(self, drawn_at_ply: int) -> None:
-        if self._suggest("MaxMovesToDraw", str(drawn_at_ply)):
+        if self._suggest_length(drawn_at_ply):
             self.synchronize()
         self.new_game()
 
@@ -61,6 +73,39 @@ class PlayerClient(EngineClient):
         if variant not in spellings:
             raise EngineFaultError("crash", f"does not offer {variant} in its option {name}")
         self.set_option(name, spellings[variant])
+
+    def _tell_rules(self, rules: Rules) -> None:
+        self._suggest_length(rules.max_plies)
+        if (chosen := self._chosen.get(option_key(_MAX_MOVES), "0")) not in ("0", str(rules.max_plies)):
+            self.warnings.append(f"has {_MAX_MOVES} {chosen}, but the referee has --max-plies {rules.max_plies}")
+        elif chosen != "0" and rules.numbers_moves_from_position:
+            del self._chosen[option_key(_MAX_MOVES)]  # the same limit, which each opening's move number shifts
+        if self.protocol == "usi" and not rules.prepays_increment(self.protocol):
+            self._suggest("IncrementAfterMove", "true")
+        rule = rules.entering_king
+        if (chosen := self._chosen.get(option_key(_ENTERING_KING), rule)).lower() != rule.lower():
+            self.warnings.append(f"has {_ENTERING_KING} {chosen}, but the referee has --entering-king {rule}")
+        elif rules.tells_entering_king and self.declared_name(_ENTERING_KING):
+            if option_key(_ENTERING_KING) not in self._chosen:
+                self._demand(_ENTERING_KING, rule)
+        elif rule != DEFAULT_ENTERING_KING_RULE:
+            self.warnings.append(f"declares no option {_ENTERING_KING}, so it cannot be told of {rule}")
+
+    def _demand(self, name: str, value: str) -> None:
+        """Set an option, and note it if the engine's declarations leave no room for it."""
+        known = self.declared_name(name)
+        if not known and self.protocol == "usi":
+            known = _IMPLIED_USI_OPTIONS.get(option_key(name))
+        if not known:
+            self.refusals.append(f"declares no option {name!r}")
+        elif allowed := allowed_values(self.option_types.get(known, ""), value):
+            self.refusals.append(f"declares {excerpt(known)} as {excerpt(allowed)}, not {value!r}")
+        self.set_option(known or name, value)
+
+    def _suggest_length(self, plies: int) -> bool:
+        # An engine that refused the number would keep an earlier one, and call a draw before the referee does.
+        is_beyond = allowed_values(self.option_types.get(self.declared_name(_MAX_MOVES) or "", ""), str(plies))
+        return self._suggest(_MAX_MOVES, "0" if is_beyond else str(plies))
 
     def _suggest(self, name: str, value: str) -> bool:
         """Set an option, if the engine has it, the user left it alone and the value is new."""

@@ -1,6 +1,5 @@
 """Starting the engines of a match."""
 
-import functools
 import hashlib
 import os
 import shutil
@@ -15,10 +14,9 @@ from henka.adapters.engines.process import EngineProcess, Listener
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
 
-from .builds import engine_command
+from .builds import check_python, engine_command
 from .client import PlayerClient
-
-_SCRIPT_SUFFIXES = (".py", ".pyz", ".sh", ".jar", ".js", ".mjs", ".pl", ".rb")
+from .named_files import SCRIPT_SUFFIXES, NamedFiles, file_digest
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,8 @@ class Player:
     command: tuple[str, ...] = ()
     build: Path | None = None  # in place of a command
     fingerprint: str | None = None  # of the command's files, when they are to be checked at each start
+    files: NamedFiles | None = None
+    is_strict: bool = False
 
     def start(
         self, supervisor: Supervisor, rules: Rules, timeouts: Timeouts, listener: Listener | None = None
@@ -38,6 +38,9 @@ class Player:
         name = self.settings.name
         if self.fingerprint and fingerprint(self.command, self.directory) != self.fingerprint:
             raise CommandError(f"the program of engine {name!r} changed during the match; put it back to go on")
+        self.check_files()
+        if self.build:
+            check_python(self.build, name)
         command = engine_command(self.build, rules.variant) if self.build else self.command
         try:
             process = EngineProcess(supervisor, [*command, *self.settings.arguments], self.directory)
@@ -56,7 +59,16 @@ class Player:
             raise CommandError(
                 "\n  ".join([f"engine {name!r} cannot start: it {fault.detail}{said}", *output])
             ) from None
+        if self.is_strict and client.refusals:
+            process.close()
+            raise CommandError(f"stopped by --strict: engine {name!r} {client.refusals[0]}")
         return client
+
+    def check_files(self) -> None:
+        if self.files and (changed := self.files.first_change(self.settings, self.directory)):
+            raise CommandError(
+                f"{changed} of engine {self.settings.name!r} changed during the match; put it back to go on"
+            )
 
 
 def command_player(settings: EngineSettings) -> Player:
@@ -76,15 +88,8 @@ def command_player(settings: EngineSettings) -> Player:
 def fingerprint(command: tuple[str, ...], directory: str | None) -> str:
     """Return a digest of a command's program and of the scripts among its arguments."""
     summed = hashlib.sha256()
-    for word in (command[0], *(word for word in command[1:] if word.endswith(_SCRIPT_SUFFIXES))):
+    for word in (command[0], *(word for word in command[1:] if word.endswith(SCRIPT_SUFFIXES))):
         path = os.path.join(directory or "", word)
         if os.path.isfile(path) and os.access(path, os.R_OK):
-            status = os.stat(path)
-            summed.update(_file_digest(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+            summed.update(file_digest(path))
     return summed.hexdigest()[:16]
-
-
-@functools.cache
-def _file_digest(path: str, *_version: int) -> bytes:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()

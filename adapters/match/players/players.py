@@ -17,9 +17,11 @@ from henka.adapters.match.settings import EngineSettings, Settings
 from henka.engine.system import cache_directory
 
 from . import builds
+from .named_files import NamedFiles
 from .player import Player, command_player
 
 BENCH_TIMEOUT = 300.0
+ADVICE = "put it back to go on, or choose another --out for a new match"
 _BENCH_TOTAL = re.compile(r"Nodes searched\s*:\s*(\d+)")
 
 Identity = dict[str, Any]  # one entry of `engines` in match.json
@@ -51,12 +53,15 @@ class Players:
         }
         if len(commands) + len(commits) < len(engines):
             working = builds.snapshot_working_build(supervisor, scratch)
+            if working.stale_source:
+                self._say(f"warning: the build is older than its source ({working.stale_source}); run `make build`")
         for engine in engines:
             if engine in commands:
                 self._enter(commands[engine], {"program": commands[engine].fingerprint})
                 continue
             build = builds.build_commit(supervisor, *commits[engine], self._say) if engine in commits else working
-            origin = {"commit": build.commit, "dirty": build.dirty, "build": build.folder.name}
+            origin: Identity = {"commit": build.commit, "dirty": build.dirty, "build": build.folder.name}
+            origin |= {"stale": bool(build.stale_source), "platform": builds.PLATFORM}
             self._enter(_build_player(engine, build.folder), origin)
 
     def keep(self, folder: Path) -> None:
@@ -70,40 +75,61 @@ class Players:
         for engine, identity in zip(self._settings.engines, recorded, strict=True):
             if engine.command:
                 player = command_player(engine)
-                self._enter(player, {"program": player.fingerprint})
+                self._enter(self._with_same_files(player, identity), {"program": player.fingerprint})
                 for key in ("program", "id_name", "bench"):
                     if self.identities[-1][key] != identity.get(key):
                         raise UsageError(
                             f"engine {engine.name!r} is not the build that began this match (its {key} was "
-                            f"{identity.get(key)!r} and is {self.identities[-1][key]!r}); choose another --out"
+                            f"{identity.get(key)!r} and is {self.identities[-1][key]!r}); {ADVICE}"
                         )
             else:
                 build = folder / str(identity.get("build"))
                 if builds.digest(build) != build.name:
                     raise CommandError(f"{build}, the build of engine {engine.name!r}, is missing or was changed")
+                if identity.get("platform", builds.PLATFORM) != builds.PLATFORM:
+                    raise CommandError(
+                        f"the build of engine {engine.name!r} was compiled for {identity['platform']}, "
+                        f"and this is {builds.PLATFORM}; resume the match on the system that began it"
+                    )
                 builds.drop_bytecode(build)
-                self._enter(_build_player(engine, build), identity)
+                self._enter(self._with_same_files(_build_player(engine, build), identity), identity)
+
+    def _with_same_files(self, player: Player, identity: Identity) -> Player:
+        name = player.settings.name
+        if not isinstance(identity.get("files"), dict):
+            for setting in NamedFiles.take(player.settings, player.directory).digests:
+                self._say(f"note: this folder's format cannot tell whether {setting} of {name!r} is the same file")
+            return player
+        files = NamedFiles(identity["files"])
+        if changed := files.first_change(player.settings, player.directory):
+            raise UsageError(f"{changed} of engine {name!r} is not the file that began this match; {ADVICE}")
+        return replace(player, files=files)
 
     def _enter(self, player: Player, origin: Identity) -> None:
         settings, name = self._settings, player.settings.name
+        player = replace(player, is_strict=settings.is_strict)
+        before = NamedFiles.take(player.settings, player.directory)
         client = player.start(self._supervisor, settings.rules, settings.timeouts, self._listener(name))
         client.process.close(patience=1)
         for warning in client.warnings:
             self._say(f"warning: engine {name!r} {warning}")
+        files = player.files or before.without_changes(NamedFiles.take(player.settings, player.directory))
         identity = {"name": name, "id_name": client.id_name, "commit": None, "bench": None} | origin
+        identity["files"] = files.digests
         if settings.out and "bench" not in origin and (client.id_name or "").startswith("Henka"):
             identity["bench"] = self._signature(player)
-        self.entered.append(player)
+        self.entered.append(replace(player, files=files))
         self.identities.append(identity)
 
     def _signature(self, player: Player) -> int | None:
         if not player.build:
             return self._bench(player)
-        remembered = cache_directory() / "builds" / "signatures" / f"{player.build.name}-{self._settings.rules.variant}"
+        name = Path("builds", "signatures", f"{player.build.name}-{self._settings.rules.variant}")
         with contextlib.suppress(OSError, ValueError):
-            return int(remembered.read_bytes())
+            return int((cache_directory() / name).read_bytes())
         signature = self._bench(player)
         with contextlib.suppress(OSError):  # the cache only saves time
+            remembered = cache_directory() / name
             remembered.parent.mkdir(parents=True, exist_ok=True)
             remembered.write_text(str(signature), encoding="ascii")
         return signature
@@ -111,7 +137,7 @@ class Players:
     def _bench(self, player: Player) -> int | None:
         """Return the node count of `bench`, run without the match's options, which could change it."""
         self._say(f"Taking the bench signature of {player.settings.name!r}")
-        plain = replace(player, settings=replace(player.settings, options=()))
+        plain = replace(player, settings=replace(player.settings, options=()), files=None)
         client = plain.start(self._supervisor, replace(self._settings.rules, max_plies=0), self._settings.timeouts)
         try:
             if total := _BENCH_TOTAL.match(client.ask("bench", "Nodes searched", BENCH_TIMEOUT)[-1]):

@@ -14,10 +14,11 @@ from henka.adapters.common.locks import InUseError, hold_lock
 from henka.adapters.common.system import sync_folder
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.output.pgn import count_games
+from henka.adapters.match.settings import FORMAT
 from henka.adapters.match.stats.standings import Standings
 from henka.engine.version import __version__
 
-from .manifest import FORMAT, MANIFEST, first_difference, read_manifest
+from .manifest import MANIFEST, first_difference, read_manifest, recorded_settings
 from .reader import GAMES, LOCK, read_games
 
 SUMMARY = "summary.json"
@@ -45,9 +46,18 @@ class MatchFolder:
             if self.manifest is None and (path / name).exists():
                 raise UsageError(f"{path} holds a {name} but no {MANIFEST}; choose another --out")
 
-    def check_settings(self, settings: dict[str, Any]) -> None:
-        if self.manifest and (difference := first_difference(self.manifest["settings"], settings)):
-            raise UsageError(f"{self.path} holds a match with other settings ({difference}); choose another --out")
+    @property
+    def format(self) -> int:
+        return int(self.manifest["format"]) if self.manifest else FORMAT
+
+    def check_settings(self, settings: dict[str, Any], trusts_moved_files: bool) -> None:
+        recorded = recorded_settings(self.manifest, settings, trusts_moved_files) if self.manifest else settings
+        if difference := first_difference(recorded, settings):
+            raise self.other_match(difference)
+
+    def other_match(self, difference: str) -> UsageError:
+        advice = "repeat them to go on, or choose another --out for a new match"
+        return UsageError(f"{self.path} holds a match with other settings ({difference}); {advice}")
 
     def create(self, settings: dict[str, Any], engines: list[dict[str, Any]], openings_by_table: bool) -> None:
         self.manifest = {
@@ -61,10 +71,13 @@ class MatchFolder:
         self._write_json(MANIFEST, self.manifest)
         sync_folder(self.path)
 
-    def open_games(self, standings: Standings, as_pgn: Callable[[GameRecord], str]) -> None:
-        """Add the games played so far to the standings, and make ready for more."""
+    def open_games(
+        self, standings: Standings, as_pgn: Callable[[GameRecord], str], check: Callable[[GameRecord], None]
+    ) -> None:
+        """Check the games played so far, add them to the standings, and make ready for more."""
         intact = 0
-        for entry, _ in read_games(self.path, standings):
+        for entry, record in read_games(self.path, standings):
+            check(record)
             intact = entry.end
         self._journal = self._cleanup.enter_context(Journal(self.path / GAMES, intact))
         if count_games(self.path / PGN) != standings.games:
@@ -75,7 +88,7 @@ class MatchFolder:
         self._journal.append(record.to_json())
 
     def write_summary(self, summary: dict[str, Any]) -> None:
-        self._write_json(SUMMARY, {"format": FORMAT} | summary)
+        self._write_json(SUMMARY, summary)
 
     def _write_json(self, name: str, content: dict[str, Any]) -> None:
         replace_file(self.path / name, [json.dumps(content, indent=2, allow_nan=False), "\n"])

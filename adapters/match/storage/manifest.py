@@ -1,5 +1,6 @@
 """`match.json`: the format's version, and everything that must stay the same for games to belong to one match."""
 
+import copy
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -7,10 +8,9 @@ from typing import Any
 
 from henka.adapters.common.errors import CommandError
 from henka.adapters.match.openings.book import Book
-from henka.adapters.match.settings import EngineSettings, Settings
-from henka.engine.variant import get_variant
+from henka.adapters.match.settings import FORMAT, EngineSettings, Settings
+from henka.engine.variant import DEFAULT_ENTERING_KING_RULE, get_variant
 
-FORMAT = 1
 MANIFEST = "match.json"
 
 
@@ -19,7 +19,8 @@ def describe(settings: Settings, book: Book | None) -> dict[str, Any]:
     rules, openings = settings.rules, settings.openings
     if book:
         order = "random" if openings.shuffled else "sequential"
-        source = {"source": "file", "sha256": book.digest, "order": order, "start": openings.start}
+        digest = book.digest(is_whole=rules.format == 1)
+        source: dict[str, Any] = {"source": "file", "sha256": digest, "order": order, "start": openings.start}
     else:
         plies = get_variant(rules.variant).opening_plies if openings.plies is None else openings.plies
         source = {"source": "random", "plies": plies}
@@ -28,6 +29,7 @@ def describe(settings: Settings, book: Book | None) -> dict[str, Any]:
         "max_plies": rules.max_plies,
         "resign": rules.resign and asdict(rules.resign),
         "draw": rules.draw and asdict(rules.draw),
+        "entering_king": rules.entering_king,
         "seed": settings.seed,
         "openings": source,
         "gauntlet": settings.gauntlet,
@@ -47,8 +49,24 @@ def _describe_engine(engine: EngineSettings) -> dict[str, Any]:
         "options": dict(engine.options),
         "initstr": list(engine.init_lines),
         "restart": engine.restart,
+        "ponder": engine.ponders,
         "limit": asdict(engine.limit),
     }
+
+
+def recorded_settings(manifest: dict[str, Any], wanted: dict[str, Any], trusts_moved_files: bool) -> dict[str, Any]:
+    """Return a folder's settings as `describe` would give them today.
+
+    An option that names a file takes its wanted value, since the file may move: its digest is what must stay.
+    """
+    settings: dict[str, Any] = {"entering_king": DEFAULT_ENTERING_KING_RULE} | copy.deepcopy(manifest["settings"])
+    for engine, identity, now in zip(settings["engines"], manifest["engines"], wanted["engines"], strict=False):
+        engine.setdefault("ponder", False)
+        for name, value in now["options"].items():
+            is_file = trusts_moved_files or (identity.get("files") or {}).get(f"option.{name}")
+            if is_file and name in engine.get("options", ()):
+                engine["options"][name] = value
+    return settings
 
 
 def first_difference(recorded: object, wanted: object, name: str = "") -> str | None:

@@ -87,6 +87,7 @@ class EnginePool:
         return record
 
     def _take(self, player: Player, task: Task) -> PlayerClient:
+        player.check_files()  # an engine may read them at any time
         listener = dialogue_listener(self._log, player.settings.name, task.game)
         with self._lock:
             idle = self._idle[player.settings.name]

@@ -1,6 +1,6 @@
 import pytest
 
-from henka.adapters.engines.replies import read_option, read_score, scores_the_move
+from henka.adapters.engines.replies import allowed_values, read_option, read_score, scores_the_move
 from henka.adapters.engines.scores import MATE
 
 
@@ -32,3 +32,16 @@ def test_only_the_best_lines_score_counts():
 
 def test_option_names_may_hold_spaces():
     assert read_option("option name Skill Level type combo default a var a var b") == ("Skill Level", ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("option_type", "good", "bad"),
+    [
+        ("spin default 1 min -2 max 8", ["-2", "8"], ["9", "many", ""]),
+        ("check default false", ["True", "0"], ["on"]),
+        ("combo default Off var Off var White Only", ["off", "White Only"], ["White"]),
+        ("string default a var b", ["", "c"], []),
+    ],
+)
+def test_values_that_a_declaration_leaves_out(option_type, good, bad):
+    assert [value for value in good + bad if allowed_values(option_type, value)] == bad

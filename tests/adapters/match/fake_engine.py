@@ -9,7 +9,11 @@ Its arguments are `key=value` words:
   score=TEXT    report this score, like `cp 5`
   delay=S       think for so many seconds
   resign=P      resign a game with this probability
-  declare=LINE  declare this option
+  spare=S       think for `btime + binc` less so many seconds
+  guess=A,B     expect the answers in this list of the game's moves, and so ponder
+  pondering=HOW while it ponders: `exit`, `deaf` to stop, `slow` to stop, `early` with its move, or `talk` a lot
+  declare=LINE  declare this option, or several with `|` between them
+  refuse=NAME   complain of this option
   pids=FILE     append the id of this process and of a child that it starts
 """
 
@@ -78,6 +82,31 @@ def choose(board, protocol):
     return generator.choice(sorted(getattr(move, protocol)() for move in board.legal_moves))
 
 
+def answer(board, protocol, go):
+    if "spare" in SETTINGS:
+        own = [word for word in go if word.endswith("time")][board.turn][0]
+        milliseconds = sum(int(go[go.index(own + name) + 1]) for name in ("time", "inc"))
+        time.sleep(max(milliseconds / 1000 - float(SETTINGS["spare"]), 0))
+    time.sleep(float(SETTINGS.get("delay", 0)))
+    score = [f"info depth 3 score {SETTINGS['score']} nodes 9"] if "score" in SETTINGS else []
+    guesses = SETTINGS.get("guess", "").split(",")[len(board.move_stack) + 1 :]
+    say(*score, f"bestmove {choose(board, protocol)}" + (f" ponder {guesses[0]}" if guesses else ""))
+
+
+def ponder(board, protocol, go):
+    how = SETTINGS.get("pondering")
+    if how in ("exit", "deaf"):
+        misbehave(how)
+    if how == "early":
+        return answer(board, protocol, go)
+    if how == "talk":
+        say(*["info string " + "x" * 1000] * 300, "info string done")
+    if next(sys.stdin).strip() == "ponderhit":
+        return answer(board, protocol, go)
+    time.sleep(1 if how == "slow" else 0)
+    return say("bestmove resign")
+
+
 def main():
     fault, variant, moves_made = SETTINGS.get("fault"), "shogi", 0
     if "pids" in SETTINGS:
@@ -92,7 +121,10 @@ def main():
                 say("loading the network")
                 misbehave("exit")
             default = f"name {protocol.upper()}_Variant type combo default shogi var bario var more10 var shogi"
-            say("id name Fake 1", f"option {SETTINGS.get('declare', default)}", f"{protocol}ok")
+            options = [f"option {line}" for line in SETTINGS.get("declare", default).split("|")]
+            say("id name Fake 1", *options, f"{protocol}ok")
+        elif words[0] == "setoption" and words[2] == SETTINGS.get("refuse"):
+            say(f"info string error: no good {words[2]}")
         elif words[0] == "setoption" and words[2].endswith("_Variant"):
             variant = words[-1]
         elif words[0].endswith("newgame") and fault == "no-game":
@@ -103,15 +135,15 @@ def main():
             say("readyok")
         elif words[0] == "position":
             board = set_up(variant, words)
+        elif words[:2] == ["go", "ponder"]:
+            ponder(board, protocol, words)
         elif words[0] == "go":
             if fault not in (None, "leave", "noise") and is_due(moves_made):
                 misbehave(fault)
             moves_made += 1
-            time.sleep(float(SETTINGS.get("delay", 0)))
             if fault == "noise":
                 os.write(1, b"\xff\x00 bestmove\n\n  \ninfo score cp\n")
-            score = [f"info depth 3 score {SETTINGS['score']} nodes 9"] if "score" in SETTINGS else []
-            say(*score, f"bestmove {choose(board, protocol)}")
+            answer(board, protocol, words)
         elif words[0] == "quit":
             return
 

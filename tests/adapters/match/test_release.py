@@ -30,9 +30,9 @@ def out(tmp_path):
     return shutil.copytree(RELEASE / "match", tmp_path / "match")
 
 
-def resume(out, total, status=0):
+def resume(out, total, *words, status=0):
     environment = os.environ | {"FAKE_PYTHON": sys.executable, "FAKE_ENGINE": str(FAKE)}
-    return run(*FLAGS.split(), "--games", total, "--out", out, status=status, cwd=RELEASE, env=environment)
+    return run(*FLAGS.split(), "--games", total, "--out", out, *words, status=status, cwd=RELEASE, env=environment)
 
 
 def test_its_folder_is_read_whole():
@@ -59,6 +59,18 @@ def test_its_match_is_resumed_and_extended(out):
     assert [game["game"] for game in after] == [1, 2, 3, 4, 5, 6]
     assert (after[3]["start"], after[3]["moves"]) == (before[3]["start"], before[3]["moves"])
     assert (out / "games.pgn").read_bytes().startswith(pgn[: pgn.rindex(b"[Event ")])
+
+
+@posix_only
+def test_its_match_keeps_its_clocks_its_openings_and_its_format(out):
+    stored, manifest = (out / "openings.jsonl").read_bytes(), (out / "match.json").read_bytes()
+    (out / "games.jsonl").write_bytes(b"")
+    resume(out, 6, "--log", out / "log")
+    assert "built < go btime 600000 wtime 600000 binc 1000 winc 1000" in (out / "log").read_text()
+    assert [game["start"] for game in games(out)[:4]] == [game["start"] for game in games(RELEASE / "match")]
+    assert (out / "openings.jsonl").read_bytes().startswith(stored)
+    assert ((out / "match.json").read_bytes(), summary(out)["format"]) == (manifest, 1)
+    assert "entering_king" in resume(out, 8, "--entering-king", "CSARule24", status=2).stderr
 
 
 @posix_only

@@ -1,5 +1,6 @@
 """Whole matches through the command line."""
 
+import json
 import os
 import re
 import shutil
@@ -114,7 +115,17 @@ def test_forfeits_the_log_and_no_process_left(tmp_path):
 @pytest.mark.parametrize(("resigns", "verdict"), [((0, 1), "H1"), ((1, 0), "H0")])
 def test_an_sprt_stops_on_whole_pairs_and_stays_stopped(tmp_path, resigns, verdict):
     engines = [*fake("a", resign=resigns[0]), *fake("b", resign=resigns[1])]
-    words = [*engines, *quick(tmp_path, 1000), "--sprt", "elo0=0", "elo1=50", "--concurrency", 3]
+    words = [
+        *engines,
+        *quick(tmp_path, 1000),
+        "--openings",
+        "plies=0",
+        "--sprt",
+        "elo0=0",
+        "elo1=50",
+        "--concurrency",
+        3,
+    ]
     assert f"{verdict} accepted" in run(*words).stdout
     figures = summary(tmp_path)
     assert abs(figures["llr"]) > 2.944
@@ -154,6 +165,59 @@ def test_pgn_keeps_names_as_text(tmp_path):
         r"1\. c3c4 \{book\} g7g6 \{\+0\.25/3 [\d.]+s \[%clk 0:\d\d:\d\d\.\d+\]\}\s\{illegal-move: played 3c3d\)\}\s0-1",
         movetext,
     )
+
+
+def test_henka_ponders_in_both_dialects_up_to_a_limit_counted_from_move_41(tmp_path):
+    book = tmp_path / "book"
+    book.write_text(Board("shogi").fen().replace(" 0 1", " 0 41") + "\n" + Board("shogi").sfen().replace(" b ", " w "))
+    engines = ["--engine", "name=usi", "--engine", "name=uci", "proto=uci", "option.MaxMovesToDraw=12"]
+    words = ["--variant", "shogi", "--openings", book, "--strict", "--each", "ponder=on"]
+    run(*engines, *quick(tmp_path, 4, 12), *words, "depth=3")
+    played = games(tmp_path)
+    assert [(game["reason"], len(game["moves"])) for game in played] == [("max-plies", 12)] * 4
+    assert all(
+        hits + misses
+        for game in played
+        for hits, misses in zip(game["ponder_hits"], game["ponder_misses"], strict=True)
+    )
+
+
+def test_henka_declares_in_both_dialects(tmp_path):
+    book = tmp_path / "book"
+    book.write_text("RBGGSS3/L3K3L/NN7/9/9/9/9/9/4k4 b 13P 1")
+    engines = ["--engine", "name=usi", "--engine", "name=uci", "proto=uci", "--variant", "shogi"]
+    done = run(*engines, "--each", "depth=1", "--games", 2, "--openings", book, "--entering-king", "CSARule24")
+    assert "Endings: 2 declaration" in done.stdout
+
+
+def test_json_is_all_that_stdout_holds(tmp_path):
+    done = run(*fake("a"), *fake("b"), *quick(tmp_path), "--json")
+    assert json.loads(done.stdout) == summary(tmp_path)
+    assert "Score of a vs b" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("Nope=1", "declares no option 'Nope'"), ("EvalFile=x", "no good EvalFile"), ("Threads=9", "as 1 to 8, not '9'")],
+)
+def test_strict_stops_at_a_refused_option(tmp_path, option, cause):
+    declare = "name EvalFile type string|name Threads type spin default 1 min 1 max 8"
+    engines = [*fake("a", f"option.{option}", declare=declare, refuse="EvalFile"), *fake("b")]
+    words = [*engines, *quick(tmp_path), "--variant", "shogi", "--openings", "plies=0"]
+    assert cause in run(*words, "--strict", status=1).stderr
+    assert not (tmp_path / "match.json").exists()
+    assert cause in run(*words).stderr
+
+
+def test_append_false_empties_a_file_only_for_a_new_match_that_starts(tmp_path):
+    pgn = tmp_path / "all.pgn"
+    pgn.write_text("[Event earlier]")
+    words = ["-pgnout", f"file={pgn}", "append=false", "--openings", "plies=0", *fake("a")]
+    run(*words, *fake("b", fault="no-start"), *quick(tmp_path / "out"), status=1)
+    assert pgn.read_text() == "[Event earlier]"
+    for total in (2, 4):
+        run(*words, *fake("b"), *quick(tmp_path / "out", total))
+        assert pgn.read_text().count("[Event ") == total
 
 
 def test_a_terminal_shows_the_games_as_they_go(tmp_path):

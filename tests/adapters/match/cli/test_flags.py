@@ -36,7 +36,11 @@ def test_a_line_written_for_fastchess():
     assert (new.options, old.options) == ((("Hash", "16"),), (("hash", "8"),))
     assert old.limit == Limit(base=90, increment=0.5, moves=40, margin=0.03)
     assert (settings.games, settings.seed, settings.rules.max_plies, settings.concurrency) == (100, 7, 200, 4)
-    assert (settings.pgn, settings.log, settings.openings.shuffled) == (Path("all.pgn"), Path("talk.log"), True)
+    assert (settings.pgn.path, settings.log.path, settings.openings.shuffled) == (
+        Path("all.pgn"),
+        Path("talk.log"),
+        True,
+    )
     assert settings.sprt == Sprt(-1.5, 2, 0.1, 0.2, "logistic")
     assert (settings.rules.resign, settings.rules.draw) == (ResignRule(3, 600, True), DrawRule(34, 8, 20))
 
@@ -46,9 +50,32 @@ def test_a_line_written_for_cutechess():
         "-engine cmd=a arg=-q -engine cmd=b -engine cmd=c -each tc=inf plies=3 -tournament gauntlet "
         "-rounds 5 -repeat 2 -pgnout out.pgn min fi -wait 10"
     )
-    assert (settings.games, settings.gauntlet, settings.pgn) == (20, 1, Path("out.pgn"))
+    assert (settings.games, settings.gauntlet, settings.pgn.path) == (20, 1, Path("out.pgn"))
     assert (str(settings.engines[0].limit), settings.engines[0].arguments) == ("depth=3", ("-q",))
-    assert settings.notes == ("--wait has no effect here",)
+    assert settings.notes == tuple(f"{what} has no effect here" for what in ("--wait", "--pgnout min", "--pgnout fi"))
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("-repeat 4", "--repeat 4 has no effect"),
+        ("-report penta=false", "--report penta=false has no effect"),
+        ("-openings file=a policy=encounter", "policy=encounter has no effect"),
+        ("-openings order=random", "order= has no effect without file="),
+        ("-seeds 2", "without --tournament gauntlet"),
+        ("-pgnout file=a notation=san", "notation=san has no effect"),
+        ("-engine option.USI_Ponder=true -engine", "ponder=on does"),
+        ("-engine ponder option.Ponder=false -engine", "keep it from pondering"),
+    ],
+)
+def test_what_is_not_obeyed_gets_a_note(line, note):
+    (said,) = read(line).notes
+    assert note in said
+
+
+def test_a_score_left_out_is_zero():
+    rules = read("-resign movecount=3 -draw movenumber=40 -entering-king csarule24h").rules
+    assert (rules.resign, rules.draw, rules.entering_king) == (ResignRule(3, 0), DrawRule(40, 1, 0), "CSARule24H")
 
 
 def test_an_engines_own_limit_displaces_the_shared_one():
@@ -88,15 +115,16 @@ def test_an_odd_total_is_rounded_up_to_whole_pairs():
         ('--each "cmd=a \'b"', "closing quotation"),
         ("--each proto=xboard", "usi, uci"),
         ("--each node=5", "did you mean nodes="),
-        ("--each ponder", "key=value"),
+        ("--each restart", "key=value"),
+        ("--each ponder=maybe", "on, off"),
         ("--each dir=/no/such/folder", "not a folder"),
         ("--each 'option.A=1\nquit'", "one line"),
         ("--sprt elo0=0", "needs elo1="),
         ("--sprt elo0=5 elo1=5", "below"),
         ("--sprt elo0=0 elo1=5 alpha=0", "alpha="),
         ("--engine --engine --engine --sprt elo0=0 elo1=5", "two engines, not 3"),
-        ("--openings file=a.pgn format=pgn", "PGN"),
-        ("--resign movecount=3", "needs score="),
+        ("--entering-king TryRule", "CSARule27H"),
+        ("--pgnout file=a append=no", "true, false"),
         ("-log engine=true", "needs file="),
         ("-noswap", "unrecognized"),
     ],

@@ -1,4 +1,5 @@
 import math
+import random
 
 import pytest
 
@@ -51,3 +52,31 @@ def test_a_period_of_moves_renews_the_clock():
 )
 def test_go(protocol, first, second, line):
     assert go_command(protocol, [Clock(first), Clock(second)], 0) == f"{line}\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "line"),
+    [
+        (Limit(5, 5), Limit(5, 5), "go btime 0 wtime 0 binc 5000 winc 5000"),
+        (Limit(1, 0.01), Limit(1, 3), "go btime 990 wtime 0 binc 10 winc 3000"),
+        (Limit(3), Limit(3, 1), "go btime 3000 wtime 3000 byoyomi 0"),
+    ],
+)
+def test_usi_is_told_its_clock_less_the_increment(first, second, line):
+    assert go_command("usi", [Clock(first), Clock(second)], 0, is_prepaid=True) == f"{line}\n".encode()
+
+
+@pytest.mark.parametrize("limit", [Limit(1, 5), Limit(0, 1), Limit(1, 0.01, margin=0.1), Limit(0.5, 2, 3, margin=0.3)])
+def test_usi_is_always_allowed_what_was_announced(limit):
+    generator, clock = random.Random(1), Clock(limit, is_prepaid=True)
+    for _ in range(300):
+        words = go_command("usi", [clock, clock], 0, is_prepaid=True).split()
+        assert (int(words[2]) + int(words[6])) / 1000 <= clock.allowance() + 1e-9
+        clock.charge(clock.allowance() * generator.choice([0, 1, 1, generator.random()]))
+
+
+def test_what_usi_is_lent_for_its_first_move_is_neither_kept_nor_owed():
+    for elapsed, left in ((0.25, 5.75), (4, 5)):
+        clock = Clock(Limit(1, 5), is_prepaid=True)
+        clock.charge(elapsed)
+        assert clock.allowance() == left

@@ -1,52 +1,20 @@
 """Single games between fake engines."""
 
-from contextlib import closing
-
 import pytest
 
 from henka.adapters.engines.scores import MATE
-from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.clock import Limit
-from henka.adapters.match.openings.book import Opening
-from henka.adapters.match.players.player import command_player
-from henka.adapters.match.settings import DrawRule, EngineSettings, ResignRule, Rules, Timeouts
-from henka.adapters.match.tournament.engine_pool import EnginePool, Task
+from henka.adapters.match.settings import DrawRule, ResignRule, Rules, Timeouts
 from henka.engine import Board
-from tests.adapters.match.support import DATA, fake_command
+from tests.adapters.match.game.support import engine, sent_to
+from tests.adapters.match.support import DATA
 
-SHOGI = Rules("shogi", max_plies=6)
-PATIENT = Timeouts(60, 60, 60)
 ENDINGS = [
     [field.strip() for field in line.split(";")]
     for line in (DATA / "endings.txt").read_text().splitlines()
     if not line.startswith("#") and not line.endswith("none") and "; ;" not in line
 ]
 DECLARABLE = "RBGGSS3/L3K3L/NN7/9/9/9/9/9/4k4 b 10P 1"
-
-
-def engine(name, limit=None, protocol="usi", options=(), **behaviour):
-    command = tuple(fake_command(**behaviour))
-    return command_player(EngineSettings(name, limit or Limit(depth=1), command, protocol=protocol, options=options))
-
-
-@pytest.fixture
-def dialogue():
-    return []
-
-
-@pytest.fixture
-def play(dialogue):
-    with Supervisor() as supervisor, closing(EnginePool(supervisor, dialogue.append)) as pool:
-
-        def play(first, second=None, rules=SHOGI, start=None, moves=(), timeouts=PATIENT):
-            opening = Opening(Board(rules.variant, start).sfen(), moves)
-            return pool.play(Task(1, (first, second or engine("good")), opening, 1, rules, timeouts))
-
-        yield play
-
-
-def sent_to(name, dialogue):
-    return [line.partition(" < ")[2] for line in "".join(dialogue).splitlines() if f" {name} < " in line]
 
 
 @pytest.mark.parametrize(("variant", "start", "moves", "ending"), ENDINGS)
@@ -84,7 +52,7 @@ def test_a_crash_is_seen_though_a_child_holds_the_pipes(play, tmp_path):
     assert play(engine("bad", fault="exit", pids=tmp_path / "pids")).reason == "crash"
 
 
-@pytest.mark.parametrize("limit", [Limit(base=0.1, increment=60), Limit(per_move=0.1), Limit(byoyomi=0.1)])
+@pytest.mark.parametrize("limit", [Limit(base=0.1, increment=0.2), Limit(per_move=0.1), Limit(byoyomi=0.1)])
 def test_a_slow_engine_loses_on_time(play, limit):
     record = play(engine("good"), engine("slow", limit, delay=5))
     assert (record.result, record.reason, len(record.moves)) == ("1-0", "time", 1)
@@ -172,3 +140,62 @@ def test_the_limit_on_plies_is_told_as_engines_count(play, dialogue):
     for number in (41, 41, 1):
         assert len(play(counter, start=Board("shogi").sfen().replace(" 1", f" {number}")).moves) == 6
     assert [line.split()[-1] for line in sent_to("counter", dialogue) if "MaxMoves" in line] == ["6", "46", "6"]
+
+
+def test_a_limit_beyond_an_engines_range_is_withdrawn(play, dialogue):
+    counter = engine("counter", declare="name MaxMovesToDraw type spin default 0 min 0 max 100")
+    play(counter, start=Board("shogi").sfen().replace(" 1", " 201"))
+    assert [line.split()[-1] for line in sent_to("counter", dialogue) if "MaxMoves" in line] == ["6", "0"]
+
+
+@pytest.mark.parametrize(("format", "plies"), [(2, 2), (1, 8)])
+def test_a_draw_counts_its_moves_from_the_position(play, format, plies):
+    level, rules = (
+        [engine(name, score="cp 0") for name in "ab"],
+        Rules("shogi", 12, draw=DrawRule(4, 1, 0), format=format),
+    )
+    record = play(*level, rules, start=Board("shogi").sfen().replace(" 1", " 81"))
+    assert (record.reason, len(record.moves)) == ("adjudication", plies)
+
+
+def test_a_usi_engine_may_spend_its_clock_and_its_increment(play, dialogue):
+    record = play(engine("greedy", Limit(1, 1, margin=1), spare=0.3), rules=Rules("shogi", 3))
+    assert record.reason == "max-plies"
+    assert "go btime 0 wtime 0 binc 1000 winc 1000" in sent_to("greedy", dialogue)
+    assert 700 <= record.times[0] < 1700
+
+
+def test_a_released_match_keeps_its_reading_of_the_clock(play, dialogue):
+    declare = "name IncrementAfterMove type check|name EnteringKingRule type combo var CSARule27"
+    play(engine("old", Limit(60, 1), declare=declare), rules=Rules("shogi", 1, format=1))
+    told = [line for line in sent_to("old", dialogue) if line.startswith(("setoption", "go"))]
+    assert told == ["setoption name IncrementAfterMove value true", "go btime 60000 wtime 60000 binc 1000 winc 1000"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "pawns", "reason"),
+    [
+        ("CSARule24", 12, "false-declaration"),
+        ("CSARule24", 13, "declaration"),
+        ("NoEnteringKing", 13, "false-declaration"),
+    ],
+)
+def test_the_entering_king_rule_is_told_and_kept(play, dialogue, rule, pawns, reason):
+    claimant = engine("claimant", say="win", declare=f"name EnteringKingRule type combo var {rule}")
+    record = play(claimant, rules=Rules("shogi", entering_king=rule), start=DECLARABLE.replace("10P", f"{pawns}P"))
+    assert record.reason == reason
+    assert f"setoption name EnteringKingRule value {rule}" in sent_to("claimant", dialogue)
+
+
+def test_a_uci_engine_declares_by_reporting_a_won_game(play):
+    claimant = engine("claimant", protocol="uci", say="0000", score="mate 1")
+    assert play(claimant, start=DECLARABLE).reason == "declaration"
+    assert play(claimant, start=DECLARABLE.replace("10P", "9P")).reason == "false-declaration"
+    assert play(claimant, rules=Rules("shogi", format=1), start=DECLARABLE).reason == "illegal-move"
+    assert play(engine("mute", protocol="uci", say="0000", score="cp 5"), start=DECLARABLE).reason == "illegal-move"
+
+
+def test_an_empty_value_is_sent_as_one_except_to_a_button(play, dialogue):
+    declare = "name BookFile type string default a.db|name Clear Hash type button"
+    play(engine("a", options=(("BookFile", ""), ("clearhash", "")), declare=declare))
+    assert sent_to("a", dialogue)[1:3] == ["setoption name BookFile value", "setoption name Clear Hash"]

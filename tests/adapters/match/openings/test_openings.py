@@ -3,13 +3,16 @@ import pytest
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.match import match
 from henka.adapters.match.cli.command import main
+from henka.adapters.match.openings import book as book_module
 from henka.adapters.match.openings.book import Book, Opening
 from henka.adapters.match.openings.random_openings import RandomOpenings
 from henka.adapters.match.settings import OpeningSettings, Rules
 from henka.engine import VARIANTS, Board
+from henka.engine.books.openings import BalancedOpenings
 from henka.engine.errors import MissingTablebaseError
+from henka.engine.records import FORMATS, Ply, Record, encode_records
 from henka.engine.variant import get_variant
-from tests.adapters.match.support import fake, games, quick
+from tests.adapters.match.support import fake, games, quick, run
 
 START = Board("shogi").sfen()
 LATER = "lnsgkgsnl/1r5b1/ppppppppp/9/9/2P6/PP1PPPPPP/1B5R1/LNSGKGSNL w - 2"
@@ -34,6 +37,7 @@ def book(tmp_path):
         CLEAN.replace("\n", "\r"),
         CLEAN.encode("utf-16"),
         b"".join(line.encode("utf-8-sig") for line in CLEAN.splitlines(True)),
+        CLEAN.replace(" moves", ""),
         CLEAN.replace("startpos moves", "Position Startpos Moves"),
         f"# 定跡\n{CLEAN}".encode("shift_jis"),
         f"\n  position  startpos\tmoves c3c4 g7g6 # remark\n\nposition sfen {LATER} moves ",
@@ -44,16 +48,16 @@ def test_files_read_as_people_save_them(book, content):
     read = book(content)
     assert [read.get(1), read.get(2)] == [Opening(START, ("7g7f", "3c3d")), Opening(LATER)]
     assert read.get(3) == read.get(1)
-    assert read.digest == book(CLEAN).digest
+    assert read.digest() == book(CLEAN).digest()
 
 
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
         ("nonsense", "line 4: "),
-        ("startpos 7g7f 3c3d", "line 4: the word moves is missing"),
+        (Board("more10").fen(), "line 4: this is a game of more10, and the match has --variant shogi"),
         ("moves 7g7f", "line 4: expected a position"),
-        ("startpos moves 7g7f 7f7e", "line 4: move 2: .*7f7e"),
+        ("startpos moves 7g7f 7f7e", "line 4: .*7f7e"),
         ("4k4/9/4P4/9/9/9/9/9/4K4 b G 1 moves G*5b", "line 4: .*already over"),
         ("startpos moves" + " 2h3h 8b7b 3h2h 7b8b" * 2 + " 7g7f 3c3d", "line 4: .*--max-plies 10"),
     ],
@@ -61,6 +65,58 @@ def test_files_read_as_people_save_them(book, content):
 def test_a_bad_line_is_named(book, line, cause):
     with pytest.raises(UsageError, match=cause):
         book(f"{CLEAN}\n{line}\n")
+
+
+def test_an_epd_line_keeps_its_move_number(book):
+    position = " ".join(Board("shogi").fen().split()[:4])
+    assert Board("shogi", book(f"{position} hmvc 0; fmvn 7;").get(1).start).fen().endswith(" 0 7")
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_any_record_gives_openings(book, format):
+    lines = [["7g7f", "3c3d", "2g2f"], ["2g2f", "8c8d", "7g7f"]]
+    read = book(
+        encode_records([Record(list(map(Ply, moves)), variant="shogi") for moves in lines], f".{format}"), plies=2
+    )
+    assert [read.get(1), read.get(2)] == [Opening(START, tuple(moves[:2])) for moves in lines]
+
+
+def test_a_large_file_is_read_only_as_far_as_it_is_played(book, monkeypatch):
+    monkeypatch.setattr(book_module, "CHECKED_AT_ONCE", 2)
+    read = book(CLEAN * 50_000 + "nonsense", start=100_000)
+    read.check(1)
+    assert (len(read), read.get(1)) == (100_001, Opening(LATER))
+    with pytest.raises(UsageError, match="line 100001"):
+        read.check(2)
+
+
+def test_a_late_opening_may_be_mended_but_a_played_one_may_not_change(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(book_module, "CHECKED_AT_ONCE", 1)
+    path, out = tmp_path / "book", tmp_path / "out"
+
+    def play(*moves):
+        path.write_text("".join(f"startpos moves {move}\n" for move in moves))
+        return main(["--variant", "shogi", *fake("a"), *fake("b"), *quick(out, 6, 2), "--openings", str(path)])
+
+    assert play("7g7f", "2g2f", "5e5d") == 1
+    assert "line 3" in capsys.readouterr().err
+    with pytest.raises(UsageError, match="game 3 had another opening"):
+        play("7g7f", "1g1f", "5g5f")
+    assert play("7g7f", "2g2f", "5g5f") == 0
+    assert [game["moves"][0] for game in games(out)[::2]] == ["7g7f", "2g2f", "5g5f"]
+
+
+def test_random_openings_that_are_too_long_are_refused(tmp_path):
+    assert "at most 200" in run("--variant", "more10", "--openings", "plies=1000", *quick(tmp_path), status=2).stderr
+    assert not (tmp_path / "match.json").exists()
+
+
+def test_drawing_an_opening_can_be_interrupted():
+    def check():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        RandomOpenings("more10", 0, 200, None, check).get(1)
 
 
 def test_a_file_that_is_not_text_is_refused(book):
@@ -86,26 +142,25 @@ def test_order_start_and_length(book):
     assert book(text, plies=1).get(1).moves == ("1g1f",)
 
 
-def starts(source, numbers):
+def starts(variant, seed, numbers, path=None):
+    source = RandomOpenings(variant, seed, 4, None, lambda: None)
+    if path:
+        source.keep_in(path, numbers[0])
     return [source.get(number).start for number in numbers]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_random_openings_are_distinct_undecided_and_seeded(variant):
-    # Two plies run out in MORE10, which must then go deeper.
-    drawn = starts(RandomOpenings(variant, 5, 2, None, None), range(1, 41))
-    assert len({Board(variant, start).key for start in drawn}) == 40
-    assert not any(Board(variant, start).outcome() for start in drawn)
-    assert drawn[:5] == starts(RandomOpenings(variant, 5, 2, None, None), range(1, 6))
-    assert drawn[:5] != starts(RandomOpenings(variant, 6, 2, None, None), range(1, 6))
+def test_random_openings_are_the_balanced_ones_of_their_seed(variant):
+    series = BalancedOpenings(variant, 5, 4)
+    assert starts(variant, 5, (1, 2)) == [series.draw(number).position for number in (1, 2)]
 
 
 def test_a_resumed_run_draws_what_one_run_would(tmp_path):
     path = tmp_path / "openings.jsonl"
-    whole = starts(RandomOpenings("more10", 0, 4, None, None), range(1, 21))
-    starts(RandomOpenings("more10", 0, 4, None, path), range(1, 11))
+    whole = starts("more10", 0, range(1, 21))
+    starts("more10", 0, range(1, 11), path)
     path.write_bytes(path.read_bytes()[:-9])
-    assert starts(RandomOpenings("more10", 0, 4, None, path, first=7), range(7, 21)) == whole[6:]
+    assert starts("more10", 0, range(7, 21), path) == whole[6:]
 
 
 def has_all_pieces(board):

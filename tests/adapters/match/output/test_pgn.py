@@ -1,12 +1,13 @@
 import os
-import random
+import re
+from dataclasses import replace
 
 import pytest
 
 from henka.adapters.engines.scores import MATE
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.game.record import GameRecord
-from henka.adapters.match.output.pgn import count_games, format_game, uci_spelling
+from henka.adapters.match.output.pgn import count_games, format_game
 from henka.engine import Board
 
 RECORD = GameRecord(
@@ -40,7 +41,8 @@ EXPECTED = """\
 [SetUp "1"]
 [FEN "dk/ut/2/TU/KD b - - 0 1"]
 [WhiteTimeControl "40/3600+0.5"]
-[BlackTimeControl "st=0.1"]
+[BlackTimeControl "?"]
+[BlackLimit "st=0.1"]
 [PlyCount "3"]
 [Termination "time forfeit"]
 [Reason "time"]
@@ -64,9 +66,25 @@ def test_a_file_cut_anywhere_is_never_taken_for_whole(tmp_path):
         assert count_games(path) == whole.get(length)
 
 
-@pytest.mark.parametrize("variant", ["shogi", "bario"])
-def test_moves_are_respelled_as_the_board_spells_them(variant):
-    board, generator = Board(variant), random.Random(2)
-    while board.ply() < 200 and (moves := board.legal_moves):
-        assert [uci_spelling(variant, move.usi()) for move in moves] == [move.uci() for move in moves]
-        board.push(generator.choice(moves))
+def test_moves_are_numbered_from_the_position():
+    start = Board("shogi").fen().replace(" 0 1", " 0 41")
+    game = replace(RECORD, variant="shogi", start=Board("shogi", start).sfen(), moves=["7g7f", "3c3d", "2g2f"])
+    assert "\n\n41. c3c4 {book} g7g6 " in format_game(game, LIMITS, "Test", "?")
+
+
+@pytest.mark.parametrize(
+    ("limit", "control", "words"),
+    [
+        (Limit(10, 0.1), "10+0.1", None),
+        (Limit(60, moves=40), "40/60", None),
+        (Limit(byoyomi=0.5), "?", "byoyomi=0.5"),
+        (Limit(byoyomi=2), "1/2", "byoyomi=2"),
+        (Limit(per_move=3), "1/3", "st=3"),
+        (Limit(60, byoyomi=2), "?", "tc=60 byoyomi=2"),
+        (Limit(0.5, 0.01), "?", "tc=0.5+0.01"),
+        (Limit(nodes=9), "-", "nodes=9"),
+    ],
+)
+def test_the_time_control_is_one_that_readers_accept(limit, control, words):
+    tags = dict(re.findall(r'\[(\w+) "(.*)"\]', format_game(RECORD, {"a": limit, "b": limit}, "Test", "?")))
+    assert (tags["TimeControl"], tags.get("Limit")) == (control, words)

@@ -8,7 +8,11 @@ import sys
 
 import pytest
 
-from tests.adapters.match.support import COMMAND, fake, games, quick, run
+from henka.adapters.common.errors import CommandError
+from henka.adapters.match.cli.command import main
+from henka.adapters.match.players import builds
+from tests.adapters.match.support import COMMAND, fake, games, quick, run, start
+from tests.adapters.support import wait_until
 
 PROJECT = """
 [build-system]
@@ -100,3 +104,43 @@ def test_the_working_build_is_played_from_its_snapshot(tmp_path):
     greeting = subprocess.check_output([sys.executable, "-I", "-S", build], input="usi\n", text=True)
     assert "changed" in greeting
     assert "missing or was changed" in run(*words, *quick(tmp_path, 4), status=1).stderr
+
+
+@pytest.mark.parametrize(
+    "source", ["engine/core/search/pruning.py", "engine/games/a/core/moves.py", "engine/core/b.h", "setup.py"]
+)
+def test_a_core_that_is_older_than_its_source_is_found(tmp_path, source):
+    for age, name in enumerate(["engine/board.py", "engine/core/_plain.abi3.so", source, "setup.py"]):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+        os.utime(tmp_path / name, (100 - age, 100 - age))
+    assert builds.stale_source(tmp_path) is None
+    (tmp_path / source).write_text("edited")
+    assert builds.stale_source(tmp_path) == source
+
+
+def test_a_stale_build_is_reported(monkeypatch, capsys):
+    monkeypatch.setattr(builds, "stale_source", lambda _: "engine/core/search/pruning.py")
+    assert main(["--engine", *fake("b"), "--each", "depth=1", "--games", "2", "--max-plies", "1"]) == 0
+    assert "the build is older than its source (engine/core/search/pruning.py)" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["_plain.cpython-39-x86_64-linux-gnu.so", "_plain.cp39-win_amd64.pyd"])
+def test_a_build_for_another_python_is_named(tmp_path, name):
+    core = tmp_path / "henka" / "engine" / "core"
+    core.mkdir(parents=True)
+    (core / name).touch()
+    with pytest.raises(CommandError, match=r"'new' was compiled for Python 3\.9 .* this is Python 3"):
+        builds.check_python(tmp_path, "new")
+
+
+def test_what_a_kill_at_the_start_leaves_is_cleared_by_the_next_run(tmp_path, monkeypatch):
+    temporary, out = tmp_path / "temporary", tmp_path / "out"
+    temporary.mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    with start("--engine", "--engine", "name=b", *quick(out)) as match:
+        wait_until(lambda: any(temporary.glob("*/work/*")))
+        match.kill()
+    (out / "builds" / ".new-killed" / "build").mkdir(parents=True)
+    run(*fake("a"), *fake("b"), *quick(out))
+    assert [*temporary.iterdir(), *(out / "builds").iterdir()] == []

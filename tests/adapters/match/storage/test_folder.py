@@ -16,6 +16,7 @@ from tests.adapters.support import line_count, wait_until
 # Under a limit on file size, Python would leave cut-off .pyc files in the checkout.
 NO_BYTECODE = {"PYTHONDONTWRITEBYTECODE": "1"}
 ENGINES = [*fake("a", resign=0.2, score="cp 7"), *fake("b", resign=0.5), "--sprt", "elo0=0", "elo1=5"]
+ENGINES += ["--variant", "more10"]  # whose openings are the quickest to draw
 
 
 def essentials(out):
@@ -115,6 +116,8 @@ def test_a_full_disk_stops_the_match_and_loses_nothing(tmp_path, reference):
         (["--seed", "1"], "seed is 0, not 1"),
         (["--variant", "shogi"], "variant"),
         (["--each", "option.Hash=4"], "engines.1.options.Hash"),
+        (["--entering-king", "CSARule24"], "entering_king"),
+        (["--each", "ponder=on"], "engines.1.ponder"),
         (["--each", "depth=2"], "limit.depth is 1, not 2"),
     ],
 )
@@ -181,7 +184,7 @@ def test_a_journal_with_cr_line_ends_is_not_taken_for_one_torn_line(out):
 
 def test_a_newer_format_is_refused(out):
     manifest = json.loads((out / "match.json").read_text())
-    (out / "match.json").write_text(json.dumps(manifest | {"format": 2}))
+    (out / "match.json").write_text(json.dumps(manifest | {"format": 3}))
     with pytest.raises(CommandError, match="newer Henka"):
         load_match(out)
 
