@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +37,8 @@ def play_gate(
     words = ["--variant", variant, "--out", str(out), "--concurrency", str(concurrency), *gate.flags()]
     words += ["--engine", "name=new", f"option.EvalFile={network.resolve()}", "--engine", "name=old", old]
     with contextlib.redirect_stdout(sys.stderr):
-        if status := match_command.main(words):
+        # The networks are the run's own, wherever its folder has been moved to.
+        if status := match_command.run(replace(read_command_line(words), is_strict=True, trusts_moved_files=True)):
             raise SystemExit(status)
     summary = json.loads((out / SUMMARY).read_bytes())
     wins, losses, verdict = summary["wins"], summary["losses"], summary["sprt"]["verdict"]

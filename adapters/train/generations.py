@@ -1,6 +1,7 @@
 """The whole loop in one folder: self-play, training, and a match that decides whether the new network leads."""
 
 import json
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -46,15 +47,23 @@ class Run:
     def complete(self, has_chosen_first: bool) -> None:
         with locked(self._folder / MANIFEST):
             leader = self._open(has_chosen_first)
-            for number in range(1, self._plan.generations + 1):
+            for number in count(1):
                 home = self._home(number)
-                result = self._read(home / "result.json", leads=bool) or self._play_generation(number, leader)
+                finished = self._read(home / "result.json", leads=bool)
+                if not finished and number > self._plan.generations:  # asking for fewer forgets none that is over
+                    break
+                result = finished or self._play_generation(number, leader)
                 if result["leads"]:
                     leader = home / "network.nnue"
+                if leader and not finished:  # a run that is stopped later has its best so far
+                    self._keep_best(leader)
                 report(f"Generation {number}: {result.get('summary')}")
             if leader:
-                replace_file(self._folder / BEST, [load_network(leader).packed])
+                self._keep_best(leader)
             report(f"The best network is {self._folder / BEST}" if leader else "No network has won its match yet")
+
+    def _keep_best(self, leader: Path) -> None:
+        replace_file(self._folder / BEST, [load_network(leader).packed])
 
     def _home(self, number: int) -> Path:
         return self._folder / f"generation-{number}"
@@ -76,7 +85,8 @@ class Run:
         for name, value in wanted.items():
             if manifest[name] != value:
                 difference = f"its {name} is {json.dumps(manifest[name])}, not {json.dumps(value)}"
-                raise UsageError(f"{self._folder} holds another run ({difference}); choose another --out")
+                advice = "repeat its settings to go on, or choose another --out for a new one"
+                raise UsageError(f"{self._folder} holds another run ({difference}); {advice}")
         return None if manifest["eval"] == name_of(None) else self._folder / FIRST
 
     def _play_generation(self, number: int, leader: Path | None) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.errors import CommandError
 from henka.adapters.common.executors import Cluster, LocalThreads
 from henka.adapters.common.journal import AppendedFile, replace_file
 from henka.adapters.common.progress import progress_display
@@ -125,7 +126,10 @@ def generate(
         batches = _Batches(datagen, network.packed if network else None, machines, totals.batches, cleanup)
         progress = cleanup.enter_context(progress_display("Self-play", steps=100))
         while totals.positions < positions:
-            batch = batches.batch(totals.batches)
+            try:
+                batch = batches.batch(totals.batches)
+            except MemoryError:
+                raise CommandError("out of memory in self-play; lower --concurrency") from None
             file.write(batch_block(batch), sync=True)
             totals = totals.plus(batch)
             progress(min(1, totals.positions / positions))

@@ -1,11 +1,16 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.train import generations
+from henka.adapters.train.gate import Gate, play_gate
 from henka.adapters.train.generations import Plan, Run
+from henka.adapters.train.self_play import Machines
+from henka.engine.network import shipped_network
+from tests.adapters.match.support import games
 
 MANIFEST = {"format": 1, "variant": "shogi", "seed": 3, "eval": "handwritten"}
 RESULT = {"format": 1, "leads": False, "summary": "+1 -3 =0"}
@@ -19,7 +24,7 @@ def no_trainer(monkeypatch):
 
 def reopen(folder, manifest=MANIFEST, result=RESULT, save=json.dumps):
     """Resume a run whose only generation is over, so that nothing is played."""
-    (folder / "generation-1").mkdir()
+    (folder / "generation-1").mkdir(exist_ok=True)
     (folder / "train.json").write_bytes(save(manifest).encode())
     (folder / "generation-1" / "result.json").write_bytes(save(result).encode())
     plan = Plan(**dict.fromkeys(Plan._fields) | {"variant": "shogi", "seed": 3, "generations": 1})
@@ -46,3 +51,32 @@ def test_files_that_an_editor_saved_are_read(tmp_path, capsys):
 def test_a_wrong_value_is_named(tmp_path, files, message):
     with pytest.raises((CommandError, UsageError), match=message):
         reopen(tmp_path, **files)
+
+
+def test_asking_for_fewer_generations_keeps_the_best_network(tmp_path, monkeypatch):
+    monkeypatch.setattr(generations, "load_network", lambda path: SimpleNamespace(packed=path.parent.name.encode()))
+    for number in (2, 3, 4):
+        (tmp_path / f"generation-{number}").mkdir()
+        (tmp_path / f"generation-{number}" / "result.json").write_text(json.dumps(RESULT | {"leads": number == 3}))
+    reopen(tmp_path, result=RESULT | {"leads": True})
+    assert (tmp_path / "best.nnue").read_text() == "generation-3"
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_generations_match_resumes_after_its_folder_has_moved(tmp_path, format):
+    def play(folder, total):
+        play_gate("shogi", folder / "network.nnue", None, folder / "match", Gate("0.05", total), Machines(1, None))
+        return games(folder / "match")
+
+    (tmp_path / "here").mkdir()
+    (tmp_path / "here" / "network.nnue").write_bytes(shipped_network("shogi").packed)
+    before = play(tmp_path / "here", 2)
+    if format == 1:
+        path = tmp_path / "here" / "match" / "match.json"
+        manifest = json.loads(path.read_bytes()) | {"format": 1}
+        for engine in manifest["engines"]:
+            del engine["files"]
+        path.write_text(json.dumps(manifest))
+    after = play((tmp_path / "here").rename(tmp_path / "there"), 4)
+    assert (after[:2], len(after)) == (before, 4)
