@@ -23,6 +23,7 @@ class Builder:
         self.record = Record(variant=variant, start=self.board.sfen())
         self.line: Line = self.record
         self.size = 0  # moves and variations
+        self.length = 0  # the moves from the first position to the board's
         self.has_ended = False
         self._wanted_plies = wanted_plies
         self._base = 0  # the moves before `line`
@@ -35,24 +36,22 @@ class Builder:
         """How many variations are open."""
         return len(self._parents)
 
-    @property
-    def length(self) -> int:
-        """How many moves lead from the first position to the board's."""
-        return self._base + len(self.line.plies)
-
     def expect_move(self) -> None:
         """Call before reading a move, so that a reader who wants no more is not told of faults in it."""
         if self._wanted_plies is not None and len(self.record.plies) >= self._wanted_plies and not self._parents:
             raise EnoughMoves(self.finish())
         if self.has_ended:
             raise ValueError("a move follows the end of the game")
-        if self._base + len(self.line.plies) >= MAX_GAME_PLIES:
+        if self.length >= MAX_GAME_PLIES:
             raise ValueError(f"a game holds at most {MAX_GAME_PLIES} plies")
+        if self.size >= MAX_MOVES:
+            raise _too_large()
 
     def play(self, move: str) -> Ply:
         """Play a move, which must be in USI's spelling."""
         self.board.push(move)
-        self._grow()
+        self.length += 1
+        self.size += 1
         ply = Ply(move)
         self.line.plies.append(ply)
         return ply
@@ -73,26 +72,22 @@ class Builder:
         """Begin a variation on the latest move."""
         if not self.line.plies:
             raise ValueError("a variation comes before any move")
-        self.board.pop()
         self._open_variation(self.length - 1)
 
     def branch_back(self, length: int) -> None:
         """Leave the open line for good, and begin a variation on the latest line that has so many moves."""
         self.close_line()
-        standing = self.length
         while self._parents and length <= self._base:
             self.line, self._base = self._parents.pop()
-        for _ in range(standing - length):
-            self.board.pop()
         self._open_variation(length)
 
     def resume(self) -> None:
         """Close a variation that `branch` began, and go on with its parent."""
         self.close_line()
-        for _ in self.line.plies:
-            self.board.pop()
+        self._rewind(self._base)
         self.line, self._base = self._parents.pop()
         self.board.push(self.line.plies[-1].move)
+        self.length += 1
         self.has_ended = False
 
     def close_line(self) -> None:
@@ -114,14 +109,20 @@ class Builder:
     def _open_variation(self, length: int) -> None:
         if self.depth >= MAX_DEPTH:
             raise ValueError(f"variations may be nested {MAX_DEPTH} deep, and these go deeper")
-        self._grow()
-        variation = Line()
-        fork = self.line.plies[length - self._base] if length < self.length else self.line.ending
-        fork.variations.append(variation)
+        if self.size >= MAX_MOVES:
+            raise _too_large()
+        self.size += 1
+        self._rewind(length)
+        plies, index, variation = self.line.plies, length - self._base, Line()
+        (plies[index] if index < len(plies) else self.line.ending).variations.append(variation)
         self._parents.append((self.line, self._base))
         self.line, self._base, self.has_ended = variation, length, False
 
-    def _grow(self) -> None:
-        self.size += 1
-        if self.size > MAX_MOVES:
-            raise ValueError(f"a game may hold {MAX_MOVES:,} moves and variations, and this one has more")
+    def _rewind(self, length: int) -> None:
+        for _ in range(self.length - length):
+            self.board.pop()
+        self.length = length
+
+
+def _too_large() -> ValueError:
+    return ValueError(f"a game may hold {MAX_MOVES:,} moves and variations, and this one has more")

@@ -36,10 +36,10 @@ class Position(Protocol):
 
 
 def origins(board: Position, side: Side, kind: str, target: str) -> list[str]:
-    found = []
+    found, piece_at = [], board.piece_at
     for ray in _rays_to(side, kind, target):
         for square in ray:
-            if piece := board.piece_at(square):
+            if piece := piece_at(square):
                 if piece.kind == kind and piece.side == side:
                     found.append(square)
                 break

@@ -79,6 +79,8 @@ def parse_wording(text: str) -> Wording:
 class _Reader(LineReader):
     def _take(self, line: str) -> None:
         """A line may hold several statements. A name, a tag or a comment takes the rest of it, commas and all."""
+        if "," not in line and line[0] not in "'N$":
+            return self._take_statement(line)
         start = 0
         while start < len(line):
             if line[start] in "'N$":
@@ -132,7 +134,7 @@ class _Reader(LineReader):
             wording = parse_wording(statement)
             (self._game or self._begun(wording.side)).attempt(wording, self.number)
         elif time := _TIME.fullmatch(statement):
-            if timed := self._begun().latest():
+            if timed := (self._game or self._begun()).latest():
                 timed.time = round(1000 * float(time[1]))
         elif first == "%":
             self._take_ending(statement[1:])

@@ -1,5 +1,6 @@
 """Reads KIF and KI2, which differ only in how they write a move."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -33,6 +34,7 @@ _NUMBERED = re.compile(
 )
 _DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):\s*(\d\d?(?:\.\d+)?)")
 _MOVE_LIST = re.compile(rf"[{_MARKS}]|{_BARE_MOVE}")
+_LISTED_MOVE = re.compile(rf"({MOVE.pattern})[\s、,]*+")
 _CELL = re.compile(rf"\s*+([vV^]?)\s*+([・･*]|{'|'.join(KINDS)})")
 _IN_HAND = re.compile(rf"\s*+([歩香桂銀金角飛])(?:(\d\d?)|(十?)([{NUMERALS}]?))")
 _MOVES_BEFORE = re.compile(r"手数[＝=]\s*+(\d{1,6})(.*)")
@@ -78,8 +80,8 @@ class _Reader(LineReader):
 
     def _take(self, line: str) -> None:
         first = line[0]
-        if first.isdigit() and not _FRAME.match(line) and (numbered := _NUMBERED.fullmatch(line)):
-            self._take_numbered(int(numbered[1]), numbered[2].rstrip(), numbered[3])
+        if (numbered := _NUMBERED.fullmatch(line)) and not (first in "9９" and _FRAME.match(line)):
+            self._take_numbered(*numbered.groups())
         elif first == "*":
             self._comment(line[1:])
         elif _MOVE_LIST.match(line):
@@ -151,18 +153,18 @@ class _Reader(LineReader):
         self._diagram.set_row(len(self._diagram.ranks), row)
         self._diagram_line = self._diagram_line or self.number
 
-    def _take_numbered(self, number: int, words: str, time: str | None) -> None:
+    def _take_numbered(self, number: str, words: str, time: str | None) -> None:
+        words = words.rstrip()
         wording = None if words in _ENDINGS else parse_wording(words)
         game = self._game or self._begun(wording and wording.side)
         if self._first_number is None:
             # After a diagram, the numbers may go on from those of its game.
-            self._first_number = number if self._diagram_line else 1
+            self._first_number = int(number) if self._diagram_line else 1
         if wording:
             # A number that is too low is a slip in real files, but one that is too high means lost moves.
-            expected = game.length + self._first_number
-            game.attempt(wording, self.number)
-            if number > expected and game.length + self._first_number > expected:
+            if int(number) > (expected := game.length + self._first_number) and game.latest() is not game.line.ending:
                 raise ValueError(f"move {number} stands where move {expected} should")
+            game.attempt(wording, self.number)
         elif not game.has_ended:
             verdict, reason = _ENDINGS[words]
             game.end(verdict.result(game.board.turn), reason)
@@ -171,16 +173,14 @@ class _Reader(LineReader):
 
     def _take_move_list(self, line: str) -> None:
         position = 0
-        while position < len(line):
-            if not (found := MOVE.match(line, position)):
-                raise ValueError(f"{quoted(line[position:].split()[0])} is not a move")
-            wording = parse_wording(found[0].strip())
-            self._begun(wording.side).attempt(wording, self.number)
-            position = found.end()
-            while line[position : position + 1] in (" ", "　", "\t", "\xa0", "、", ","):
-                position += 1
-            if line.startswith("まで", position):
-                return self._take_summary(line[position:])
+        while found := _LISTED_MOVE.match(line, position):
+            wording = parse_wording(found[1])
+            (self._game or self._begun(wording.side)).attempt(wording, self.number)
+            if (position := found.end()) == len(line):
+                return
+        if not line.startswith("まで", position):
+            raise ValueError(f"{quoted(line[position:].split(maxsplit=1)[0])} is not a move")
+        self._take_summary(line[position:])
 
     def _take_summary(self, line: str) -> None:
         """Read a line such as まで76手で後手の勝ち. It tells the winner more plainly than a numbered ending does."""
@@ -209,6 +209,7 @@ class _Reader(LineReader):
         game.branch_back(length)
 
 
+@functools.lru_cache(maxsize=1 << 12)
 def _milliseconds(text: str) -> int | None:
     if not (text := text.strip()):
         return None

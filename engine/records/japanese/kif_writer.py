@@ -110,10 +110,7 @@ class _Writer:
         if time is not None:
             if time % 1000:
                 self._lose("fractions of a second")
-            minutes, rest = divmod(self._totals[-1], 60)
-            words = (
-                f"{_padded(words)}({seconds // 60:2}:{seconds % 60:02}/{minutes // 60:02}:{minutes % 60:02}:{rest:02})"
-            )
+            words = f"{_padded(words)}({_minutes(seconds)}/{_hours(self._totals[-1])})"
         self._lines.append(f"{len(self._targets):4} {words}{'+' if forks else ''}")
 
     def _write_ending(self, ending: Ending, precedes_variations: bool) -> None:
@@ -138,6 +135,16 @@ class _Writer:
 @functools.lru_cache(maxsize=1 << 15)
 def _padded(words: str) -> str:
     return words + " " * max(1, _MOVE_WIDTH - len(words.encode("cp932")))
+
+
+@functools.lru_cache(maxsize=1 << 12)
+def _minutes(seconds: int) -> str:
+    return f"{seconds // 60:2}:{seconds % 60:02}"
+
+
+@functools.lru_cache(maxsize=1 << 15)
+def _hours(seconds: int) -> str:
+    return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
 
 
 def _diagram(board: AnyBoard) -> list[str]:

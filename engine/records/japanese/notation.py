@@ -11,7 +11,7 @@ from ...pieces import Side
 from ...text import quoted
 from ..composed import AnyBoard
 from ..movement import FILES, JAPANESE_VARIANTS, RANKS, SQUARES, displacement, may_promote, origins
-from .diagram import KINDS, NUMERALS, WIDE_DIGITS
+from .diagram import FULL_SET, KINDS, NUMERALS, WIDE_DIGITS
 
 MARKS = ("▲▼☗⛊", "△▽☖⛉")
 SIDE_NAMES = ("Sente", "Gote")
@@ -65,8 +65,11 @@ def square_at(digits: str) -> str:
     return FILES[_INDEX[digits[0]]] + RANKS[_INDEX[digits[1]]]
 
 
-def resolve(board: AnyBoard, wording: Wording, previous_target: str) -> str:
-    """Return the move in USI's spelling. It may be illegal."""
+def resolve(board: AnyBoard, wording: Wording, previous_target: str, *, hastily: bool = False) -> str:
+    """Return the move in USI's spelling. It may be illegal.
+
+    `hastily` skips the costly tests that matter only if the move that it then returns is illegal.
+    """
     text, marked_side, target, kind, origin, _, _, drops, promotes = wording
     side = board.turn
     if marked_side is not None and marked_side != side:
@@ -81,17 +84,17 @@ def resolve(board: AnyBoard, wording: Wording, previous_target: str) -> str:
                 f"illegal move {quoted(text)}: {SIDE_NAMES[side]} has no {_NAMES[kind]} on {_SQUARE_NAMES[origin]}"
             )
         promotes = promotes or piece.kind != kind
-    elif drops or not (origin := _choose_origin(board, wording, target)):
-        if promotes or kind not in board.hand(side):
+    elif drops or not (origin := _choose_origin(board, side, wording, target, hastily)):
+        if promotes or kind not in (FULL_SET if hastily else board.hand(side)):
             where = "in hand" if drops else f"that can go to {_SQUARE_NAMES[target]}"
             raise IllegalMoveError(f"illegal move {quoted(text)}: {SIDE_NAMES[side]} has no {_NAMES[kind]} {where}")
         return f"{kind}*{target}"
     return f"{origin}{target}+" if promotes else origin + target
 
 
-def _choose_origin(board: AnyBoard, wording: Wording, target: str) -> str:
+def _choose_origin(board: AnyBoard, side: Side, wording: Wording, target: str, hastily: bool) -> str:
     """Return an empty name if the move can only be a drop."""
-    side, lateral = board.turn, wording.lateral
+    lateral = wording.lateral
     found = origins(board, side, wording.kind, target)
     if lateral or wording.motion is not None:
         steps = {origin: displacement(side, origin, target) for origin in found}
@@ -105,13 +108,15 @@ def _choose_origin(board: AnyBoard, wording: Wording, target: str) -> str:
             found = [origin for origin in found if steps[origin][0] == extreme]
         if not found:
             raise IllegalMoveError(f"illegal move {quoted(wording.text)}: no {_NAMES[wording.kind]} moves that way")
+    if not found or (hastily and len(found) == 1):
+        return found[0] if found else ""
     # Some programs leave a pinned piece out of account.
     legal = [origin for origin in found if _is_legal(board, origin + target + "+" * wording.promotes)]
     if len(legal) > 1:
         places = " or ".join(_SQUARE_NAMES[origin] for origin in legal)
         raise InvalidMoveError(f"{quoted(wording.text)} is ambiguous: it may come from {places}")
-    if legal or not found:
-        return legal[0] if legal else ""
+    if legal:
+        return legal[0]
     is_bare = not lateral and wording.motion is None and not wording.promotes
     return "" if is_bare and _is_legal(board, f"{wording.kind}*{target}") else found[0]
 

@@ -28,17 +28,24 @@ class Referee(Builder):
         if self._foul:
             raise self._foul.error
         self.expect_move()
+        previous_target = self._targets[-1] if self._targets else self._first_target
+        try:
+            ply: Ply | None = self.play(resolve(self.board, wording, previous_target, hastily=True))
+        except IllegalMoveError:
+            ply = self._attempt_with_care(wording, previous_target, line)
+        if ply:
+            self._targets.append(ply.move[2:4])
+
+    def _attempt_with_care(self, wording: Wording, previous_target: str, line: int) -> Ply | None:
         move = ""
         try:
-            move = resolve(self.board, wording, self._targets[-1] if self._targets else self._first_target)
-            self.play(move)
+            return self.play(move := resolve(self.board, wording, previous_target))
         except IllegalMoveError as error:
             rule = move and common_foul(self.board, move)
             cause = f"illegal move {quoted(wording.text)}: {rule}" if rule else str(error)
             self._foul = _Foul(RecordError(f"move {self.length + 1}: {cause}", line), bool(rule))
             self.comment(cause)
-        else:
-            self._targets.append(move[2:4])
+            return None
 
     def latest(self) -> Ply | Ending | None:
         return self.line.ending if self._foul else super().latest()

@@ -209,7 +209,10 @@ def test_japanese_notation_tells_pieces_apart(position, spellings):
 
 def test_a_pinned_piece_may_be_left_out_of_account():
     board = Board("shogi", "4r4/9/9/9/9/9/9/4G1G2/4K4 b G 1")
-    assert [read_move(board, text).usi() for text in ("４八金", "６八金")] == ["3h4h", "G*6h"]
+    for text, move in {"４八金": "3h4h", "６八金": "G*6h"}.items():
+        assert read_move(board, text).usi() == move
+        kif = write(read(board.sfen()), "ki2")[0].replace("まで0手で中断", text)
+        assert read(kif).moves == [move]
 
 
 def test_japanese_notation_knows_the_last_move_and_only_shogi():
