@@ -2,6 +2,7 @@
 
 from ..core.constants import MAX_GAME_PLIES
 from .composed import open_board
+from .errors import LimitError
 from .record import UNFINISHED, Ending, Line, Ply, Record
 
 MAX_MOVES = 200_000
@@ -43,7 +44,7 @@ class Builder:
         if self.has_ended:
             raise ValueError("a move follows the end of the game")
         if self.length >= MAX_GAME_PLIES:
-            raise ValueError(f"a game holds at most {MAX_GAME_PLIES} plies")
+            raise LimitError(f"a game holds at most {MAX_GAME_PLIES} plies")
         if self.size >= MAX_MOVES:
             raise _too_large()
 
@@ -108,7 +109,7 @@ class Builder:
 
     def _open_variation(self, length: int) -> None:
         if self.depth >= MAX_DEPTH:
-            raise ValueError(f"variations may be nested {MAX_DEPTH} deep, and these go deeper")
+            raise LimitError(f"variations may be nested {MAX_DEPTH} deep, and these go deeper")
         if self.size >= MAX_MOVES:
             raise _too_large()
         self.size += 1
@@ -124,5 +125,5 @@ class Builder:
         self.length = length
 
 
-def _too_large() -> ValueError:
-    return ValueError(f"a game may hold {MAX_MOVES:,} moves and variations, and this one has more")
+def _too_large() -> LimitError:
+    return LimitError(f"a game may hold {MAX_MOVES:,} moves and variations, and this one has more")

@@ -3,6 +3,10 @@
 NO_GAME = "there is no position and no move in the text"
 
 
+class LimitError(ValueError):
+    """The record is too large to be read as any game."""
+
+
 class RecordError(ValueError):
     """The text is no game record. `line` counts from 1, and is None if no one line is at fault."""
 

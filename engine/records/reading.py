@@ -1,5 +1,6 @@
 """The one reader: tells the format from the content, cuts the text into games, and reads each."""
 
+import functools
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -17,13 +18,16 @@ from .western import jsonl, pgn_reader, usi_reader
 MAX_FILE_BYTES = 512 << 20
 MAX_GAME_CHARACTERS = 8_000_000
 _DETECTED_CHARACTERS = 1_000_000
+_COLOUR = re.compile(r"\x1b\[[\d;]*+m")
+
+_Splitter = Callable[[str], Iterator[tuple[int, str]]]
+"""Yields each game's offset and text."""
 
 
 class _Reader(NamedTuple):
     signature: str
     """Matches at the start of a line that no other format has."""
-    split: Callable[[str], Iterator[tuple[int, str]]]
-    """Yields each game's offset and text."""
+    split: _Splitter
     read: Callable[[str, str, int | None], Record]
     """Takes a game's text, the likeliest variant and the plies wanted. Its errors count lines from that text."""
 
@@ -65,13 +69,29 @@ class RecordText(NamedTuple):
 def split_records(text: str, source: str = "", *, join_lines: bool = True) -> Iterator[RecordText]:
     """Cut text into games without reading them. Under `join_lines`, a line of bare moves continues the one above."""
     text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = _COLOUR.sub("", text)  # as a log may have
     name = _detect_format(text[:_DETECTED_CHARACTERS], join_lines)
-    games = usi_reader.split(text, join_lines) if name == "usi" else _READERS[name].split(text)
+    split = functools.partial(usi_reader.split, join_lines=join_lines) if name == "usi" else _READERS[name].split
     line, counted = 1, 0
-    for offset, game in games:
+    for offset, game in _split_by_windows(text, split):
         line += text.count("\n", counted, offset)
         counted = offset
         yield RecordText(game, name, line, source)
+
+
+def _split_by_windows(text: str, split: _Splitter) -> Iterator[tuple[int, str]]:
+    """Look only a little further than a game may reach, so that an endless one is refused without finding its end."""
+    start, width = 0, MAX_GAME_CHARACTERS + _DETECTED_CHARACTERS
+    while start < len(text):
+        games = list(split(text[start : start + width]))
+        if start + width >= len(text) or not games:
+            step = width
+        elif games[-1][0]:
+            step = games.pop()[0]  # it may go on beyond the window
+        else:
+            step = len(text) if len(games[0][1]) > MAX_GAME_CHARACTERS else len(games[0][1])
+        yield from ((start + offset, game) for offset, game in games)
+        start += step
 
 
 def _detect_format(text: str, join_lines: bool) -> str:

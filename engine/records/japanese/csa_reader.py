@@ -28,8 +28,8 @@ SIGNATURE = (
 )
 MOVE = re.compile(rf"([+-])(00|[1-9]{{2}})([1-9]{{2}})({_KIND})")
 _TIME = re.compile(r"T(\d{1,9}(?:\.\d{1,9})?)")
-_CELL = re.compile(rf"\s*+(?:\*|([+-])({_KIND}))")
-_PLACING = re.compile(rf"\s*+(?:(00|[1-9]{{2}})({_KIND})|00AL)")
+_CELL = re.compile(rf"\*|([+-])({_KIND})")
+_PLACING = re.compile(rf"(00|[1-9]{{2}})({_KIND})|00AL")
 _NOISE = re.compile(r"(?:CSA )?encoding=|P[1-9][-+ ]|P[+-]00|[+-]$")  # a server ends a game with its diagram
 _SUMMARY = re.compile(r"summary:([^:]*):(.*) (win|lose|draw):(.*) (?:win|lose|draw)")
 # The endings of shogi-server, which has no % line for some.
@@ -144,7 +144,7 @@ class _Reader(LineReader):
             self._begun(_side(first))
         elif first == "P" and len(statement) > 1 and statement[1] in "I+-123456789":
             self._diagram_line = self._diagram_line or self.number
-            self._take_pieces(statement[1], statement[2:])
+            self._take_pieces(statement[1], "".join(statement[2:].split()))
         elif not re.fullmatch(r"V[\d.]+", statement):
             raise ValueError(f"{quoted(statement)} is no statement of CSA")
 
@@ -163,7 +163,7 @@ class _Reader(LineReader):
     def _take_pieces(self, lead: str, text: str) -> None:
         diagram = self._diagram
         if unknown := (_CELL if lead.isdigit() else _PLACING).sub("", text):
-            raise ValueError(f"{quoted(unknown.strip())} is no piece of the position")
+            raise ValueError(f"{quoted(unknown)} is no piece of the position")
         if lead.isdigit():
             row = [(_side(sign), KINDS[name]) if sign else None for sign, name in _CELL.findall(text)]
             return diagram.set_row(int(lead) - 1, row)

@@ -30,13 +30,13 @@ SIGNATURE = (
 _HEADER = re.compile(rf"({KEY.pattern})[：:](?!//)(.*)")
 _NUMBERED = re.compile(
     r"(\d{1,6})\s++([^(（+#]*+(?:[(（]\d\d[)）])?)\s*+"  # the number and the move
-    r"(?:[(（]([^/)）]*+)[^)）]*+[)）])?\s*+\+?(?:\s*+#.*)?"  # its time, the total, and the sign of a variation
+    r"(?:[(（]([^/)）]*+)[^)）]*+[)）]\s*+){0,2}\+?(?:\s*+#.*)?"  # its time, the total, and the sign of a variation
 )
 _DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):\s*(\d\d?(?:\.\d+)?)")
 _MOVE_LIST = re.compile(rf"[{_MARKS}]|{_BARE_MOVE}")
 _LISTED_MOVE = re.compile(rf"({MOVE.pattern})[\s、,]*+")
-_CELL = re.compile(rf"\s*+([vV^]?)\s*+([・･*]|{'|'.join(KINDS)})")
-_IN_HAND = re.compile(rf"\s*+([歩香桂銀金角飛])(?:(\d\d?)|(十?)([{NUMERALS}]?))")
+_CELL = re.compile(rf"([vV^]?)([・･*]|{'|'.join(KINDS)})")
+_IN_HAND = re.compile(rf"([歩香桂銀金角飛])(?:(\d\d?)|(十?)([{NUMERALS}]?))")
 _MOVES_BEFORE = re.compile(r"手数[＝=]\s*+(\d{1,6})(.*)")
 _WINNER = re.compile(rf"({_SIDE})の?\w*?(勝|負|敗)")
 _FRAME = re.compile(r"\+-+\+$|[9９]\s*[8８]\s*[7７]\s*[6６]\s*[5５]|手数-|盤面[反回]転")
@@ -144,8 +144,8 @@ class _Reader(LineReader):
                 self._diagram.hands[side][KINDS[name]] += count
 
     def _take_row(self, line: str) -> None:
-        cells = line[1:].partition("|")[0]
-        if unknown := _CELL.sub("", cells).strip():
+        cells = "".join(line[1:].partition("|")[0].split())
+        if unknown := _CELL.sub("", cells):
             raise ValueError(f"unknown piece {quoted(unknown)} in the diagram")
         row = [
             (Side(mark in ("v", "V")), KINDS[name]) if name in KINDS else None for mark, name in _CELL.findall(cells)

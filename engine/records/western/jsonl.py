@@ -19,7 +19,7 @@ _STARTED = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
 
 def split(text: str) -> Iterator[tuple[int, str]]:
-    start = text.index("{")
+    start = max(0, text.find("{"))
     for found in _START.finditer(text, start + 1):
         yield start, text[start : found.start()]
         start = found.start()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...text import quoted
 from ..builder import Builder
-from ..errors import RecordError
+from ..errors import LimitError, RecordError
 from ..japanese.endings import DRAWN, LOST, OPEN, WON
 from ..record import DRAW, RESULTS, UNFINISHED, Ply, Record, lines_of
 from .notation import looks_like_move, usi_spelling
@@ -71,6 +71,8 @@ def first_that_fits(attempts: Iterable[Attempt], wanted_plies: int | None) -> Re
         try:
             play(builder)
         except RecordError as error:
+            if isinstance(error.__context__, LimitError):
+                raise
             faults.append((builder.size, error))
         else:
             return builder.finish()

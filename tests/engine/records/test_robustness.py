@@ -4,7 +4,7 @@ import random
 import pytest
 
 from henka.engine import Board
-from henka.engine.records import FORMATS, RecordError, builder, parse_records, read_records, reading
+from henka.engine.records import FORMATS, RecordError, builder, parse_records, read_records, reading, split_records
 from henka.engine.records.composed import ComposedBoard
 from henka.engine.records.movement import SQUARES
 from tests.engine.records.support import FOUL_DIAGRAM, SAMPLES, SHOGI, random_record, read, tree, write
@@ -109,6 +109,16 @@ def test_the_size_of_a_game(monkeypatch):
     monkeypatch.setattr(builder, "MAX_MOVES", 1000)
     with pytest.raises(RecordError, match="1,000 moves and variations"):
         read("c3c4" + " (h3h4)" * 500)
+
+
+@pytest.mark.parametrize("game", [*SAMPLES.values(), "startpos moves\n7g7f\n", SEEDS[-1] + "\n"])
+def test_a_file_is_split_a_window_at_a_time(monkeypatch, game):
+    whole = list(split_records(game * 60))
+    monkeypatch.setattr(reading, "MAX_GAME_CHARACTERS", 700)
+    monkeypatch.setattr(reading, "_DETECTED_CHARACTERS", 333)
+    assert [(each.read(), each.line) for each in split_records(game * 60)] == [
+        (read(game, "bario"), each.line) for each in whole
+    ]
 
 
 def test_the_size_of_a_file(tmp_path):

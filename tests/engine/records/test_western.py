@@ -47,6 +47,7 @@ def test_all_of_a_pgn():
         f"position fen {FEN} moves c3c4 g7g6",
         f"{FEN} 1. c3c4 g7g6",
         ">1:position startpos moves 7g7f 3c3d",
+        "\x1b[32mposition startpos moves 7g7f 3c3d\x1b[0m",
         "2024/03/09 09:05:00 [INFO] usi - sid=1: > position startpos moves 7g7f 3c3d",
         ">1:usi\n<1:usiok\n>1:position startpos\n>1:go\n<1:bestmove 7g7f\n>1:position startpos moves 7g7f 3c3d\n>1:go",
         f"https://lishogi.org/analysis/standard/{SHOGI.replace(' ', '_')}?moves=7g7f_3c3d",
