@@ -134,7 +134,7 @@ class _Reviews:
     def _judge(self, game: Game, tablebase: "Tablebase | None") -> list[Judgement]:
         judgements = []
         with (
-            progress_display(f"Reviewing {game.title}") as progress,
+            progress_display(f"Reviewing {game.title}", steps=10 if game.total == 1 else 1) as progress,
             closing(self._reviewer.review(game.record.board(), tablebase)) as review,
         ):
             for judgement in review:

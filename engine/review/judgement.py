@@ -14,7 +14,7 @@ class Mark(NamedTuple):
     symbol: str
 
 
-MARKS = {"blunder": Mark(0.3, "??"), "mistake": Mark(0.2, "?"), "inaccuracy": Mark(0.1, "?!")}
+MARKS = {"blunder": Mark(0.2, "??"), "mistake": Mark(0.1, "?"), "inaccuracy": Mark(0.05, "?!")}
 
 
 class Prospect(NamedTuple):

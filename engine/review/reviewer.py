@@ -14,12 +14,13 @@ from ..system import usable_cores
 from .judgement import DECLARATION, Judgement, Prospect
 
 if TYPE_CHECKING:
-    from ..games.more10.tablebase import Tablebase, Value
+    from ..games.more10.tablebase import Tablebase
 
 LINE_PLIES = 10
 _HASH_MEGABYTES = 16
 _PATIENCE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait without a limit
 _CHANCES = {"win": 1.0, "open": 0.5, "loss": 0.0}
+_OPEN = Prospect(Score(cp=0), 0.5, "open")
 _REPETITION_CENTIPAWNS = 10_000
 
 
@@ -133,14 +134,30 @@ class Reviewer:
         return _Finding(found.score, line)
 
     def _look_up(self, board: Board, moves: list[str], tablebase: "Tablebase") -> Generator[Judgement, None, None]:
+        """A game's history can hide a value from the tablebase in one position, and not in the next or the one before.
+
+        So what is proven of a position also settles the move that led to it, and a win leaves the opponent only losses.
+        """
+        values = _exact_values(board, tablebase)
+        previous: Prospect | None = None
         for ply, move in enumerate(moves):
-            values = {each.usi(): _exact_prospect(value) for each, value in tablebase.move_values(board)}
             if self._is_stopped or not values:
                 return
-            best = next(iter(values))
-            line = (move,) if values[move] == values[best] else _best_play(board, best, tablebase)
-            yield Judgement(ply, board.turn, move, values[move], values[best], line)
+            side, best_move = board.turn, next(iter(values))
+            played, best = values[move], values[best_move]
             board.push(move)
+            values = _exact_values(board, tablebase)
+            board.pop()
+            if played == _OPEN and (reply := next(iter(values.values()), _OPEN)) != _OPEN:
+                played = _reversed(reply, 1)
+            if previous and previous.chance == 1:
+                played, best = (_reversed(previous, -1) if each == _OPEN else each for each in (played, best))
+            if played == best or played.chance > best.chance:
+                yield Judgement(ply, side, move, played, played, (move,))
+            else:
+                yield Judgement(ply, side, move, played, best, _best_play(board, best_move, tablebase))
+            board.push(move)
+            previous = played
 
 
 def _one_ply_earlier(score: Score) -> Score:
@@ -153,14 +170,27 @@ def _prospect(board: Board, score: Score) -> Prospect:
     return Prospect(score, winning_chance(board.variant, score))
 
 
-def _exact_prospect(value: "Value") -> Prospect:
-    if value.plies is not None:
-        return Prospect(
-            Score(mate=value.plies * (1 if value.result == "win" else -1)), _CHANCES[value.result], str(value)
-        )
-    chance = _CHANCES[value.by_repetition or "open"]
-    words = f"{value.by_repetition} by repetition" if value.by_repetition else "open"
-    return Prospect(Score(cp=round((2 * chance - 1) * _REPETITION_CENTIPAWNS)), chance, words)
+def _exact_values(board: Board, tablebase: "Tablebase") -> dict[str, Prospect]:
+    """By move, the best first."""
+    return {
+        move.usi(): _exact_prospect(_CHANCES[value.by_repetition or value.result], value.plies)
+        for move, value in tablebase.move_values(board)
+    }
+
+
+def _exact_prospect(chance: float, plies: int | None) -> Prospect:
+    if chance == _OPEN.chance:
+        return _OPEN
+    word, sign = ("win", 1) if chance else ("loss", -1)
+    if plies is None:
+        return Prospect(Score(cp=sign * _REPETITION_CENTIPAWNS), chance, f"{word} by repetition")
+    return Prospect(Score(mate=sign * plies), chance, f"{word} in {plies} plies")
+
+
+def _reversed(exact: Prospect, more_plies: int) -> Prospect:
+    """Return the opponent's view of a win or a loss."""
+    plies = exact.score.mate
+    return _exact_prospect(1 - exact.chance, None if plies is None else abs(plies) + more_plies)
 
 
 def _best_play(board: Board, first: str, tablebase: "Tablebase") -> tuple[str, ...]:

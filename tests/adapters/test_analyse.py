@@ -98,7 +98,7 @@ def test_the_graph():
         best = Prospect(Score(), 0.5)
         return [Judgement(ply, Side.FIRST, "", Prospect(Score(), each), best, ()) for ply, each in enumerate(chances)]
 
-    assert draw_graph(judgements([0.5, 0.57, 1, 0.3, 0]), 1, ("White", "Black"), 80) == [
+    assert draw_graph(judgements([0.5, 0.57, 1, 0.32, 0]), 1, ("White", "Black"), 80) == [
         "White wins │  █",
         "           │  █",
         "           │  █",

@@ -3,10 +3,10 @@ import threading
 import pytest
 
 from henka.engine import Analysis, Board, Limits, Score, Searcher, Side
-from henka.engine.games.more10.tablebase import Tablebase
+from henka.engine.games.more10.tablebase import Tablebase, Value
 from henka.engine.review import Judgement, Reviewer, annotate, decisive_move
 from henka.engine.review.judgement import Prospect
-from tests.engine.records.support import read
+from tests.engine.records.support import random_record, read
 
 # Sente gives a bishop away, and Gote takes it.
 GIFT = "7g7f 3c3d 8h3c+ 2b3c"
@@ -93,6 +93,22 @@ def test_the_tablebase_gives_the_line_of_a_missed_win(endgames):
     (missed,) = review("2/1t/2/U1/D1 w moves a1b1u", tablebase=endgames)
     assert (missed.best_move, missed.best.score, len(missed.line), missed.loss) == ("a1b2t", Score(mate=19), 10, 1)
     assert (missed.played.value, decisive_move([missed])) == ("loss by repetition", missed)
+
+
+def test_a_value_that_the_history_hides_is_taken_from_its_neighbours():
+    class Hiding:
+        def move_values(self, board):
+            values = {1: Value("open", by_repetition="win"), 3: Value("win", 5)}
+            return [(move, values.get(board.ply(), Value("open"))) for move in board.legal_moves]
+
+    judgements = list(Reviewer(Limits()).review(random_record("more10", 0, 4).board(), Hiding()))
+    assert [each.played.value for each in judgements] == [
+        "loss by repetition",
+        "win by repetition",
+        "loss in 6 plies",
+        "win in 5 plies",
+    ]
+    assert ([each.loss for each in judgements], decisive_move(judgements)) == ([0.5, 0, 0, 0], judgements[0])
 
 
 @pytest.mark.parametrize(
