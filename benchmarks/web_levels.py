@@ -8,6 +8,7 @@ import contextlib
 import random
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from henka.adapters.web.thinking.engines import EnginePool
 from henka.adapters.web.thinking.levels import LEVELS, Level
@@ -37,9 +38,10 @@ def beginner(dice: random.Random, board: Board) -> str:
     return max(board.legal_moves, key=appeal).usi()
 
 
-def henka(engines: EnginePool, level: Level, dice: random.Random, board: Board) -> str | None:
+def henka(engines: EnginePool, level: Level, board: Board) -> str | None:
     """None is a declaration."""
-    answer = choose_move(engines, board, level, lambda: False, dice)
+    answer: dict[str, Any] = {}
+    choose_move(engines, board, level, answer.update, lambda: False)
     return answer["move"]["usi"] if "move" in answer else None
 
 
@@ -63,8 +65,8 @@ def main() -> None:
     with contextlib.closing(EnginePool()) as one, contextlib.closing(EnginePool()) as other:
         names = ["a modelled beginner", *(level.name for level in LEVELS)]
         for number in arguments.levels:
-            upper = partial(henka, one, LEVELS[number - 1], dice)
-            lower = partial(henka, other, LEVELS[number - 2], dice) if number > 1 else partial(beginner, dice)
+            upper = partial(henka, one, LEVELS[number - 1])
+            lower = partial(henka, other, LEVELS[number - 2]) if number > 1 else partial(beginner, dice)
             wins = losses = 0
             for game in range(arguments.games):
                 winner = winner_of_game(arguments.variant, [lower, upper] if game % 2 else [upper, lower])

@@ -5,6 +5,7 @@ python -m benchmarks.web_speed
 
 import contextlib
 import json
+import os
 import statistics
 import subprocess
 import tempfile
@@ -33,7 +34,16 @@ new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => timings.
 @contextlib.contextmanager
 def serving(*arguments: str) -> Iterator[str]:
     command = [required("henka"), "play", "--no-browser", "--port", "0", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+    with (
+        tempfile.TemporaryDirectory() as data,  # or the games would join the user's own
+        subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
+            env=os.environ | {"XDG_DATA_HOME": data},
+        ) as server,
+    ):
         assert server.stdout
         try:
             yield server.stdout.readline().strip()
@@ -68,8 +78,15 @@ def time_opening(page: Page, folder: Path) -> tuple[float, float]:
 
 
 def time_moves(page: Page, record: dict[str, Any]) -> list[float]:
-    saved = json.dumps({"format": 1, "start": record["start"], "moves": [], "level": 0})
-    page.add_init_script(f"localStorage['henka.play.bario'] = {json.dumps(saved)}")
+    game = {
+        "variant": "bario",
+        "kind": "game",
+        "start": record["start"],
+        "players": ["Sente", "Gote"],
+        "levels": [0, 0],
+    }
+    bookmark = json.dumps({"format": 1, "draft": game | {"nodes": [], "end": 0}})
+    page.add_init_script(f"sessionStorage['henka.bookmark.play.bario'] ??= {json.dumps(bookmark)}")
     with serving("--variant", "bario") as address:
         page.goto(address)
         page.locator(".stage[data-ply]").wait_for()

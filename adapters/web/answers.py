@@ -1,12 +1,22 @@
 """What the page is told: an object in JSON, or why its request cannot be met."""
 
-from collections.abc import Callable
-from typing import Any
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 Json = dict[str, Any]
 # A long job sends its reports through the one, and asks the other whether the page still listens.
 Emit = Callable[[Json], None]
 IsUnwanted = Callable[[], bool]
+
+_Item = TypeVar("_Item")
+
+
+def page_of(items: Sequence[_Item], page: int, size: int) -> tuple[Sequence[_Item], Json]:
+    """Return the nearest page that exists, and what a pager says of it."""
+    pages = max(1, math.ceil(len(items) / size))
+    page = max(1, min(page, pages))
+    return items[(page - 1) * size : page * size], {"count": len(items), "page": page, "pages": pages}
 
 
 class RequestError(Exception):

@@ -14,7 +14,7 @@ from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.engine import VARIANTS
 
 LOOPBACK = "127.0.0.1"
-# A browser keeps the saved games by port, so the first choice is always the same.
+# A browser keeps its settings by port, so the first choice is always the same.
 USUAL_PORT = 8410
 _SPARE_PORTS = 20
 _TEXT_BROWSERS = ("lynx", "w3m", "links", "elinks", "www-browser")
@@ -62,17 +62,13 @@ def _listen(wanted: int | None) -> socket.socket:
     ports = [*range(USUAL_PORT, USUAL_PORT + _SPARE_PORTS), 0] if wanted is None else [wanted]
     cause = ""
     for port in ports:
-        # asyncio turns off Nagle's 40 ms delay only if the protocol is named.
-        listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
-            listener.bind((LOOPBACK, port))
-            listener.listen()
+            listener = socket.create_server((LOOPBACK, port))
         except OSError as error:
-            listener.close()
             cause = "it is in use; choose another --port" if error.errno == errno.EADDRINUSE else str(error.strerror)
         else:
-            return listener
+            # asyncio turns off Nagle's 40 ms delay only if the protocol is named.
+            return socket.socket(listener.family, listener.type, socket.IPPROTO_TCP, listener.detach())
     raise UsageError(f"cannot listen on port {ports[0]}: {cause}")
 
 

@@ -1,18 +1,21 @@
 """The match folder that `henka play DIR` was given. It is only read, and each new game only once."""
 
 import contextlib
-import math
+import json
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 from henka.adapters.common.errors import CommandError
 from henka.adapters.match.game.clock import Limit
-from henka.adapters.match.game.record import RESULTS, GameResult, ListedGame
+from henka.adapters.match.game.record import RESULTS, GameResult
+from henka.adapters.match.output.report import format_elo
+from henka.adapters.match.storage.folder import SUMMARY
 from henka.adapters.match.storage.manifest import MANIFEST
 from henka.adapters.match.storage.reader import GAMES, SavedMatch, load_match
+from henka.engine.text import read_text
 
-from .answers import Json, RequestError
+from .answers import Json, RequestError, page_of
 from .board.moves import load_board, notes_of_game
 
 PAGE_SIZE = 50
@@ -26,7 +29,7 @@ class WatchedMatch:
         self._folder = folder
         self._lock = threading.Lock()
         self._match: SavedMatch | None = None
-        self._charted: tuple[list[ListedGame], list[Json]] = [], []
+        self._charted: tuple[object, list[list[Json]]] = None, []
         if not folder.is_dir():
             raise RequestError(f"{folder} {'is not a folder' if folder.exists() else 'does not exist'}")
         with self._reading():
@@ -41,10 +44,11 @@ class WatchedMatch:
             return {
                 "name": self._folder.resolve().name,
                 "variant": settings["variant"],
-                "running": match.running,
+                **self._progress(match),
+                "elos": [format_elo(score) for score in match.standings.totals.values()],
                 "limits": [str(Limit(**engine["limit"])) for engine in settings["engines"]],
                 "summary": summary,
-                "history": self._history(match),
+                "histories": self._histories(match),
             }
 
     def games(self, result: str, reason: str, page: int) -> Json:
@@ -53,11 +57,8 @@ class WatchedMatch:
             games = self._refresh().games
             found = [game for game in games if reason in ("", game.reason) and _has_result(game, result)]
         found.sort(key=lambda game: -game.game)
-        pages = max(1, math.ceil(len(found) / PAGE_SIZE))
-        page = max(1, min(page, pages))
-        listed = found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
-        rows = [_heading(game) | {"plies": game.plies} for game in listed]
-        return {"count": len(found), "page": page, "pages": pages, "games": rows}
+        listed, paging = page_of(found, page, PAGE_SIZE)
+        return paging | {"games": [_heading(game) | {"plies": game.plies} for game in listed]}
 
     def game(self, number: int) -> Json:
         with self._reading():
@@ -73,19 +74,36 @@ class WatchedMatch:
         return _heading(record) | {
             "variant": record.variant,
             "start": board.root().sfen(),
+            "turn": board.root().turn,
+            "event": self._folder.resolve().name,
             "notes": notes_of_game(board),
             "detail": str(record.detail),
             "openingPlies": _numbers([record.opening_plies], 1)[0],
             **{name: _numbers(getattr(record, name), plies) for name in ("scores", "depths", "times", "clocks")},
         }
 
-    def _history(self, match: SavedMatch) -> list[Json]:
-        if match.games != self._charted[0]:
-            points: list[Json] = [
-                {"games": games, "elo": _finite(rating.elo), "error": _finite(rating.error), "llr": _finite(llr)}
-                for games, rating, llr in match.history(_HISTORY_POINTS)
+    def _progress(self, match: SavedMatch) -> Json:
+        """A killed run leaves a summary that says `running`, and one that is behind the journal."""
+        try:
+            summary = json.loads(read_text(self._folder / SUMMARY))
+            status, planned = summary["status"], _finite(summary["games_planned"])
+        except (OSError, ValueError, KeyError, TypeError):  # the next run makes it anew
+            status = planned = None
+        is_whole = status == "finished" or match.standings.verdict or match.standings.games == planned
+        return {"status": "running" if match.running else "finished" if is_whole else "stopped", "planned": planned}
+
+    def _histories(self, match: SavedMatch) -> list[list[Json]]:
+        """Of two engines, the second's would only mirror the first's."""
+        if (match.manifest, match.games) != self._charted[0]:
+            names = match.standings.names
+            histories = [
+                [
+                    {"games": games, "elo": _finite(rating.elo), "error": _finite(rating.error), "llr": _finite(llr)}
+                    for games, rating, llr in match.history(_HISTORY_POINTS, name)
+                ]
+                for name in (names if len(names) > 2 else names[:1])
             ]
-            self._charted = match.games, points
+            self._charted = (match.manifest, match.games), histories
         return self._charted[1]
 
     @contextlib.contextmanager
@@ -101,7 +119,7 @@ class WatchedMatch:
             raise RequestError(f"{self._folder} is damaged ({type(error).__name__}: {error})") from None
 
     def _refresh(self) -> SavedMatch:
-        for name in (MANIFEST, GAMES):
+        for name in (MANIFEST, GAMES, SUMMARY):
             if not (self._folder / name).resolve().is_relative_to(self._folder.resolve()):
                 raise RequestError(f"{self._folder / name} is a link to a file outside the folder")
         self._match = load_match(self._folder, self._match)

@@ -1,69 +1,80 @@
-// The top bar, and which view the address names: #play/GAME, #analyse/GAME, #match or #match/NUMBER.
+// The top bar, and which view the address names:
+// #play/GAME, #analyse/GAME (each with /ID for a kept game), #edit/GAME, #games, #match or #match/NUMBER.
 
 import { AnalyseView } from "./analyse/analyse.js";
-import { showRules } from "./board/rules.js";
-import { ask } from "./common/api.js";
+import { followAddress } from "./common/address.js";
+import { ask, connection, isServerAway } from "./common/api.js";
 import { button, html, iconButton, select, setChildren } from "./common/dom.js";
 import { clearNotice, notify } from "./common/notices.js";
 import { prefer, preference } from "./common/storage.js";
 import { capitalized, sentence } from "./common/words.js";
+import { EditorView } from "./editor/editor.js";
 import { allVariants, learnVariants, variantOf } from "./games/index.js";
+import { openRecord } from "./library/importing.js";
+import { LibraryView } from "./library/library.js";
+import { takeOverOldGames } from "./library/takeover.js";
 import { MatchView } from "./match/match.js";
 import { ReplayView } from "./match/replay.js";
 import { PlayView } from "./play/play.js";
+import { showRules } from "./rules/rules.js";
+import { applyTheme, settingsDialog } from "./settings.js";
 
-const darkSystem = matchMedia("(prefers-color-scheme: dark)");
+const VIEWS = {
+  play: ({ variant, id }) => new PlayView(variant, id, setup.levels),
+  analyse: ({ variant, id }) => new AnalyseView(variant, id, setup.levels),
+  edit: ({ variant }) => new EditorView(variant, setup.levels),
+  games: ({ variant }) => new LibraryView(variant),
+  match: ({ game }) => (game === null ? new MatchView() : new ReplayView(game)),
+};
+const VIEWS_OF_ONE_GAME = ["play", "analyse", "edit"];
 let setup = null;
+let starting = null;
 let view = null;
+let address = null;
 
-function applyTheme() {
-  document.documentElement.dataset.theme = preference("theme") ?? (darkSystem.matches ? "dark" : "light");
-}
-
-function switchTheme() {
-  const wantsDark = document.documentElement.dataset.theme !== "dark";
-  prefer("theme", wantsDark === darkSystem.matches ? null : wantsDark ? "dark" : "light");
-  applyTheme();
+async function start() {
+  setup = await ask("setup");
+  await learnVariants(setup.variants);
+  await takeOverOldGames();
 }
 
 function readAddress() {
-  const [name, detail] = location.hash.slice(1).split("/");
-  const variant = [detail, !name && setup.variant, preference("variant"), setup.defaultVariant]
+  const [named, detail, id] = followAddress();
+  const variant = [detail, !named && setup.variant, preference("variant"), setup.defaultVariant]
     .map(variantOf)
     .find(Boolean);
-  if (name === "play" || name === "analyse") return { name, variant };
-  if (name !== "match" && !setup.hasMatch) return { name: "play", variant };
-  return { name: "match", variant, game: /^\d+$/.test(detail) ? Number(detail) : null };
+  const name = Object.hasOwn(VIEWS, named) ? named : setup.hasMatch ? "match" : "play";
+  return { name, variant, id, game: /^\d+$/.test(detail) ? Number(detail) : null };
 }
 
+const presentVariant = () => view?.variant ?? address.variant;
+
 function drawBar({ name, variant }) {
-  const link = (goal) =>
-    html(
+  const link = (goal) => {
+    const href = VIEWS_OF_ONE_GAME.includes(goal) ? `#${goal}/${variant.name}` : `#${goal}`;
+    return html(
       "a",
-      { href: goal === "match" ? "#match" : `#${goal}/${variant.name}`, "aria-current": goal === name && "page" },
+      { href, "aria-current": goal === (name === "edit" ? "analyse" : name) && "page" },
       capitalized(goal),
     );
+  };
   const games = select(
     "Game",
     allVariants().map((each) => [each.name, each.title]),
     (chosen) => location.assign(`#${name}/${chosen}`),
   );
   games.value = variant.name;
+  const bar = document.querySelector(".bar");
+  const wasChoosing = bar.querySelector("select") === document.activeElement;
   setChildren(
-    document.querySelector(".bar"),
+    bar,
     html("span", { class: "brand" }, html("img", { src: "icon.svg", alt: "" }), html("span", {}, "Henka")),
-    html("nav", {}, link("play"), link("analyse"), setup.hasMatch && link("match")),
-    name !== "match" && games,
-    button("Rules", () => showRules(view.variant ?? variant), { class: "quiet" }),
-    iconButton("theme", "Switch between light and dark", switchTheme),
+    html("nav", {}, link("play"), link("analyse"), link("games"), setup.hasMatch && link("match")),
+    VIEWS_OF_ONE_GAME.includes(name) && games,
+    button("Rules", () => showRules(presentVariant()), { class: "quiet" }),
+    iconButton("settings", "Settings", () => settingsDialog(() => view?.redraw?.())),
   );
-}
-
-function createView({ name, variant, game }) {
-  if (name === "match") return game === null ? new MatchView() : new ReplayView(game);
-  history.replaceState(null, "", `#${name}/${variant.name}`);
-  prefer("variant", variant.name);
-  return name === "play" ? new PlayView(variant, setup.levels) : new AnalyseView(variant);
+  if (wasChoosing) games.focus();
 }
 
 async function route() {
@@ -72,41 +83,48 @@ async function route() {
   clearNotice();
   let opened = (view = null);
   try {
-    if (!setup) {
-      const answer = await ask("setup");
-      await learnVariants(answer.variants);
-      setup = answer;
-    }
-    const address = readAddress();
+    await (starting ??= start());
+    address = readAddress();
+    const isOfOneGame = VIEWS_OF_ONE_GAME.includes(address.name);
     view?.close();
-    view = opened = createView(address);
+    view = opened = VIEWS[address.name](address);
+    if (isOfOneGame) prefer("variant", address.variant.name);
     drawBar(address);
-    document.title = `${address.name === "match" ? "Match" : address.variant.title} · Henka`;
+    document.title = `${isOfOneGame ? address.variant.title : capitalized(address.name)} · Henka`;
     setChildren(main, opened.element);
+    scrollTo(0, 0);
     await opened.open();
   } catch (error) {
     if (view !== opened) return;
-    setChildren(
-      main,
-      html(
-        "div",
-        { class: "card failure", role: "alert" },
-        html("p", {}, sentence(error.message)),
-        button("Try again", route),
-      ),
-    );
+    const failure = [html("p", {}, sentence(error.message)), button("Try again", () => location.reload())];
+    setChildren(main, html("div", { class: "card failure", role: "alert" }, failure));
   }
 }
 
-const isTyping = ({ target }) => Boolean(target.closest?.("textarea, dialog"));
+const isInText = ({ target }) => Boolean(target.closest?.("textarea, dialog"));
+const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
+
+function receive(source) {
+  if (source && address) openRecord(presentVariant().name, source).catch((error) => notify(error.message));
+}
 
 document.addEventListener("keydown", (event) => {
-  if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (view?.press?.(event.key)) event.preventDefault();
+  if (isInText(event) || event.target.closest?.("select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!event.defaultPrevented && view?.press?.(event.key)) event.preventDefault();
 });
-document.addEventListener("paste", (event) => isTyping(event) || view?.paste?.(event.clipboardData.getData("text")));
+document.addEventListener(
+  "paste",
+  (event) => isInText(event) || receive(event.clipboardData.files[0] ?? event.clipboardData.getData("text")),
+);
+document.addEventListener("dragover", (event) => (hasFiles(event) || !isInText(event)) && event.preventDefault());
+document.addEventListener("drop", (event) => {
+  if (isInText(event) && !hasFiles(event)) return;
+  event.preventDefault();
+  document.querySelector("dialog[open]")?.close();
+  receive(event.dataTransfer.files[0] ?? event.dataTransfer.getData("text"));
+});
 window.addEventListener("hashchange", route);
 window.addEventListener("unhandledrejection", ({ reason }) => notify(String(reason?.message ?? reason)));
-darkSystem.addEventListener("change", applyTheme);
+connection.addEventListener("change", () => (document.querySelector(".outage").hidden = !isServerAway()));
 applyTheme();
 route();

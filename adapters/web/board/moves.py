@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from henka.engine import Board, Move, Piece
+from henka.engine.records import FORMATS, japanese_move
 from henka.engine.variant import get_variant
 
 from ..answers import Json, RequestError
@@ -19,6 +20,10 @@ def load_board(variant: str, start: str, moves: Sequence[object]) -> Board:
         except ValueError as error:
             raise RequestError(f"move {number}: {error}") from None
     return board
+
+
+def has_japanese_notation(variant: str) -> bool:
+    return variant in FORMATS["ki2"].variants
 
 
 def describe_move(board: Board, move: Move) -> Json:
@@ -40,6 +45,8 @@ def play_and_note(board: Board, move: Move) -> Json:
     kind = pieces.pop(move.from_square).kind if move.from_square else str(move.drop)
     path = f"{note['from']}{'x' if move.to_square in pieces else '-'}" if move.from_square else "*"
     change = "+" if move.promotion else f"={move.becomes}" if move.becomes else ""
+    if has_japanese_notation(board.variant):
+        note["japanese"] = japanese_move(board, move)
     board.push(move)
     lifted = []
     if resets:

@@ -3,11 +3,15 @@
 from functools import cache
 from pathlib import Path
 
+from henka.engine import Board
+from henka.engine.records import FORMATS
 from henka.engine.variant import get_variant
 
 from ..answers import Json
+from .moves import has_japanese_notation
 
 ASSETS = Path(__file__).parent.with_name("assets")
+_PREFERRED_FORMATS = "kif pgn ki2 csa usi"
 
 
 @cache
@@ -23,7 +27,15 @@ def describe_variant(name: str) -> Json:
         "pieces": dict(variant.piece_names),
         "hand": list(variant.hand_kinds),
         "pile": list(variant.pile_kinds),
+        "start": variant.start,
+        "handicaps": [
+            {"title": handicap.capitalize(), "start": start, "turn": Board(name, start).turn}
+            for handicap, start in variant.handicaps.items()
+        ],
+        "formats": sorted((each for each in FORMATS if name in FORMATS[each].variants), key=_PREFERRED_FORMATS.find),
+        "hasJapaneseNotation": has_japanese_notation(name),
         "repetitionLimit": variant.final_occurrence,
+        "chanceScale": variant.chance_scale,
         "hasTablebase": variant.has_tablebase,
         "hasLook": (ASSETS / "games" / name / "index.js").is_file(),
         **variant.piece_guide()._asdict(),

@@ -23,8 +23,9 @@ from .routes import Api
 
 
 def create_app(api: Api) -> ASGIApp:
-    # Browsers refuse a module of any other type, and some systems' tables name another.
+    # Browsers refuse a module or a style sheet of any other type, and some systems' tables name another.
     mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     routes = [Mount("/api", routes=api.routes()), Mount("/", StaticFiles(directory=ASSETS, html=True))]
     return Guard(Starlette(routes=routes, exception_handlers={RequestError: _refuse}))
 

@@ -1,31 +1,37 @@
-"""What the page may ask. The server keeps no game: each request names its own in full."""
+"""What the page may ask. A question about a position names its game in full, so any may be asked again."""
 
 import json
 import threading
 from collections.abc import Awaitable, Callable
-from typing import Any
+from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from henka.engine import VARIANTS, Board
-from henka.engine.variant import DEFAULT_VARIANT
+from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 
 from ..answers import Json, RequestError
-from ..board.moves import load_board, notes_of_game
-from ..board.pasting import read_pasted
+from ..board.editing import judge_setup
+from ..board.obstacles import find_obstacle
 from ..board.positions import describe_position
 from ..board.variants import describe_variant
+from ..library.exchange import export, read_file, read_text
+from ..library.library import Library, describe_draft
+from ..library.store import Store
 from ..matches import WatchedMatch
+from ..questions import board_of, field, number, variant_of
 from ..thinking.engines import EnginePool
-from ..thinking.levels import HINT, LEVELS, Level
+from ..thinking.levels import HINT, LEVELS
+from ..thinking.review import Reviews
 from ..thinking.search import MOST_LINES, analyse, choose_move
-from ..thinking.tablebase import TablebaseKeeper
+from ..thinking.tablebase import Tablebases
 from .streaming import Job, stream
 
 Endpoint = Callable[[Request], Awaitable[Response]]
+
+_LONGEST_CLOCK = 10**10
 
 
 class Api:
@@ -34,26 +40,40 @@ class Api:
         self._engines = engines
         self._variant = variant
         self._match = match
-        self._table = TablebaseKeeper(self.closing)
+        self._library = Library(Store())
+        self._tablebases = Tablebases(self.closing)
+        self._reviews = Reviews(self._tablebases)
 
     def routes(self) -> list[Route]:
         questions: dict[str, Callable[[Json], Json]] = {
             "setup": self._setup,
-            "position": lambda asked: describe_position(_board(asked)),
-            "notes": lambda asked: {"notes": notes_of_game(_board(asked))},
-            "paste": lambda asked: read_pasted(_field(asked, "text", str), _variant(asked)),
-            "values": lambda asked: self._table.values(_board(asked)),
-            "build": lambda _: self._table.start_build(),
+            "position": lambda asked: describe_position(board_of(asked)),
+            "obstacle": lambda asked: {"obstacle": find_obstacle(board_of(asked), field(asked, "place", str))},
+            "compose": judge_setup,
+            "library": self._library.listing,
+            "kept": self._library.open,
+            "keep": self._library.keep,
+            "delete": self._library.delete,
+            "takeover": self._library.take_over,
+            "describe": describe_draft,
+            "paste": lambda asked: read_text(field(asked, "text", str), variant_of(asked), _index(asked)),
+            "export": export,
+            "values": lambda asked: self._tablebases[variant_of(asked)].values(board_of(asked)),
+            "build": lambda asked: self._tablebases[variant_of(asked)].start_build(),
             "match": lambda _: self._watched().overview(),
             "games": self._games,
-            "game": lambda asked: self._watched().game(_field(asked, "game", int)),
+            "game": lambda asked: self._watched().game(field(asked, "game", int)),
         }
         searches: dict[str, Callable[[Json], Job]] = {
-            "move": lambda asked: self._move(asked, LEVELS[_number(asked, "level", len(LEVELS)) - 1]),
-            "hint": lambda asked: self._move(asked, HINT),
-            "analysis": self._analysis,
+            "move": self._move,
+            "hint": lambda asked: partial(choose_move, self._engines, board_of(asked), HINT),
+            "analysis": lambda asked: partial(
+                analyse, self._engines, board_of(asked), number(asked, "lines", 1, MOST_LINES)
+            ),
+            "review": lambda asked: partial(self._reviews.run, board_of(asked)),
         }
-        endpoints = {name: _answering(answer) for name, answer in questions.items()}
+        endpoints: dict[str, Endpoint] = {"ping": _ping, "file": _open_file}
+        endpoints |= {name: _answering(answer) for name, answer in questions.items()}
         endpoints |= {name: self._streaming(prepare) for name, prepare in searches.items()}
         return [Route(f"/{name}", endpoint, methods=["POST"]) for name, endpoint in endpoints.items()]
 
@@ -72,16 +92,16 @@ class Api:
         return self._match
 
     def _games(self, asked: Json) -> Json:
-        result, reason = _field(asked, "result", str), _field(asked, "reason", str)
-        return self._watched().games(result, reason, _field(asked, "page", int))
+        result, reason = field(asked, "result", str), field(asked, "reason", str)
+        return self._watched().games(result, reason, field(asked, "page", int))
 
-    def _move(self, asked: Json, level: Level) -> Job:
-        board = _board(asked)
-        return lambda emit, is_unwanted: emit(choose_move(self._engines, board, level, is_unwanted))
-
-    def _analysis(self, asked: Json) -> Job:
-        board, lines = _board(asked), _number(asked, "lines", MOST_LINES)
-        return lambda emit, is_unwanted: analyse(self._engines, board, lines, emit, is_unwanted)
+    def _move(self, asked: Json) -> Job:
+        level = LEVELS[number(asked, "level", 1, len(LEVELS)) - 1]
+        if clock := field(asked, "clock", dict, {}):
+            level = level.hurried(
+                *(number(clock, name, 0, _LONGEST_CLOCK) for name in ("left", "increment", "byoyomi"))
+            )
+        return partial(choose_move, self._engines, board_of(asked), level)
 
     def _streaming(self, prepare: Callable[[Json], Job]) -> Endpoint:
         async def endpoint(request: Request) -> Response:
@@ -91,44 +111,46 @@ class Api:
         return endpoint
 
 
+async def _ping(_: Request) -> Response:
+    return Response(status_code=204)
+
+
+async def _open_file(request: Request) -> Response:
+    """The body is the file itself, in whatever encoding it was saved."""
+    index = request.query_params.get("index", "")
+    chosen = int(index) if index.isdecimal() and len(index) < 10 else None
+    variant = variant_of(dict(request.query_params))
+    return _response(await run_in_threadpool(read_file, await _body(request), variant, chosen))
+
+
+def _index(asked: Json) -> int | None:
+    return field(asked, "index", int) if "index" in asked else None
+
+
 def _answering(answer: Callable[[Json], Json]) -> Endpoint:
     async def endpoint(request: Request) -> Response:
-        answered = await run_in_threadpool(answer, await _read(request))
-        # In ASCII, since a match's files may hold text that is not valid Unicode.
-        return Response(json.dumps(answered), media_type="application/json")
+        return _response(await run_in_threadpool(answer, await _read(request)))
 
     return endpoint
 
 
+def _response(answer: Json) -> Response:
+    # In ASCII, since a match's files may hold text that is not valid Unicode.
+    return Response(json.dumps(answer), media_type="application/json")
+
+
+async def _body(request: Request) -> bytes:
+    try:
+        return await request.body()
+    except ClientDisconnect:
+        raise RequestError("the request was broken off") from None
+
+
 async def _read(request: Request) -> Json:
     try:
-        asked = json.loads(await request.body())
-    except (ValueError, RecursionError, ClientDisconnect):
+        asked = json.loads(await _body(request))
+    except (ValueError, RecursionError):
         asked = None
     if not isinstance(asked, dict):
         raise RequestError("the request is not a JSON object")
     return asked
-
-
-def _field(asked: Json, name: str, kind: type) -> Any:  # noqa: ANN401
-    if type(asked.get(name)) is not kind:
-        raise RequestError(f"the request's {name} is missing or of the wrong type")
-    return asked[name]
-
-
-def _number(asked: Json, name: str, most: int) -> int:
-    number: int = _field(asked, name, int)
-    if not 1 <= number <= most:
-        raise RequestError(f"the request's {name} is not from 1 to {most}")
-    return number
-
-
-def _variant(asked: Json) -> str:
-    variant: str = _field(asked, "variant", str)
-    if variant not in VARIANTS:
-        raise RequestError(f"unknown game: choose from {', '.join(VARIANTS)}")
-    return variant
-
-
-def _board(asked: Json) -> Board:
-    return load_board(_variant(asked), _field(asked, "start", str), _field(asked, "moves", list))

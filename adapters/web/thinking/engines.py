@@ -25,7 +25,7 @@ class Search(NamedTuple):
     """`on_line` gets each line. `poll` is called often, and returns True to stop the search."""
 
     board: Board
-    limit: str
+    milliseconds: int
     options: Mapping[str, object]
     on_line: Callable[[SearchInfo], None]
     poll: Callable[[], bool]
@@ -102,4 +102,5 @@ class _Engine:
             client.new_game()  # or a weak level would remember what a hint has found
             self._options = options
         moves = " ".join(move.usi() for move in board.move_stack)
-        return client.search(f"sfen {board.root().sfen()} moves {moves}", search.limit, search.on_line, search.poll)
+        position = f"sfen {board.root().sfen()} moves {moves}"
+        return client.search(position, f"movetime {search.milliseconds}", search.on_line, search.poll)

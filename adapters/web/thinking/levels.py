@@ -1,50 +1,40 @@
-"""How strongly Henka plays. A weak level looks less far, and draws its move by lot, the better ones more often."""
+"""How strongly Henka plays on the page: points on the engine's `Skill Level`, and the longest that each thinks."""
 
-import math
-import random
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from henka.adapters.engines.replies import SearchInfo
-from henka.adapters.engines.scores import LARGEST_CENTIPAWNS, MATE
 from henka.engine.system import usable_cores
 
-_EVERY_MOVE = 1000
+_FULL_SKILL = 20
+_MOVES_TO_COME = 30
+# The way to the page and back, and at worst the start of an engine.
+_DELAY_MILLISECONDS = 700
+_SHORTEST_MILLISECONDS = 20
 
 
 class Level(NamedTuple):
     name: str
-    limit: str
-    candidates: int = 1
-    temperature: float = 1
-    """A move that is worse by so many centipawns is e times less likely."""
+    skill: int
+    milliseconds: int = 1000
     threads: int = 1
 
-    def options(self) -> dict[str, object]:
-        # The MORE10 table would make every level perfect, and each new network would move them all.
-        is_full = self.candidates == 1
-        aids = {"More10Table": "auto" if is_full else "off", "UseNNUE": str(is_full).lower()}
-        return {"MultiPV": self.candidates, "Threads": self.threads, **aids}
+    def hurried(self, left: int, increment: int, byoyomi: int) -> "Level":
+        """Think no longer than a clock allows. It is in milliseconds, and adds its increment after the move."""
+        budget = min(left // _MOVES_TO_COME + increment, left // 2) + byoyomi - _DELAY_MILLISECONDS
+        return self._replace(milliseconds=max(_SHORTEST_MILLISECONDS, min(self.milliseconds, budget)))
 
-    def pick(self, lines: Sequence[SearchInfo], dice: random.Random) -> SearchInfo:
-        worths = [_worth(line.score) for line in lines]
-        best = max(worths)
-        return dice.choices(lines, [math.exp((worth - best) / self.temperature) for worth in worths])[0]
+    def options(self, lines: int = 1) -> dict[str, object]:
+        return {"SkillLevel": self.skill, "Threads": self.threads, "MultiPV": lines}
 
 
-def _worth(score: int) -> float:
-    """Return centipawns, with a forced end worth more the nearer it is."""
-    if abs(score) <= LARGEST_CENTIPAWNS:
-        return score
-    return math.copysign(LARGEST_CENTIPAWNS * (1 + 1 / (MATE - abs(score) + 1)), score)
-
-
+# A kept game names its level by its place here, counted from 1.
 LEVELS = (
-    Level("Beginner", "depth 1", _EVERY_MOVE, temperature=550),
-    Level("Casual", "depth 1", _EVERY_MOVE, temperature=120),
-    Level("Club", "depth 2", _EVERY_MOVE, temperature=40),
-    Level("Strong", "depth 4", 6, temperature=20),
-    Level("Expert", "depth 8 movetime 1000", 3, temperature=8),
-    Level("Full strength", "movetime 3000", threads=max(1, min(usable_cores() - 1, 8))),
+    Level("Beginner", 1),
+    Level("Casual", 5),
+    Level("Club", 8),
+    Level("Strong", 12),
+    Level("Expert", 17),
+    Level("Full strength", _FULL_SKILL, 3000, threads=max(1, min(usable_cores() - 1, 8))),
 )
-HINT = Level("Hint", "movetime 700")
+HINT = Level("Hint", _FULL_SKILL, 700)
+# A forgotten tab must not keep a core busy for ever.
+ANALYSIS = Level("Analysis", _FULL_SKILL, 120_000)

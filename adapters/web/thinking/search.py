@@ -1,43 +1,30 @@
 """The two things that the page asks of an engine: a move, and a running analysis."""
 
-import random
 from time import monotonic
 
 from henka.adapters.engines.replies import SearchInfo
 from henka.engine import Board
 
 from ..answers import Emit, IsUnwanted, Json, RequestError
-from ..board.moves import describe_move, play_and_note
+from ..board.moves import play_and_note
 from .engines import EnginePool, Search
-from .levels import Level
+from .levels import ANALYSIS, Level
 
 MOST_LINES = 5
-# A forgotten tab must not keep a core busy for ever.
-_ANALYSIS_LIMIT = "movetime 120000"
 _REPORT_SECONDS = 0.15
 # The lines of one depth come in a burst, and half of one would show a move at two ranks.
 _BURST_SECONDS = 0.01
 _LONGEST_LINE_SHOWN = 16
 
 
-def choose_move(
-    engines: EnginePool, board: Board, level: Level, is_unwanted: IsUnwanted, dice: random.Random | None = None
-) -> Json:
-    """Return `{"move": ...}`, or `{"declares": true}`."""
+def choose_move(engines: EnginePool, board: Board, level: Level, emit: Emit, is_unwanted: IsUnwanted) -> None:
+    """Report `{"move": ...}`, or `{"declares": true}`."""
     _require_live(board)
-    lines: dict[int, SearchInfo] = {}
-
-    def keep(line: SearchInfo) -> None:
-        if line.moves:
-            lines[line.rank] = line
-
-    answer = engines.run(Search(board, level.limit, level.options(), keep, is_unwanted))
+    answer = engines.run(Search(board, level.milliseconds, level.options(), lambda _: None, is_unwanted))
     if answer == "win" and board.can_declare():
-        return {"declares": True}
-    if len(lines) > 1:
-        answer = level.pick(list(lines.values()), dice or random.Random()).moves[0]
+        return emit({"declares": True})
     try:
-        return {"move": describe_move(board, board.parse_move(answer))}
+        emit({"move": play_and_note(board.copy(), board.parse_move(answer))})
     except ValueError as error:
         raise RequestError(f"the engine gave no legal move: {error}", 502) from None
 
@@ -64,8 +51,7 @@ def analyse(engines: EnginePool, board: Board, count: int, emit: Emit, is_unwant
             report()
         return is_unwanted()
 
-    options = {"MultiPV": count, "Threads": 1, "More10Table": "auto", "UseNNUE": "true"}
-    engines.run(Search(board, _ANALYSIS_LIMIT, options, keep, poll))
+    engines.run(Search(board, ANALYSIS.milliseconds, ANALYSIS.options(count), keep, poll))
     report()
 
 

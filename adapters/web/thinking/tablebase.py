@@ -1,14 +1,17 @@
 """A tablebase's values, and its build, which goes on while the page is closed or reloaded."""
 
 import threading
+from typing import TYPE_CHECKING
 
 from henka.engine import Board
 from henka.engine.errors import DamagedTablebaseError, TablebaseError
-from henka.engine.games.more10.tablebase import Tablebase, Value
-from henka.engine.variant import get_variant
+from henka.engine.variant import VARIANTS, Variant, get_variant
 
 from ..answers import Json, RequestError
 from ..board.moves import play_and_note
+
+if TYPE_CHECKING:
+    from henka.engine.games.more10.tablebase import Tablebase
 
 
 class _ClosingError(Exception):
@@ -16,23 +19,34 @@ class _ClosingError(Exception):
 
 
 class TablebaseKeeper:
-    def __init__(self, closing: threading.Event) -> None:
+    def __init__(self, variant: Variant, closing: threading.Event) -> None:
+        self._tablebase = variant.tablebase()
         self._closing = closing
-        self._table = Tablebase()
         self._building = threading.Lock()
         self._progress = 0.0
         self._fault: str | None = None
 
     def values(self, board: Board) -> Json:
-        """`moves` is null if the table cannot answer, and `progress` unless it is being built."""
-        if not (variant := get_variant(board.variant)).has_tablebase:
-            raise RequestError(f"{variant.title} has no tablebase")
+        """`moves` is null if the tablebase cannot answer, and `progress` unless it is being built."""
         state = {"progress": self._progress if self._building.locked() else None, "fault": self._fault, "moves": None}
         try:
-            values = self._table.move_values(board)
+            values = self._tablebase.move_values(board)
         except TablebaseError as error:
             return state | {"fault": str(error)} if isinstance(error, DamagedTablebaseError) else state
-        return state | {"moves": [play_and_note(board.copy(), move) | _describe(value) for move, value in values]}
+        moves = [
+            play_and_note(board.copy(), move)
+            | {"result": value.result, "plies": value.plies, "byRepetition": value.by_repetition}
+            for move, value in values
+        ]
+        return state | {"moves": moves}
+
+    def covering(self, board: Board) -> "Tablebase | None":
+        """Return the tablebase if it can answer for this position, and so for all that follow."""
+        try:
+            self._tablebase.value(board)
+        except TablebaseError:
+            return None
+        return self._tablebase
 
     def start_build(self) -> Json:
         if self._building.acquire(blocking=False):
@@ -42,7 +56,7 @@ class TablebaseKeeper:
 
     def _build(self) -> None:
         try:
-            self._table.build(progress=self._note_progress)
+            self._tablebase.build(progress=self._note_progress)
         except TablebaseError as error:
             self._fault = str(error)
         except _ClosingError:
@@ -56,5 +70,12 @@ class TablebaseKeeper:
         self._progress = share
 
 
-def _describe(value: Value) -> Json:
-    return {"result": value.result, "plies": value.plies, "byRepetition": value.by_repetition}
+class Tablebases(dict[str, TablebaseKeeper]):
+    """By variant, for those that have one."""
+
+    def __init__(self, closing: threading.Event) -> None:
+        variants = [variant for variant in map(get_variant, VARIANTS) if variant.has_tablebase]
+        super().__init__({variant.name: TablebaseKeeper(variant, closing) for variant in variants})
+
+    def __missing__(self, variant: str) -> TablebaseKeeper:
+        raise RequestError(f"{get_variant(variant).title} has no tablebase")

@@ -1,9 +1,9 @@
-import fcntl
 import json
 import shutil
 
 import pytest
 
+from henka.adapters.common.locks import hold_lock
 from henka.adapters.web.answers import RequestError
 from henka.adapters.web.matches import PAGE_SIZE, WatchedMatch
 from tests.adapters.web.support import MARKUP_NAME, records_of
@@ -22,7 +22,31 @@ def test_the_figures_are_the_runners_own(folder):
     overview, summary = WatchedMatch(folder).overview(), json.loads((folder / "summary.json").read_text())
     for name in ("games", "wins", "losses", "draws", "elo", "llr", "pentanomial"):
         assert overview["summary"][name] == summary[name]
-    assert overview["history"][-1]["llr"] == summary["llr"]
+    assert overview["histories"][0][-1]["llr"] == summary["llr"]
+
+
+def test_a_killed_match_is_stopped_and_not_finished(folder):
+    summary = json.loads((folder / "summary.json").read_text())
+    (folder / "summary.json").write_text(json.dumps(summary | {"status": "running", "games_planned": 1000}))
+    write_games(folder, records_of(folder)[:4])
+    overview = WatchedMatch(folder).overview()
+    assert (overview["status"], overview["summary"]["games"], overview["planned"]) == ("stopped", 4, 1000)
+    (folder / "summary.json").write_text("{")
+    assert WatchedMatch(folder).overview()["planned"] is None
+
+
+@pytest.mark.parametrize(("results", "elo"), [("1-0 0-1 " * 3, "+inf"), ("1-0 0-1 1-0 0-1 1-0 1-0", "+279.6 +/- inf")])
+def test_an_unbounded_elo_is_worded_as_on_the_command_line(folder, results, elo):
+    games = sorted(records_of(folder), key=lambda game: game["game"])
+    write_games(folder, [game | {"result": result} for game, result in zip(games, results.split(), strict=False)])
+    assert WatchedMatch(folder).overview()["elos"][0] == elo
+
+
+def test_each_engine_of_a_tournament_has_its_history(tournament_folder):
+    overview = WatchedMatch(tournament_folder).overview()
+    assert [history[-1]["elo"] for history in overview["histories"]] == [
+        each["elo"] for each in overview["summary"]["engines"]
+    ]
 
 
 def test_filters_and_pages(folder):
@@ -45,13 +69,12 @@ def test_a_running_match_is_followed_past_a_half_written_line(folder):
     *earlier, last = records_of(folder)
     write_games(folder, earlier)
     match = WatchedMatch(folder)
-    with (folder / ".lock").open("ab") as lock, (folder / "games.jsonl").open("a") as journal:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with hold_lock(folder / ".lock"), (folder / "games.jsonl").open("a") as journal:
         for piece, games in ((json.dumps(last)[:99], 7), (json.dumps(last)[99:] + "\n", 8)):
             journal.write(piece)
             journal.flush()
-            assert (match.overview()["running"], match.overview()["summary"]["games"]) == (True, games)
-    assert not match.overview()["running"]
+            assert (match.overview()["status"], match.overview()["summary"]["games"]) == ("running", games)
+    assert match.overview()["status"] == "finished"
     assert [note["usi"] for note in match.game(last["game"])["notes"]] == last["moves"]
 
 

@@ -1,81 +1,125 @@
-// A board on which either side may move, with the engine's best lines.
+// A board on which either side may move, with a tree of variations, the engine's best lines and a review of the game.
 
-import { analyseLine, playLine, showSaved } from "../board/handover.js";
-import { Line } from "../board/line.js";
 import { Stage } from "../board/stage.js";
-import { button, html } from "../common/dom.js";
-import { confirmed, notify } from "../common/notices.js";
-import { recall, remember } from "../common/storage.js";
-import { copyDialog, pasteDialog, readPasted } from "./clipboard.js";
+import { button, buttonRow, html } from "../common/dom.js";
+import { confirmed, inform, openDialog } from "../common/notices.js";
+import { counted, labelOf, resultText, titleOf } from "../common/words.js";
+import { editPosition } from "../editor/editor.js";
+import { exportDialog } from "../library/exporting.js";
+import { Game } from "../library/game.js";
+import { importDialog } from "../library/importing.js";
+import { Keeper, openIn } from "../library/keeper.js";
+import { newGameDialog } from "../play/new-game.js";
 import { EngineLines } from "./engine-lines.js";
-import { TableValues } from "./tablebase.js";
+import { EvaluationBar } from "./evaluation-bar.js";
+import { Review } from "./review.js";
+import { TablebaseValues } from "./tablebase.js";
+
+const SIBLING_KEYS = { ArrowUp: -1, ArrowDown: 1 };
 
 export class AnalyseView {
-  #variant;
+  #id;
   #stage;
+  #keeper;
   #engine;
-  #table;
-  /** The line that was left for a variation, as saved, with the ply at which it was left. */
-  #mainLine = null;
-  #back = button("Back to the main line", () => this.#returnToMainLine(), { class: "wide", hidden: true });
-  #playOn = button("Play on", () => playLine(this.#stage.line.upTo(this.#stage.ply), this.#stage.position.turn), {
-    title: "Play on from this position",
-  });
+  #review;
+  #tablebase;
+  #bar;
+  #title = html("p", { class: "game-title" });
+  #comment = html("p", { class: "comment" });
+  #playOn;
+  #treeTools = {
+    back: button("Main line", () => this.#returnToMainLine(), { title: "Back to the main line" }),
+    promote: button("Promote", () => this.#promote(), {
+      title: "Put this variation in the place of the line that it left",
+    }),
+    remove: button("Delete", () => this.#remove(), { title: "Delete this move and all that follows it" }),
+    comment: button("Comment", () => this.#editComment()),
+  };
 
-  constructor(variant) {
-    this.#variant = variant;
-    const stage = (this.#stage = new Stage(variant, this));
-    this.#engine = new EngineLines(stage, (moves) => this.#follow(moves));
-    this.#table = variant.hasTablebase
-      ? new TableValues(
+  constructor(variant, id, levels) {
+    [this.variant, this.#id] = [variant, id];
+    const stage = (this.#stage = new Stage(variant, this, { showsVariations: true }));
+    this.#keeper = new Keeper("analyse", variant.name, () => this.#show(stage.node?.moves()));
+    this.#bar = new EvaluationBar(stage);
+    this.#engine = new EngineLines(
+      stage,
+      (moves) => this.#follow(moves),
+      (score) => this.#bar.draw(score),
+    );
+    this.#review = new Review(stage, () => this.#keeper.save());
+    this.#tablebase = variant.hasTablebase
+      ? new TablebaseValues(
           stage,
           (move) => this.#follow([move]),
           () => this.#engine.restart(),
         )
       : null;
-    const tools = html(
-      "div",
-      { class: "buttons" },
-      button("Paste", () => pasteDialog(variant.name, (line) => this.#load(line))),
-      button("Copy", () => copyDialog(stage.line, stage.position)),
-      button("Clear", () => this.#clear()),
+    this.#playOn = button("Play on", () => newGameDialog(variant, levels, [stage.game, stage.node]), {
+      title: "Play on from this position",
+    });
+    const tools = buttonRow(
+      button("New", () => openIn("analyse", variant.name, { draft: this.#emptyAnalysis().toJSON() }), {
+        title: "Begin a new analysis. This one stays in your games",
+      }),
+      button("Open", () => importDialog(variant.name), { title: "Open or paste a record" }),
+      button("Export", () => exportDialog(stage.game.toJSON(), stage.position)),
+      button("Edit", () => editPosition(variant, stage.position, stage.flipped), { title: "Set up a position" }),
       this.#playOn,
     );
-    stage.moveList.element.prepend(this.#back);
-    const cards = [
-      html("div", { class: "card" }, stage.status, tools),
-      this.#engine.element,
-      this.#table?.element,
-      stage.moveList.element,
-    ];
-    this.element = html("div", { class: "view" }, stage.element, html("aside", { class: "panel" }, cards));
+    stage.moveList.tools.append(...Object.values(this.#treeTools));
+    const heading = html("div", { class: "card" }, this.#title, stage.status, this.#comment, tools);
+    this.element = html(
+      "div",
+      { class: "view analyse" },
+      stage.element,
+      html("aside", { class: "panel" }, heading, this.#engine.element, stage.moveList.element, this.#review.element),
+      this.#tablebase && html("aside", { class: "panel second" }, this.#tablebase.element),
+    );
   }
 
-  open() {
-    const saved = recall(`analyse.${this.#variant.name}`);
-    this.#stage.flipped = Boolean(saved.flipped);
-    this.#mainLine = saved.mainLine ?? null;
-    return showSaved(this.#stage, saved);
+  #emptyAnalysis() {
+    return new Game({ variant: this.variant.name, kind: "analysis" });
+  }
+
+  async open() {
+    const { moves, flipped, reviews } = await this.#keeper.open(this.#id, () => this.#emptyAnalysis());
+    const { game, id } = this.#keeper;
+    if (game.variant !== this.variant.name) return location.replace(`#analyse/${game.variant}/${id}`);
+    this.#stage.flipped = flipped ?? game.levels[0] > 0;
+    await this.#show(moves);
+    if (reviews) this.#review.ensure();
+  }
+
+  #show(moves) {
+    const { game } = this.#keeper;
+    return this.#stage.show(game, moves ? game.find(moves) : (game.mainLine().at(-1) ?? game.root));
   }
 
   close() {
-    for (const part of [this.#stage, this.#engine, this.#table]) part?.close();
+    for (const part of [this.#keeper, this.#stage, this.#engine, this.#review, this.#tablebase]) part?.close();
+  }
+
+  redraw() {
+    this.#stage.draw();
+    this.#engine.restart();
+    this.#tablebase?.refresh();
   }
 
   press(key) {
-    return this.#stage.press(key);
-  }
-
-  async paste(text) {
-    try {
-      this.#load(await readPasted(this.#variant.name, text));
-    } catch (error) {
-      notify(error.message);
-    }
+    const { node } = this.#stage;
+    if (!(key in SIBLING_KEYS) || !(node?.parent?.children.length > 1)) return this.#stage.press(key);
+    const { children } = node.parent;
+    this.#stage.jump(children.at((children.indexOf(node) + SIBLING_KEYS[key]) % children.length));
+    return true;
   }
 
   names() {
-    return this.#variant.sides;
+    return this.#stage.game.players.map((name, side) => name || this.variant.sides[side]);
+  }
+
+  remark() {
+    return this.#review.verdict();
   }
 
   mayMove() {
@@ -87,38 +131,81 @@ export class AnalyseView {
   }
 
   onChange() {
-    const { line, ply, flipped, outcome } = this.#stage;
-    remember(`analyse.${this.#variant.name}`, { ...line.saved(), ply, flipped, mainLine: this.#mainLine });
-    this.#back.hidden = !this.#mainLine;
-    this.#playOn.disabled = Boolean(outcome);
-    this.#engine.update();
-    this.#table?.update();
+    const { game, node, position, place } = this.#stage;
+    const { back, promote, remove } = this.#treeTools;
+    this.#keeper.markPlace(place);
+    back.hidden = promote.hidden = !game.branchOf(node);
+    remove.disabled = !node.parent;
+    this.#playOn.disabled = Boolean(position.outcome);
+    this.#title.textContent = game.players.some(Boolean)
+      ? [titleOf(game), game.ending && resultText(game.ending)].filter(Boolean).join(" · ")
+      : "";
+    this.#comment.textContent = node.remarks.comment ?? "";
+    for (const part of [this.#bar, this.#engine, this.#review, this.#tablebase]) part?.update();
   }
 
   #follow(moves, wasDragged = false) {
-    const { line, ply } = this.#stage;
-    const isKnown = moves.every((move, index) => move.usi === line.notes[ply + index]?.usi);
-    if (!isKnown && ply < line.length) this.#mainLine ??= { ...line.saved(), ply };
-    this.#stage.show(isKnown ? line : line.upTo(ply).plus(moves), ply + moves.length, { wasDragged });
+    const { game, node } = this.#stage;
+    const isKnown = game.find([...node.moves(), ...moves.map(({ usi }) => usi)]).ply === node.ply + moves.length;
+    this.#stage.show(game, game.addLine(node, moves), { wasDragged });
+    if (!isKnown) this.#keeper.save();
   }
 
-  async #returnToMainLine() {
-    const mainLine = this.#mainLine;
-    this.#mainLine = null;
-    await showSaved(this.#stage, mainLine).catch((error) => {
-      this.#mainLine = mainLine;
-      notify(error.message);
-    });
+  #returnToMainLine() {
+    const { game, node } = this.#stage;
+    this.#stage.jump(node.path().find((each) => game.next(each.parent) !== each).parent);
   }
 
-  #load(line) {
-    if (line.variant !== this.#variant.name) return analyseLine(line, line.length, false);
-    this.#mainLine = null;
-    this.#stage.show(line);
+  /** The record of a game stays as it was played, so a change to its main line is made in a copy. */
+  #freeMainLine() {
+    const { game } = this.#stage;
+    if (!game.end) return;
+    if (this.#keeper.isKept())
+      inform("the game stays in your games as it was played, and this goes on as an analysis of its own");
+    game.becomeAnalysis();
+    this.#keeper.begin(game);
   }
 
-  async #clear() {
-    if (!this.#stage.line.length || (await confirmed("Discard these moves?", "Clear")))
-      this.#load(new Line(this.#variant.name));
+  #promote() {
+    const { game, node } = this.#stage;
+    const branch = game.branchOf(node);
+    if (!game.branchOf(branch.parent)) this.#freeMainLine();
+    game.promote(branch);
+    this.#changed(node);
+  }
+
+  async #remove() {
+    const { game, node } = this.#stage;
+    const count = game.sizeFrom(node);
+    const question = `Delete ${counted(count, "move")}, from ${labelOf(node.note)} on?`;
+    if ((count > 1 && !(await confirmed(question, "Delete"))) || game !== this.#stage.game) return;
+    if (!game.branchOf(node)) this.#freeMainLine();
+    game.remove(node);
+    this.#changed(node.parent);
+  }
+
+  #editComment() {
+    const { game, node } = this.#stage;
+    const input = html("textarea", { rows: 5, autofocus: true, "aria-label": "Comment" }, node.remarks.comment ?? "");
+    const keep = () => {
+      // Another tab may have changed the game while the dialog stood open.
+      const same =
+        game === this.#stage.game
+          ? node
+          : this.#stage.game.addLine(
+              this.#stage.game.root,
+              node.path().map(({ note }) => note),
+            );
+      same.remarks.comment = input.value.trim() || undefined;
+      dialog.close();
+      this.#changed(same);
+    };
+    const title = node.parent ? `Comment on ${node.ply} ${labelOf(node.note)}` : "Comment on the first position";
+    const dialog = openDialog(title, [input, buttonRow(button("Save", keep, { class: "primary" }))], "roomy");
+  }
+
+  #changed(node) {
+    this.#stage.show(this.#stage.game, node);
+    this.#keeper.save();
   }
 }

@@ -2,8 +2,9 @@
 
 import { follow } from "../common/api.js";
 import { button, classes, html, icon, pause, select, setChildren } from "../common/dom.js";
+import { scoreText } from "../common/scores.js";
 import { prefer, preference } from "../common/storage.js";
-import { counted, scoreText, sentence } from "../common/words.js";
+import { counted, labelOf, sentence } from "../common/words.js";
 
 const LINE_COUNTS = [1, 2, 3, 4, 5];
 // Holding an arrow key down should not start a search in every position passed.
@@ -12,6 +13,7 @@ const SETTLING = 90;
 export class EngineLines {
   #stage;
   #onLine;
+  #onScore;
   #count = LINE_COUNTS.includes(preference("lines")) ? preference("lines") : 3;
   #switch = html("input", {
     type: "checkbox",
@@ -26,9 +28,9 @@ export class EngineLines {
   #isPressed = false;
   #onVisibility = () => this.restart();
 
-  /** `onLine` gets the moves up to the one that was clicked. */
-  constructor(stage, onLine) {
-    [this.#stage, this.#onLine] = [stage, onLine];
+  /** `onLine` gets the moves up to the one that was clicked. `onScore` gets the best line's score, or null if the engine rests. */
+  constructor(stage, onLine, onScore) {
+    [this.#stage, this.#onLine, this.#onScore] = [stage, onLine, onScore];
     const counts = select(
       "Number of lines",
       LINE_COUNTS.map((count) => [count, counted(count, "line")]),
@@ -60,7 +62,7 @@ export class EngineLines {
   }
 
   async restart() {
-    const { line, ply, position } = this.#stage;
+    const { game, node, position } = this.#stage;
     this.#control?.abort();
     const { signal } = (this.#control = new AbortController());
     [this.#position, this.#heldReport] = [position, null];
@@ -68,15 +70,13 @@ export class EngineLines {
     this.#progress.textContent = "";
     this.#list.style.setProperty("--lines", this.#switch.checked ? this.#count : 0);
     setChildren(this.#list);
-    this.#stage.drawArrows([]);
-    if (!this.#switch.checked || position.outcome || document.hidden) return;
+    this.#stage.drawArrows("engine", []);
+    if (!this.#switch.checked || position.outcome || document.hidden) return this.#onScore(null);
     await pause(SETTLING);
     try {
-      await follow("analysis", { ...line.upTo(ply).question(), lines: this.#count }, signal, (report) =>
-        this.#draw(report),
-      );
+      await follow("analysis", { ...game.question(node), lines: this.#count }, signal, (report) => this.#draw(report));
     } catch (error) {
-      this.#stage.drawArrows([]);
+      this.#stage.drawArrows("engine", []);
       setChildren(
         this.#list,
         html("p", { class: "danger", role: "alert" }, sentence(error.message)),
@@ -107,10 +107,16 @@ export class EngineLines {
       lines.map((line) => this.#row(line)),
     );
     this.#stage.drawArrows(
+      "engine",
       lines
         .filter(({ moves }) => moves.length)
-        .map(({ moves, score }) => ({ move: moves[0], label: scoreText(score) })),
+        .map(({ moves, score }, rank) => ({
+          move: moves[0],
+          label: scoreText(this.#stage.variant, score, { brief: true }),
+          tone: rank ? null : "best",
+        })),
     );
+    this.#onScore(lines[0].score);
   }
 
   #row({ score, moves }) {
@@ -122,10 +128,10 @@ export class EngineLines {
         class: classes("score", score && (isDarkAhead ? "dark" : "light")),
         title: `Above zero is good for ${variant.sides[0]}`,
       },
-      scoreText(score),
+      scoreText(variant, score),
     );
     const steps = moves.map((move, index) =>
-      button([move.label, move.reset.length > 0 && icon("reset")], () => this.#onLine(moves.slice(0, index + 1)), {
+      button([labelOf(move), move.reset.length > 0 && icon("reset")], () => this.#onLine(moves.slice(0, index + 1)), {
         tabindex: index && -1,
       }),
     );

@@ -2,7 +2,7 @@
 
 import { ask } from "../common/api.js";
 import { button, html, setChildren } from "../common/dom.js";
-import { counted, sentence } from "../common/words.js";
+import { counted, labelOf, sentence } from "../common/words.js";
 
 const POLLING = 500;
 
@@ -11,8 +11,8 @@ function valueText({ result, plies, byRepetition }) {
   return byRepetition ? `${byRepetition} by repetition` : "open";
 }
 
-export class TableValues {
-  element = html("div", { class: "card table-values" });
+export class TablebaseValues {
+  element = html("div", { class: "card tablebase" });
   #stage;
   #onMove;
   #onBuilt;
@@ -30,24 +30,24 @@ export class TableValues {
   }
 
   update() {
-    if (this.#position !== this.#stage.position) this.#refresh();
+    if (this.#position !== this.#stage.position) this.refresh();
   }
 
-  async #refresh({ build = false } = {}) {
-    const { line, ply, position } = this.#stage;
+  async refresh({ build = false } = {}) {
+    const { game, node, position } = this.#stage;
     clearTimeout(this.#timer);
     this.element.inert = this.#position !== position;
     this.#position = position;
     let state;
     try {
-      if (build) await ask("build");
-      state = await ask("values", line.upTo(ply).question());
+      if (build) await ask("build", { variant: game.variant });
+      state = await ask("values", game.question(node));
     } catch (error) {
       state = { fault: error.message, progress: null };
     }
     if (position !== this.#position) return;
     const isBuilding = state.progress !== null;
-    if (isBuilding) this.#timer = setTimeout(() => this.#refresh(), POLLING);
+    if (isBuilding) this.#timer = setTimeout(() => this.refresh(), POLLING);
     else if (this.#wasBuilding || build) this.#onBuilt();
     this.#wasBuilding = isBuilding;
     this.#draw(state, position);
@@ -58,14 +58,14 @@ export class TableValues {
       html(
         "div",
         { class: "heading" },
-        html("strong", {}, "Table"),
+        html("strong", {}, "Tablebase"),
         moves?.length > 0 && html("span", { class: "muted" }, `values for ${this.#stage.variant.sides[turn]}`),
       ),
     ];
     if (moves) {
       const row = (move) =>
         button(
-          [html("span", {}, move.label), html("b", { class: move.byRepetition ?? move.result }, valueText(move))],
+          [html("span", {}, labelOf(move)), html("b", { class: move.byRepetition ?? move.result }, valueText(move))],
           () => this.#onMove(move),
         );
       parts.push(
@@ -85,10 +85,10 @@ export class TableValues {
       );
     } else if (!moves) {
       const offer =
-        "With the table, each move shows whether it wins or loses, and how soon. It is built once, and takes about 200 MB of disk.";
+        "With the tablebase, each move shows whether it wins or loses, and how soon. It is built once, and takes about 200 MB of disk.";
       parts.push(
         html("p", { class: fault ? "danger" : "muted" }, fault ? sentence(fault) : offer),
-        button("Build the table", () => this.#refresh({ build: true })),
+        button("Build the tablebase", () => this.refresh({ build: true })),
       );
     }
     this.element.inert = false;

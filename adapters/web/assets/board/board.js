@@ -1,6 +1,19 @@
 // The squares, the pieces on them and the arrows above them.
 
 import { classes, html, icon, setChildren, svg } from "../common/dom.js";
+import { preference } from "../common/storage.js";
+
+/** Sorts moves by the square on which they end. */
+export const byTarget = (moves) => new Map(moves.map(({ to }) => [to, moves.filter((move) => move.to === to)]));
+
+/** The mark of a square on which these moves end. */
+export function drawTarget(variant, moves, isCapture = false) {
+  const [resets, repeats] = [moves.some((move) => move.resets), moves.some((move) => move.repeats)];
+  const tiles = variant.pile.filter((tile) => moves.some((move) => move.becomes === tile)).join("");
+  const kind = classes("target", isCapture && "capture", resets && "resets", repeats && "repeats");
+  const spot = html("span", { class: "spot" }, resets ? icon("reset") : repeats && "!");
+  return html("span", { class: kind }, spot, tiles && html("span", { class: "fits" }, tiles));
+}
 
 export class Board {
   squares = new Map();
@@ -23,6 +36,12 @@ export class Board {
   draw({ pieces, last, checkers, turn }, flipped) {
     const variant = this.#variant;
     this.#lay(flipped);
+    const ranks = (flipped ? [...variant.ranks].reverse() : variant.ranks).map((rank) => variant.rankLabel(rank));
+    if (this.#ranks.textContent !== ranks.join(""))
+      setChildren(
+        this.#ranks,
+        ranks.map((rank) => html("span", {}, rank)),
+      );
     let index = 0;
     for (const [name, square] of this.squares) {
       const piece = pieces[name];
@@ -37,9 +56,10 @@ export class Board {
         checker && "checker",
       );
       const tiles = checker?.tiles.join("") ?? "";
-      if (square.getAttribute("aria-label") === label && square.dataset.tiles === tiles) continue;
+      const look = [label, tiles, preference("pieces")].join();
+      if (square.dataset.look === look) continue;
       square.setAttribute("aria-label", label);
-      square.dataset.tiles = tiles;
+      square.dataset.look = look;
       const threat =
         tiles &&
         html(
@@ -66,35 +86,34 @@ export class Board {
       this.#files,
       across.map((file) => html("span", {}, file)),
     );
-    setChildren(
-      this.#ranks,
-      down.map((rank) => html("span", {}, rank)),
-    );
     this.#arrows.setAttribute("viewBox", `0 0 ${across.length * 100} ${down.length * 100}`);
   }
 
-  /** Shows where the chosen piece may go. `byTarget` maps a square to the moves that end there. */
-  markTargets(byTarget) {
+  /** Shows where the chosen piece may go. `targets` maps a square to the moves that end there. */
+  markTargets(targets) {
     for (const mark of this.#grid.querySelectorAll(".target")) mark.remove();
-    for (const [name, moves] of byTarget) {
+    for (const [name, moves] of targets) {
       const square = this.squares.get(name);
-      const [resets, loses] = [moves.some((move) => move.resets), moves.some((move) => move.repeats)];
-      const tiles = this.#variant.pile.filter((tile) => moves.some((move) => move.becomes === tile)).join("");
-      const kind = classes("target", square.firstChild && "capture", resets && "resets", loses && "repeats");
-      const spot = html("span", { class: "spot" }, resets ? icon("reset") : loses && "!");
-      square.append(html("span", { class: kind }, spot, tiles && html("span", { class: "fits" }, tiles)));
+      square.append(drawTarget(this.#variant, moves, Boolean(square.firstChild)));
     }
   }
 
-  /** Each arrow has a `move`, and may have a `label`. The first is the boldest. */
+  /** A piece's picture at the size of a square, to follow the pointer. */
+  createGhost(piece) {
+    const ghost = html("div", { class: "ghost" }, piece);
+    ghost.style.width = `${this.#grid.firstChild.offsetWidth}px`;
+    return ghost;
+  }
+
+  /** Each arrow has a `move`, and may have a `label`, a `side` other than `turn`, and a `tone`, "best" or "better". */
   drawArrows(arrows, turn) {
     const arrivals = new Map();
-    const drawn = arrows.map(({ move, label }, rank) => {
+    const drawn = arrows.map(({ move, label, side = turn, tone }) => {
       const earlier = arrivals.get(move.to) ?? 0;
       arrivals.set(move.to, earlier + 1);
       const [x, y] = this.#centres.get(move.to);
       const scale = this.#variant.arrowScale;
-      const shape = move.from ? this.#arrow(move, rank, scale) : this.#dropMark(move, turn);
+      const shape = move.from ? this.#arrow(move, tone, scale) : this.#dropMark(move, side);
       const text = [move.promotion ? "▲" : move.becomes, label].filter(Boolean).join(" ");
       // Labels pile up beyond the arrow's tip, so that they do not hide it.
       const away = move.from && this.#centres.get(move.from)[1] > y ? -1 : 1;
@@ -107,8 +126,8 @@ export class Board {
         svg("rect", { x: -width / 2, y: -13, width, height: 26, rx: 8 }),
         svg("text", { y: 7 }, text),
       );
-      const className = classes("arrow", rank === 0 && "best");
-      return [svg("g", { class: className }, shape), text && svg("g", { class: classes(rank === 0 && "best") }, tag)];
+      const className = classes("arrow", tone);
+      return [svg("g", { class: className }, shape), text && svg("g", { class: tone }, tag)];
     });
     drawn.reverse();
     setChildren(
@@ -118,10 +137,10 @@ export class Board {
     );
   }
 
-  #arrow({ from, to }, rank, scale) {
+  #arrow({ from, to }, isBold, scale) {
     const [[x, y], [endX, endY]] = [this.#centres.get(from), this.#centres.get(to)];
     const length = Math.hypot(endX - x, endY - y) - 4;
-    const [shaft, head] = (rank ? [5, 15] : [8, 21]).map((size) => size * scale);
+    const [shaft, head] = (isBold ? [8, 21] : [5, 15]).map((size) => size * scale);
     const neck = length - head * 1.5;
     const outline = `M22 ${-shaft}H${neck}V${-head}L${length} 0 ${neck} ${head}V${shaft}H22z`;
     return svg("path", {

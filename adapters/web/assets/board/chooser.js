@@ -3,6 +3,8 @@
 import { button, classes, html, icon } from "../common/dom.js";
 import { capitalized } from "../common/words.js";
 
+const ARROW_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
+
 /** Returns a question and its options, each with a `piece`, a `label` and a `move`. */
 export function askAbout(variant, moves, { pieces, turn }) {
   const mover = pieces[moves[0].from].kind;
@@ -33,6 +35,11 @@ export function openChooser({ surface, square, variant, pointsDown, question, op
     role: "group",
     "aria-label": question,
     onpointerdown: () => (wasPressed = true),
+    onkeydown: (event) => {
+      if (!(event.key in ARROW_KEYS)) return;
+      event.preventDefault();
+      buttons.at((buttons.indexOf(event.target) + ARROW_KEYS[event.key]) % buttons.length).focus();
+    },
   };
   const chooser = html("div", attributes, html("p", {}, question), html("div", {}, buttons));
   surface.append(chooser);

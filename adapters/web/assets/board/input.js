@@ -1,7 +1,7 @@
 // Turns clicks, drags and keys into one of the moves that the server listed.
 // A place is a square, or a kind in hand such as "*P".
 
-import { html } from "../common/dom.js";
+import { byTarget } from "./board.js";
 import { askAbout, openChooser } from "./chooser.js";
 
 const DRAG_PIXELS = 5;
@@ -13,6 +13,7 @@ export class MoveInput {
   #board;
   #onMove;
   #onSelect;
+  #onStuck;
   #position = null;
   #flipped = false;
   #moves = [];
@@ -21,10 +22,13 @@ export class MoveInput {
   #ghost = null;
   #chooser = null;
 
-  /** `onMove` also learns whether the piece was dragged there. `onSelect` gets the moves of the chosen piece. */
-  constructor(variant, root, board, onMove, onSelect) {
-    [this.#root, this.#board, this.#onMove, this.#onSelect] = [root, board, onMove, onSelect];
-    this.#variant = variant;
+  /**
+   * `onMove` also learns whether the piece was dragged there. `onSelect` gets the moves of the chosen piece, and
+   * `onStuck` the place of one that has none.
+   */
+  constructor(variant, root, board, { onMove, onSelect, onStuck }) {
+    [this.#variant, this.#root, this.#board] = [variant, root, board];
+    [this.#onMove, this.#onSelect, this.#onStuck] = [onMove, onSelect, onStuck];
     root.addEventListener("pointerdown", (event) => this.#down(event));
     root.addEventListener("pointermove", (event) => this.#drag(event));
     root.addEventListener("pointerup", (event) => this.#up(event));
@@ -36,6 +40,13 @@ export class MoveInput {
   offer(position, moves, flipped) {
     [this.#position, this.#moves, this.#flipped] = [position, moves, flipped];
     this.cancel();
+  }
+
+  /** Takes no more moves. A dragged piece stays where it was let go until the next position is offered. */
+  withdraw() {
+    this.#moves = [];
+    this.#press = null;
+    this.#select(null);
   }
 
   cancel() {
@@ -58,10 +69,12 @@ export class MoveInput {
 
   #select(place) {
     this.#selected = place;
+    if (this.#chooser?.contains(document.activeElement))
+      this.#root.querySelector(".chosen")?.focus({ preventScroll: true });
     this.#chooser?.remove();
     this.#chooser = null;
     const moves = this.#movesFrom(place);
-    const targets = new Map(moves.map((move) => [move.to, this.#movesTo(move.to)]));
+    const targets = byTarget(moves);
     const origins = new Set(this.#moves.map(originOf));
     this.#board.markTargets(targets);
     for (const element of this.#root.querySelectorAll("[data-place]")) {
@@ -69,7 +82,9 @@ export class MoveInput {
       element.classList.toggle("selected", name === place);
       element.classList.toggle("movable", origins.has(name));
       element.classList.remove("chosen");
-      element.tabIndex = (place ? targets.has(name) || name === place : origins.has(name)) ? 0 : -1;
+      element.tabIndex = (place ? targets.has(name) || name === place : this.#moves.length && this.#isOwn(name))
+        ? 0
+        : -1;
     }
     this.#onSelect(moves);
   }
@@ -79,11 +94,20 @@ export class MoveInput {
     const place = event.target.closest("[data-place]")?.dataset.place;
     if (event.button !== 0 || !event.isPrimary || !place) return this.cancel();
     const isTarget = !this.#chooser && this.#movesTo(place).length > 0;
-    if (!isTarget && !this.#movesFrom(place).length) return this.cancel();
+    if (!isTarget && !this.#movesFrom(place).length) return this.#refuse(place);
     this.#press = { place, isTarget, wasSelected: place === this.#selected, x: event.clientX, y: event.clientY };
     this.#dropGhost();
     if (!isTarget) this.#select(place);
     this.#root.setPointerCapture(event.pointerId);
+  }
+
+  #isOwn(place) {
+    return place.startsWith("*") || this.#position.pieces[place]?.side === this.#position.turn;
+  }
+
+  #refuse(place) {
+    this.cancel();
+    if (this.#moves.length && this.#isOwn(place)) this.#onStuck(place);
   }
 
   #drag(event) {
@@ -93,8 +117,7 @@ export class MoveInput {
       if (Math.hypot(event.clientX - press.x, event.clientY - press.y) < DRAG_PIXELS) return;
       if (press.isTarget) this.#select(press.place);
       const origin = this.#element(press.place);
-      this.#ghost = html("div", { class: "ghost" }, origin.querySelector(".piece").cloneNode(true));
-      this.#ghost.style.width = `${this.#board.squares.values().next().value.offsetWidth}px`;
+      this.#ghost = this.#board.createGhost(origin.querySelector(".piece").cloneNode(true));
       this.#root.append(this.#ghost);
       origin.classList.add("lifted");
     }
@@ -121,7 +144,8 @@ export class MoveInput {
     if (!place || !["Enter", " "].includes(event.key)) return;
     event.preventDefault();
     if (this.#movesTo(place).length) this.#arrive(place, false);
-    else this.#select(place !== this.#selected && this.#movesFrom(place).length ? place : null);
+    else if (this.#movesFrom(place).length) this.#select(place === this.#selected ? null : place);
+    else this.#refuse(place);
   }
 
   #arrive(place, wasDragged) {
@@ -164,9 +188,7 @@ export class MoveInput {
   }
 
   #play(move, wasDragged) {
-    // A dragged piece stays where it was let go until the new position is offered.
-    this.#moves = [];
-    this.#select(null);
+    this.withdraw();
     this.#onMove(move, wasDragged);
   }
 

@@ -1,15 +1,26 @@
-// The list of a game's moves, and the buttons that step through it.
+// The list of a game's moves with their variations, and the buttons that step through it.
 
-import { button, html, icon, iconButton, setChildren } from "../common/dom.js";
+import { classes, html, icon, iconButton } from "../common/dom.js";
+import { labelOf } from "../common/words.js";
+
+const MARKS = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
+
+/** The word for a review's mark, which is also its class in the style sheet. */
+export const markName = (mark) => MARKS[mark];
 
 export class MoveList {
   #list = html("div", { class: "moves", role: "group", "aria-label": "Moves" });
-  #notes = [];
-  #onJump;
+  #buttons = new Map();
+  #nodes = new WeakMap();
+  #showsVariations;
 
   /** `onStep` gets a number of plies to go forward by. */
-  constructor({ onJump, onStep, onFlip }) {
-    this.#onJump = onJump;
+  constructor({ onJump, onStep, onFlip, showsVariations }) {
+    this.#showsVariations = showsVariations;
+    this.#list.addEventListener("click", ({ target }) => {
+      const node = this.#nodes.get(target.closest("button"));
+      if (node) onJump(node);
+    });
     const steps = [
       iconButton("first", "First position (Home)", () => onStep(-Infinity)),
       iconButton("back", "Previous move (←)", () => onStep(-1)),
@@ -17,37 +28,81 @@ export class MoveList {
       iconButton("last", "Last position (End)", () => onStep(Infinity)),
       iconButton("flip", "Flip the board (F)", onFlip),
     ];
-    this.element = html("div", { class: "card record" }, this.#list, html("div", { class: "steps" }, steps));
+    this.tools = html("div", { class: "move-tools" });
+    this.element = html(
+      "div",
+      { class: "card record" },
+      this.#list,
+      this.tools,
+      html("div", { class: "steps" }, steps),
+    );
   }
 
-  draw(notes, ply) {
-    const list = this.#list;
-    let shared = 0;
-    while (shared < notes.length && notes[shared] === this.#notes[shared]) shared += 1;
-    if (!shared) setChildren(list);
-    for (let count = shared && this.#notes.length; count > shared; count -= 1) list.lastChild.remove();
-    notes.slice(shared).forEach((note, index) => list.append(this.#entry(note, shared + index + 1)));
-    this.#notes = notes;
+  draw(game, current) {
+    const [list, earlier] = [this.#list, this.#buttons];
+    const buttons = (this.#buttons = new Map());
+    const entry = (node) => buttons.set(node, this.#entry(node, earlier.get(node))).get(node);
+    const rows = [];
+    for (const node of [game.root, ...game.mainLine()]) {
+      const next = game.next(node);
+      if (next) rows.push(entry(next));
+      const branches = this.#showsVariations ? node.children.filter((child) => child !== next) : [];
+      if (branches.length)
+        rows.push(
+          html(
+            "div",
+            { class: "variations" },
+            branches.map((branch) => this.#variation(branch, entry)),
+          ),
+        );
+    }
+    // Rows that stay are left alone, so that a long game costs no more to draw than a short one.
+    const shared = rows.findIndex((row, index) => row !== list.children[index]);
+    const { scrollTop } = list;
+    while (list.children.length > (shared < 0 ? rows.length : shared)) list.lastChild.remove();
+    list.append(...rows.slice(list.children.length));
 
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const current = list.children[ply - 1];
-    current?.setAttribute("aria-current", "step");
+    const shown = buttons.get(current);
+    shown?.setAttribute("aria-current", "step");
     // scrollIntoView would also scroll the page, and on a phone take the board out of sight.
-    const top = current?.offsetTop ?? 0;
-    list.scrollTop = Math.max(top + (current?.offsetHeight ?? 0) - list.clientHeight, Math.min(list.scrollTop, top));
+    const [top, height] = [shown?.offsetTop ?? 0, shown?.offsetHeight ?? 0];
+    list.scrollTop = Math.max(top + 2 * height - list.clientHeight, Math.min(scrollTop, top - height));
   }
 
-  #entry({ label, side, reset }, ply) {
-    const resets = reset.length > 0;
+  #variation(first, entry) {
+    const parts = [entry(first)];
+    for (let node = first; node.children.length; [node] = node.children) {
+      const [next, ...branches] = node.children;
+      parts.push(
+        entry(next),
+        branches.map((branch) => this.#variation(branch, entry)),
+      );
+    }
+    return html("div", { class: "variation" }, parts);
+  }
+
+  #entry(node, earlier) {
+    const { note, remarks, ply } = node;
+    const resets = note.reset?.length > 0;
+    const look = [labelOf(note), remarks.mark, Boolean(remarks.comment)].join();
+    if (earlier?.dataset.look === look) return earlier;
     const content = [
-      html("span", { class: "muted" }, ply),
-      html("span", { class: "label" }, label),
+      html("span", { class: "number" }, ply),
+      html("span", { class: "label" }, labelOf(note)),
+      remarks.mark && html("b", { class: classes("mark", markName(remarks.mark)) }, remarks.mark),
       resets && icon("reset"),
+      remarks.comment && icon("comment"),
     ];
-    return button(content, () => this.#onJump(ply), {
-      class: `side-${side}`,
+    const attributes = {
+      type: "button",
+      class: `side-${note.side}`,
       tabindex: -1,
       title: resets && "This move caused a reset",
-    });
+      "data-look": look,
+    };
+    const element = html("button", attributes, content);
+    this.#nodes.set(element, node);
+    return element;
   }
 }

@@ -1,128 +1,111 @@
-// A line of play on a board, with the trays, the status and the move list. Playing, analysing and replaying share it.
+// A game on a board, with the trays, the status and the move list. Playing, analysing and replaying share it.
 
 import { ask } from "../common/api.js";
-import { classes, html, icon, setChildren } from "../common/dom.js";
-import { clearNotice, notify } from "../common/notices.js";
-import { checkText, counted, endingText, moveText } from "../common/words.js";
+import { html, icon, setChildren } from "../common/dom.js";
+import { inform, notify } from "../common/notices.js";
+import { checkText, counted, endingText, moveText, sentence, times } from "../common/words.js";
 import { animateReset, endFlourishes, slide } from "./animation.js";
 import { Board } from "./board.js";
 import { MoveInput } from "./input.js";
-import { Line } from "./line.js";
 import { MoveList } from "./moves.js";
-import { drawTray } from "./tray.js";
+import { drawTray, stageElement } from "./tray.js";
 
-const NARROW = 5;
 const STEP_KEYS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
 /**
- * The owner has `names()`, `mayMove()`, `onMove(move, wasDragged)` and `onChange()`, and may have
- * `ending()` for an end that the position does not show, and `headline()` for whose turn it is.
+ * The owner has `names()`, `mayMove()`, `onMove(move, wasDragged)` and `onChange()`. It may have `headline()` for
+ * whose turn it is, `remark()` for more to say of the position, and `clockOf(side)` for an element in a tray.
  */
 export class Stage {
-  ply = 0;
+  game = null;
+  node = null;
   position = null;
   flipped = false;
-  arrows = [];
   status = html("div", { class: "status", role: "status" });
-  #board;
   #trays = [html("div", { class: "tray top" }), html("div", { class: "tray bottom" })];
+  #arrows = new Map();
   #facts;
   #owner;
   #input;
   #selection = [];
+  #obstacle = null;
   #wanted = null;
   #isClosed = false;
 
-  constructor(variant, owner) {
-    this.variant = variant;
-    this.line = new Line(variant.name);
-    this.#owner = owner;
-    this.#board = new Board(variant);
-    this.#facts = variant.createFacts();
-    const shape = [
-      variant.files.length < NARROW && "narrow",
-      variant.hand.length && "with-hands",
-      variant.pile.length && "with-piles",
-    ];
-    this.element = html(
-      "section",
-      { class: classes("stage", ...shape) },
-      this.#trays[0],
-      this.#board.element,
-      this.#facts?.element,
-      this.#trays[1],
-    );
-    this.element.style.setProperty("--files", variant.files.length);
-    this.element.style.setProperty("--ranks", variant.ranks.length);
-    const onSelect = (moves) => {
-      this.#selection = moves;
-      if (this.position) this.drawStatus();
-    };
-    this.#input = new MoveInput(
-      variant,
-      this.element,
-      this.#board,
-      (move, wasDragged) => owner.onMove(move, wasDragged),
-      onSelect,
-    );
+  constructor(variant, owner, { showsVariations = false } = {}) {
+    [this.variant, this.#owner, this.board, this.#facts] = [variant, owner, new Board(variant), variant.createFacts()];
+    this.element = stageElement(variant, this.#trays[0], this.board.element, this.#facts?.element, this.#trays[1]);
+    this.#input = new MoveInput(variant, this.element, this.board, {
+      onMove: (move, wasDragged) => owner.onMove(move, wasDragged),
+      onSelect: (moves) => {
+        [this.#selection, this.#obstacle] = [moves, null];
+        if (this.position) this.drawStatus();
+      },
+      onStuck: (place) => this.#explain(place),
+    });
     this.moveList = new MoveList({
-      onJump: (ply) => this.jump(ply),
+      onJump: (node) => this.jump(node),
       onStep: (plies) => this.step(plies),
       onFlip: () => this.flip(),
+      showsVariations,
     });
   }
 
   get isAtEnd() {
-    return this.ply === this.line.length;
+    return this.node === this.game.end;
   }
 
   get outcome() {
-    return (this.isAtEnd && this.#owner.ending?.()) || this.position.outcome;
+    return (this.isAtEnd && this.game.ending) || this.position.outcome;
+  }
+
+  /** Where the stage stands, in the form of a bookmark. */
+  get place() {
+    return { moves: this.node.moves(), flipped: this.flipped };
   }
 
   close() {
     this.#isClosed = true;
   }
 
-  /** Shows a line after so many plies, unless something else is asked for meanwhile. The last move may be bare. */
-  async show(line, ply = line.length, { wasDragged = false } = {}) {
-    const wanted = (this.#wanted = { line, ply });
+  /** Shows a node of a game, unless something else is asked for meanwhile. */
+  async show(game, node, { wasDragged = false } = {}) {
+    const wanted = (this.#wanted = { game, node });
+    // The position on the board is about to go, so no move may be made in it.
+    if (this.position) this.#input.withdraw();
     let position;
     try {
-      position = await ask("position", line.upTo(ply).question());
+      position = await ask("position", game.question(node));
     } catch (error) {
+      if (!this.position) throw error;
       if (wanted !== this.#wanted || this.#isClosed) return;
       this.#wanted = null;
-      notify(error.message, ["Try again", () => this.show(line, ply)]);
-      if (this.position) this.draw();
-      return;
+      if (node.parent && !node.note.label) game.remove(node);
+      notify(error.message);
+      return this.draw();
     }
+    if (node.parent) node.note = position.last;
     if (wanted !== this.#wanted || this.#isClosed) return;
-    const isNextMove = this.position && ply === this.ply + 1 && line.notes[ply - 2] === this.line.notes[ply - 2];
-    const origin = isNextMove && this.#originOf(position.last);
-    if (ply && !line.notes[ply - 1].label) line = line.upTo(ply - 1).plus([position.last]);
-    Object.assign(this, { line, ply, position, arrows: [] });
+    const isNextMove = this.position && node.parent === this.node;
+    const origin = isNextMove && !wasDragged && this.#originOf(position.last);
+    Object.assign(this, { game, node, position });
     this.#wanted = null;
-    clearNotice();
+    this.#arrows.clear();
     this.draw();
-    if (isNextMove) this.#animate(position.last, !wasDragged && origin);
+    if (isNextMove) this.#animate(position.last, origin);
     this.#owner.onChange();
   }
 
-  /** Plays a move in the position shown. Whatever followed it is dropped. */
-  extend(move, wasDragged) {
-    return this.show(this.line.upTo(this.ply).plus([{ usi: move.usi }]), this.ply + 1, { wasDragged });
-  }
-
-  jump(goal) {
-    const { line, ply } = this.#wanted ?? this;
-    goal = Math.max(0, Math.min(goal, line.length));
-    // A move that is on its way must not be lost.
-    if (goal !== ply && line === this.line) this.show(line, goal);
+  jump(node) {
+    const { game, node: present } = this.#wanted ?? this;
+    if (game === this.game && node !== present) this.show(game, node);
   }
 
   step(plies) {
-    this.jump((this.#wanted ?? this).ply + plies);
+    const { game, node } = this.#wanted ?? this;
+    if (!game) return;
+    const line = plies > 0 ? [node, ...game.lineAfter(node)] : [...node.path().reverse(), game.root];
+    this.jump(line[Math.min(Math.abs(plies), line.length - 1)]);
   }
 
   flip() {
@@ -142,33 +125,54 @@ export class Stage {
   }
 
   draw() {
+    if (!this.position) return;
     const { position, flipped, outcome } = this;
     const names = this.#owner.names();
-    endFlourishes(this.#board);
-    this.#board.draw(position, flipped);
-    this.drawArrows(this.arrows);
+    const focused = this.element.contains(document.activeElement) && document.activeElement.dataset.place;
+    endFlourishes(this.board);
+    this.board.draw(position, flipped);
+    this.drawArrows();
     this.#trays.forEach((tray, place) => {
       const side = place ? Number(flipped) : Number(!flipped);
-      drawTray(tray, this.variant, position, side, { name: names[side], isAtTop: !place, isOver: Boolean(outcome) });
+      const clock = this.#owner.clockOf?.(side);
+      drawTray(tray, this.variant, position, side, {
+        name: names[side],
+        clock,
+        isAtTop: !place,
+        isOver: Boolean(outcome),
+      });
     });
     this.#facts?.draw(position);
-    this.moveList.draw(this.line.notes, this.ply);
-    this.element.dataset.ply = this.ply;
-    this.#input.offer(position, !outcome && this.#owner.mayMove() ? position.moves : [], flipped);
+    this.drawMoves();
+    this.element.dataset.ply = this.node.ply;
+    this.#input.offer(
+      position,
+      !this.#wanted && !position.outcome && this.#owner.mayMove() ? position.moves : [],
+      flipped,
+    );
+    if (focused) this.element.querySelector(`[data-place="${focused}"]`)?.focus({ preventScroll: true });
   }
 
-  drawArrows(arrows) {
-    this.arrows = arrows;
-    this.#board.drawArrows(arrows, this.position?.turn);
+  drawMoves() {
+    this.moveList.draw(this.game, this.node);
+  }
+
+  /** Replaces the arrows that came from one `source`. They last until the position changes. */
+  drawArrows(source, arrows) {
+    if (source) this.#arrows.set(source, arrows);
+    if (this.position) this.board.drawArrows([...this.#arrows.values()].flat(), this.position.turn);
   }
 
   drawStatus() {
-    const { position, outcome } = this;
-    const turn = this.#owner.headline?.() ?? `${this.variant.sides[position.turn]} to move`;
-    const [headline, explanation] = outcome ? endingText(this.variant, outcome, this.#owner.names()) : [turn];
-    const remarks = [explanation && html("span", {}, explanation), ...this.#remarks()].filter(Boolean);
+    const { variant, position, outcome } = this;
+    const names = this.#owner.names();
+    const turn = this.#owner.headline?.() ?? `${variant.sides[position.turn]} to move`;
+    const [headline, explanation] = outcome ? endingText(variant, outcome, names) : [turn];
+    const remarks = [explanation && html("span", {}, explanation), this.#owner.remark?.(), ...this.#remarks()].filter(
+      Boolean,
+    );
     if (!remarks.length && position.last)
-      remarks.push(html("span", { class: "muted" }, moveText(this.variant, position.last, this.#owner.names())));
+      remarks.push(html("span", { class: "muted" }, moveText(variant, position.last, names)));
     this.status.classList.toggle("over", Boolean(outcome));
     setChildren(
       this.status,
@@ -182,9 +186,10 @@ export class Stage {
   }
 
   *#remarks() {
-    const { position } = this;
+    const { variant, position } = this;
     const warning = (...content) => html("span", { class: "warning" }, content);
-    if (position.checkers.length) yield html("span", { class: "danger" }, checkText(this.variant, position));
+    if (this.#obstacle) return yield html("span", { class: "danger obstacle" }, sentence(this.#obstacle));
+    if (position.checkers.length) yield html("span", { class: "danger" }, checkText(variant, position));
     const resetting = this.#selection.filter((move) => move.resets).length;
     if (resetting) {
       const which = resetting === this.#selection.length ? "Any move of this piece" : "A marked move";
@@ -196,9 +201,19 @@ export class Stage {
     if (repeats) yield html("span", { class: "danger" }, `The move marked ! ${repeats} by repetition.`);
     if (!this.#facts && position.repetitions > 1 && !position.outcome) {
       yield warning(
-        `This position has stood ${position.repetitions} times; the game ends at ${this.variant.repetitionLimit}.`,
+        `This position has stood ${times(position.repetitions)}; ${times(variant.repetitionLimit)} ends the game.`,
       );
     }
+  }
+
+  async #explain(place) {
+    const { position } = this;
+    const { obstacle } = await ask("obstacle", { ...this.game.question(this.node), place });
+    if (position !== this.position || this.#selection.length) return;
+    this.#obstacle = obstacle;
+    this.drawStatus();
+    // On a phone the status may lie below the screen.
+    if (this.status.getBoundingClientRect().bottom > innerHeight) inform(obstacle);
   }
 
   #trayOf(side) {
@@ -206,12 +221,12 @@ export class Stage {
   }
 
   #originOf({ from, side }) {
-    return from ? this.#board.squares.get(from) : this.#trayOf(side);
+    return from ? this.board.squares.get(from) : this.#trayOf(side);
   }
 
   #animate({ to, reset }, origin) {
-    if (origin) slide(origin, this.#board.squares.get(to));
+    if (origin) slide(origin, this.board.squares.get(to));
     const slotOf = ({ side, kind }) => this.#trayOf(side).querySelector(`.pile [data-kind="${kind.at(-1)}"]`);
-    if (reset.length) animateReset(this.variant, this.#board, reset, slotOf);
+    if (reset.length) animateReset(this.variant, this.board, reset, slotOf);
   }
 }

@@ -1,16 +1,40 @@
-// What lies beside the board for one player: name, hand and pile.
+// What lies beside the board for one player: name, clock, hand and pile.
 
 import { classes, html, setChildren } from "../common/dom.js";
 import { counted } from "../common/words.js";
 
+// A board of fewer files leaves room for more beside it.
+const NARROW = 5;
+
 const tally = (count) => count > 1 && html("span", { class: "count" }, count);
 
-function shelf(className, caption, items) {
+/** Holds a board and its two trays, and tells the style sheet their shape. */
+export function stageElement({ files, ranks, hand, pile }, ...parts) {
+  const shape = [files.length < NARROW && "narrow", hand.length && "with-hands", pile.length && "with-piles"];
+  const element = html("section", { class: classes("stage", ...shape) }, parts);
+  element.style.setProperty("--files", files.length);
+  element.style.setProperty("--ranks", ranks.length);
+  return element;
+}
+
+export function shelf(className, caption, items) {
   return html(
     "div",
     { class: `shelf ${className}` },
     html("span", { class: "caption" }, caption),
     html("div", { class: "items" }, items),
+  );
+}
+
+export function playerPlate(variant, side, name, isAtTop) {
+  const colour = variant.sides[side];
+  const token = variant.drawPiece({ side, kind: variant.emblem }, isAtTop);
+  return html(
+    "div",
+    { class: "player", title: colour },
+    token,
+    html("strong", { title: name }, name),
+    name !== colour && html("span", { class: "muted" }, colour),
   );
 }
 
@@ -46,25 +70,13 @@ function pile(variant, { piles, checkers, turn }, side) {
   return shelf("pile", "Pile", items);
 }
 
-export function drawTray(element, variant, position, side, { name, isAtTop, isOver }) {
-  const { turn } = position;
-  const colour = variant.sides[side];
-  const token = variant.drawPiece(
-    { side, kind: "K" in variant.pieces ? "K" : Object.keys(variant.pieces)[0] },
-    isAtTop,
-  );
-  const player = html(
-    "div",
-    { class: "player" },
-    token,
-    html("strong", { title: name }, name),
-    name !== colour && html("span", { class: "muted" }, colour),
-  );
+export function drawTray(element, variant, position, side, { name, clock, isAtTop, isOver }) {
   element.dataset.side = side;
-  element.classList.toggle("to-move", side === turn && !isOver);
+  element.classList.toggle("to-move", side === position.turn && !isOver);
   setChildren(
     element,
-    player,
+    playerPlate(variant, side, name, isAtTop),
+    clock,
     variant.trayNote(position, side),
     variant.pile.length > 0 && pile(variant, position, side),
     variant.hand.length > 0 && hand(variant, position, side, isAtTop),

@@ -2,6 +2,7 @@
 
 import { classes, html, setChildren, svg } from "./dom.js";
 
+const COLOURS = 8;
 const MARGIN = { left: 46, right: 12, top: 8, bottom: 20 };
 
 function ticks(low, high, most, smallestStep) {
@@ -28,6 +29,7 @@ export class Chart {
 
   /** `onPick` gets the whole number on the horizontal axis that was clicked or dragged to. */
   constructor(title, onPick) {
+    this.title = title;
     this.element = html(
       "figure",
       { class: classes("chart", onPick && "pickable") },
@@ -44,14 +46,15 @@ export class Chart {
   }
 
   /**
-   * `series` have `points` as [x, y], and may have a `name`, a `band` of [x, low, high], or be `bars`.
-   * `rules` are labelled levels as [y, label]. Whatever lies beyond `range` is drawn at its edge.
+   * `series` have `points` as [x, y], and may have a `name` or a `band` of [x, low, high], or be `bars` or `filled`.
+   * `rules` are labelled levels as [y, label], and `levels` the same in place of the usual grid. `marks` are dots as
+   * [x, y, class]. Whatever lies beyond `range` is drawn at its edge.
    */
-  draw({ series, last, range, rules = [], format = String }) {
-    this.#data = { series, last: Math.max(last, 1), range, rules, format };
+  draw({ series, last, range, rules = [], levels, marks = [], format = String }) {
+    this.#data = { series, last: Math.max(last, 1), range, rules, levels, marks, format };
     setChildren(
       this.#legend,
-      series.map(({ name }, index) => name && html("span", { class: `series-${index}`, title: name }, name)),
+      series.map(({ name }, index) => name && html("span", { class: `series-${index % COLOURS}`, title: name }, name)),
     );
     this.#render();
   }
@@ -73,6 +76,8 @@ export class Chart {
       last,
       range: [low, high],
       rules,
+      levels,
+      marks,
       format,
     } = this.#data;
     const [left, right, top, bottom] = [MARGIN.left, width - MARGIN.right, MARGIN.top, height - MARGIN.bottom];
@@ -80,12 +85,15 @@ export class Chart {
     const y = (value) => bottom - ((bottom - top) * (Math.max(low, Math.min(value, high)) - low)) / (high - low);
     this.#toValue = (pixel) => Math.max(0, Math.min(Math.round(((pixel - left) * last) / (right - left)), last));
     const level = (value, className) => svg("path", { class: className, d: `M${left} ${y(value)}H${right}` });
-    const plotted = series.map(({ points, band, bars }, index) => {
+    const plotted = series.map(({ points, band, bars, filled }, index) => {
       const pixels = points.map(([across, up]) => [x(across), y(up)]);
-      const outline = band?.length && [
-        ...band.map(([at, , upper]) => [x(at), y(upper)]),
-        ...band.map(([at, lower]) => [x(at), y(lower)]).reverse(),
-      ];
+      const area = filled && pixels.length > 0 && [[pixels[0][0], y(0)], ...pixels, [pixels.at(-1)[0], y(0)]];
+      const outline =
+        area ||
+        (band?.length && [
+          ...band.map(([at, , upper]) => [x(at), y(upper)]),
+          ...band.map(([at, lower]) => [x(at), y(lower)]).reverse(),
+        ]);
       const mark = bars
         ? svg("path", {
             class: "bars",
@@ -95,16 +103,17 @@ export class Chart {
         : svg("path", { class: "curve", d: pixels.length > 0 && `${path(pixels)}h0` });
       return svg(
         "g",
-        { class: `series-${index}` },
+        { class: `series-${index % COLOURS}` },
         outline ? svg("path", { class: "band", d: path(outline) }) : null,
         mark,
       );
     });
+    const grid = levels ?? ticks(low, high, Math.max(3, (bottom - top) / 28), 0).map((value) => [value, format(value)]);
     setChildren(
       this.#canvas,
-      ticks(low, high, Math.max(3, (bottom - top) / 28), 0).map((value) => [
+      grid.map(([value, label]) => [
         level(value, value ? "grid" : "zero"),
-        svg("text", { class: "y", x: left - 6, y: y(value) + 4 }, format(value)),
+        svg("text", { class: "y", x: left - 6, y: y(value) + 4 }, label),
       ]),
       ticks(0, last, width / 70, 1).map((value) => svg("text", { class: "x", x: x(value), y: height - 4 }, value)),
       rules.map(([value, label]) => [
@@ -112,6 +121,7 @@ export class Chart {
         svg("text", { x: left + 4, y: y(value) + (value > 0 ? 13 : -5) }, label),
       ]),
       plotted,
+      marks.map(([across, up, className]) => svg("circle", { class: className, cx: x(across), cy: y(up), r: 4 })),
       this.#cursorLine,
     );
     this.moveCursor(this.#cursor);

@@ -43,6 +43,31 @@ export function setOptions(input, options) {
   if (options.some(([value]) => String(value) === chosen)) input.value = chosen;
 }
 
+export const buttonRow = (...buttons) => html("div", { class: "buttons" }, buttons);
+
+let radioGroups = 0;
+
+/** `options` are pairs of a value and its label. Returns the `element`, and `value()` for the chosen one's, as a string. */
+export function radioGroup(label, options, chosen, onchange) {
+  const name = `choice-${(radioGroups += 1)}`;
+  const choices = options.map(([value, content]) =>
+    html(
+      "label",
+      {},
+      html("input", { type: "radio", name, value, checked: String(value) === String(chosen) }),
+      html("span", {}, content),
+    ),
+  );
+  const value = () => element.querySelector(":checked")?.value;
+  const element = html(
+    "fieldset",
+    { class: "radios", onchange: () => onchange?.(value()) },
+    html("legend", {}, label),
+    html("div", {}, choices),
+  );
+  return { element, value };
+}
+
 export const field = (label, input) => html("label", { class: "field" }, html("span", {}, label), input);
 
 const ICONS = {
@@ -53,7 +78,10 @@ const ICONS = {
   flip: "M8 20V5M4 9l4-4 4 4M16 4v15M12 15l4 4 4-4",
   reset: "M5 12a7 7 0 1 0 2.2-5.1M6 3v5h5",
   close: "M6 6l12 12M18 6L6 18",
-  theme: "M12 4a8 8 0 1 0 0 16a8 8 0 1 0 0-16v16M12 8h4M12 12h6M12 16h4",
+  settings: "M4 7h9M19 7h1M16 4.5a2.5 2.5 0 1 0 .01 0M4 17h1M11 17h9M8 14.5a2.5 2.5 0 1 0 .01 0",
+  comment: "M5 5h14v10h-8l-4 4v-4H5z",
+  download: "M12 4v11M7 10l5 5 5-5M5 20h14",
+  delete: "M4 7h16M10 4h4M6 7l1 13h10l1-13M10 11v5M14 11v5",
 };
 
 export const icon = (name) =>

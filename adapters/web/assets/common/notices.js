@@ -1,20 +1,32 @@
 // Messages and questions that lie over the page.
 
-import { button, html, iconButton, setChildren } from "./dom.js";
+import { button, buttonRow, classes, html, iconButton, setChildren } from "./dom.js";
 import { sentence } from "./words.js";
+
+const NEWS_MILLISECONDS = 9000;
 
 const shelf = () => document.querySelector(".notices");
 
 export const clearNotice = () => setChildren(shelf());
 
-/** `remedy` is a pair of a button's label and what it does. */
-export function notify(message, remedy) {
+function post(message, remedy, className) {
   const act = () => {
     clearNotice();
     remedy[1]();
   };
   const buttons = [remedy && button(remedy[0], act), iconButton("close", "Dismiss", clearNotice)];
-  setChildren(shelf(), html("div", { class: "notice" }, html("span", {}, sentence(message)), buttons));
+  const notice = html("div", { class: classes("notice", className) }, html("span", {}, sentence(message)), buttons);
+  setChildren(shelf(), notice);
+  return notice;
+}
+
+/** Tells of a failure, until it is dismissed. `remedy` is a pair of a button's label and what it does. */
+export const notify = (message, remedy) => void post(message, remedy);
+
+/** Tells of something that needs no answer. */
+export function inform(message) {
+  const notice = post(message, null, "news");
+  setTimeout(() => notice.remove(), NEWS_MILLISECONDS);
 }
 
 export function openDialog(title, content, className = "") {
@@ -32,13 +44,13 @@ export function openDialog(title, content, className = "") {
   return dialog;
 }
 
-export function confirmed(question, action) {
+export function confirmed(question, action, explanation) {
   return new Promise((resolve) => {
     const choices = [
       button("Cancel", () => dialog.close()),
       button(action, () => dialog.close("yes"), { class: "primary", autofocus: true }),
     ];
-    const dialog = openDialog(question, html("div", { class: "buttons" }, choices));
+    const dialog = openDialog(question, [explanation && html("p", {}, explanation), buttonRow(choices)]);
     dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"));
   });
 }

@@ -1,38 +1,57 @@
-// What survives a reload. Each tab has its own copy, and a new tab starts from the one saved last.
-
-import { notify } from "./notices.js";
+// What the browser keeps: preferences, what each tab is looking at, and changes that have not reached the server yet.
 
 const FORMAT = 1;
-const STORES = ["sessionStorage", "localStorage"];
-const fromNewerRelease = new Set();
-let hasWarned = false;
+const PREFIX = "henka.";
 
-export function recall(name) {
-  for (const store of STORES) {
+/** A browser may have its storage switched off or full, and an entry may be damaged. None of that stops the page. */
+class Store {
+  #name;
+
+  constructor(name) {
+    this.#name = name;
+  }
+
+  #use(action) {
     try {
-      const saved = JSON.parse(window[store].getItem(`henka.${name}`));
-      if (saved?.format === FORMAT) return saved;
-      if (saved?.format > FORMAT) fromNewerRelease.add(`${store}.${name}`);
+      return action(window[this.#name]);
     } catch {
-      // Storage is switched off or the entry is damaged; the other store may still have it.
+      return undefined;
     }
   }
-  return {};
-}
 
-export function remember(name, content, { inThisTabOnly = false } = {}) {
-  for (const store of inThisTabOnly ? STORES.slice(0, 1) : STORES) {
-    try {
-      if (!fromNewerRelease.has(`${store}.${name}`)) {
-        window[store].setItem(`henka.${name}`, JSON.stringify({ ...content, format: FORMAT }));
-      }
-    } catch {
-      if (!hasWarned) notify("this browser refuses to save the game, so a reload may lose it");
-      hasWarned = true;
-    }
+  #entry(name) {
+    return this.#use((store) => JSON.parse(store.getItem(PREFIX + name)));
+  }
+
+  /** Returns null for an entry that is missing, damaged or a newer release's. */
+  read(name) {
+    const entry = this.#entry(name);
+    return entry?.format === FORMAT ? entry : null;
+  }
+
+  write(name, content) {
+    if (this.#entry(name)?.format > FORMAT) return;
+    this.#use((store) => store.setItem(PREFIX + name, JSON.stringify({ ...content, format: FORMAT })));
+  }
+
+  remove(name) {
+    this.#use((store) => store.removeItem(PREFIX + name));
+  }
+
+  namesFrom(start) {
+    const keys = this.#use(Object.keys) ?? [];
+    return keys.filter((key) => key.startsWith(PREFIX + start)).map((key) => key.slice(PREFIX.length));
   }
 }
 
-export const preference = (name) => recall("preferences")[name];
+export const thisTab = new Store("sessionStorage");
+export const allTabs = new Store("localStorage");
 
-export const prefer = (name, value) => remember("preferences", { ...recall("preferences"), [name]: value });
+const preferences = allTabs.read("preferences") ?? {};
+
+export const preference = (name) => preferences[name];
+
+export function prefer(name, value) {
+  preferences[name] = value;
+  allTabs.write("preferences", { ...allTabs.read("preferences"), [name]: value });
+}

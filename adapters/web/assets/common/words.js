@@ -1,18 +1,26 @@
 // The page's names for things.
 
-// As in match records: a forced end in N plies is MATE - N.
-const MATE = 1_000_000;
-const LARGEST_CENTIPAWNS = 100_000;
+import { preference } from "./storage.js";
 
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const sentence = (text) => capitalized(text) + (/[.?!]$/.test(text) ? "" : ".");
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
 export const times = (count) => ["once", "twice"][count - 1] ?? `${count} times`;
 export const signed = (number, digits) => (number < 0 ? "−" : number > 0 ? "+" : "") + Math.abs(number).toFixed(digits);
-export const isForced = (score) => Math.abs(score) > LARGEST_CENTIPAWNS;
 
-export function scoreText(score) {
-  return isForced(score) ? `${score > 0 ? "+" : "−"}M${MATE - Math.abs(score) || ""}` : signed(score / 100, 2);
+/** A move in the notation that the person has chosen. */
+export const labelOf = (note) => (preference("notation") === "japanese" && note.japanese) || note.label || note.usi;
+
+export const resultText = (ending) => (!ending ? "unfinished" : (["1–0", "0–1"][ending.winner] ?? "½–½"));
+
+export function titleOf({ kind, players }) {
+  if (!players.some(Boolean)) return kind === "analysis" ? "Analysis" : "Game record";
+  return `${kind === "analysis" ? "Analysis of " : ""}${players.map((name) => name || "?").join(" – ")}`;
+}
+
+export function clockText({ main, increment, byoyomi }) {
+  const time = [main > 0 && `${main / 60} min`, increment > 0 && `${increment} s`].filter(Boolean).join(" + ");
+  return [time, byoyomi > 0 && `${byoyomi} s byoyomi`].filter(Boolean).join(", ");
 }
 
 export function duration(milliseconds) {
@@ -40,10 +48,10 @@ export function endingText(variant, { winner, reason }, names) {
     time: `${lost} ran out of time.`,
     crash: `${lost} crashed.`,
     stall: `${lost} stopped answering.`,
-    "max-plies": "The game reached the match's longest length.",
+    "max-plies": "The game reached its longest length.",
   };
   const headline = winner === null ? "Draw" : `${won} ${won === "You" ? "win" : "wins"}`;
-  return [headline, Object.hasOwn(explanations, reason) ? explanations[reason] : sentence(reason)];
+  return [headline, Object.hasOwn(explanations, reason) ? explanations[reason] : reason && sentence(reason)];
 }
 
 export function moveText(variant, { side, kind, drop, to, promotion, becomes }, names) {

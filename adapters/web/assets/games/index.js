@@ -10,6 +10,7 @@ export async function learnVariants(descriptions) {
   const looks = await Promise.all(descriptions.map(({ name, hasLook }) => hasLook && import(`./${name}/index.js`)));
   descriptions.forEach((description, index) => {
     const variant = { ...plain, ...looks[index].look, ...description };
+    if (!(variant.emblem in variant.pieces)) [variant.emblem] = Object.keys(variant.pieces);
     if (variant.stylesheet) document.head.append(html("link", { rel: "stylesheet", href: variant.stylesheet }));
     variants.set(variant.name, variant);
   });

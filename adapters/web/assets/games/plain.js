@@ -13,6 +13,10 @@ export const plain = {
   stylesheet: null,
   /** The side whose pieces are dark. */
   darkSide: 1,
+  /** The kind of piece that stands for a side. */
+  emblem: "K",
+  /** Whether its pieces heed the setting for kanji. */
+  hasKanji: false,
   /** The squares, counted from the top left, that have a dot at their top left corner. */
   dots: [],
   /** The size of arrows and their labels, in squares. */
@@ -22,10 +26,16 @@ export const plain = {
   /** Whether two steps in one direction mean that the piece slides. */
   hasSliders: true,
   tip: "Click or drag a piece.",
-  /** Pairs of a topic and its rule. */
+  /** Each has a topic and its rule, and may have a function of the variant that returns a picture. */
   rules: [],
+  /** Returns pairs of something on the board and its meaning. */
+  legend: () => [],
+  /** Returns how a score that is no forced end has been proven all the same, or null. */
+  proofOf: () => null,
   /** Returns what stands between the trays, as `element` and `draw(position)`, or null. */
   createFacts: () => null,
+  /** What stands at the edge of a rank. */
+  rankLabel: (rank) => rank,
   /** Returns an element for a player's tray, or null. */
   trayNote: () => null,
   /** `loser` is a name, unless the game is drawn. */

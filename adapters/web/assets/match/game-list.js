@@ -1,10 +1,10 @@
 // A match's games, a page at a time, filtered by result and by reason.
 
 import { ask } from "../common/api.js";
-import { classes, html, iconButton, select, setChildren, setOptions } from "../common/dom.js";
+import { classes, html, select, setChildren, setOptions } from "../common/dom.js";
 import { notify } from "../common/notices.js";
-import { recall, remember } from "../common/storage.js";
-import { counted } from "../common/words.js";
+import { Pager } from "../common/pager.js";
+import { thisTab } from "../common/storage.js";
 
 const RESULTS = [
   ["1-0", "First player won"],
@@ -29,22 +29,14 @@ function row({ game, first, second, result, reason, plies }) {
 export class GameList {
   #result = select("Result", [], () => this.#turnTo(1));
   #reason = select("Reason", [], () => this.#turnTo(1));
-  #count = html("span", { class: "muted" });
-  #previous = iconButton("back", "Later games", () => this.#turnTo(this.#page - 1));
-  #next = iconButton("forward", "Earlier games", () => this.#turnTo(this.#page + 1));
+  #pager = new Pager((page) => this.#turnTo(page));
   #rows = html("tbody");
   #page = 1;
   #choices = "";
   #latest = null;
 
   constructor() {
-    const tools = html(
-      "div",
-      { class: "filters" },
-      this.#result,
-      this.#reason,
-      html("span", { class: "pager" }, this.#count, this.#previous, this.#next),
-    );
+    const tools = html("div", { class: "filters" }, this.#result, this.#reason, this.#pager.element);
     const headings = html(
       "thead",
       {},
@@ -75,17 +67,17 @@ export class GameList {
         .map((reason) => [reason, reason]),
     ];
     // Replacing the options would close a menu that is open.
-    if (this.#choices !== String(endings)) {
+    if (this.#choices !== String([results, endings])) {
       setOptions(this.#result, results);
       setOptions(this.#reason, endings);
       if (!this.#choices) this.#recallFilter(results, endings);
-      this.#choices = String(endings);
+      this.#choices = String([results, endings]);
     }
     return this.#load();
   }
 
   #recallFilter(results, endings) {
-    const { result, reason, page } = recall("games");
+    const { result, reason, page } = thisTab.read("games") ?? {};
     if (!results.some(([value]) => value === result) || !endings.some(([value]) => value === reason)) return;
     [this.#result.value, this.#reason.value, this.#page] = [result, reason, Number.isInteger(page) ? page : 1];
   }
@@ -100,9 +92,8 @@ export class GameList {
     const { count, page, pages, games } = await ask("games", filter);
     if (filter !== this.#latest) return;
     this.#page = page;
-    remember("games", { ...filter, page }, { inThisTabOnly: true });
-    this.#count.textContent = counted(count, "game") + (pages > 1 ? `, page ${page} of ${pages}` : "");
-    [this.#previous.disabled, this.#next.disabled] = [page === 1, page === pages];
+    thisTab.write("games", { ...filter, page });
+    this.#pager.draw({ count, page, pages });
     setChildren(this.#rows, games.map(row));
   }
 }

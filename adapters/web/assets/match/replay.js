@@ -1,14 +1,15 @@
 // One game of a match, with both engines' scores and clocks.
 
-import { analyseLine } from "../board/handover.js";
-import { Line } from "../board/line.js";
 import { Stage } from "../board/stage.js";
-import { ask } from "../common/api.js";
+import { ask, searchFor } from "../common/api.js";
 import { Chart } from "../common/chart.js";
-import { button, html, setChildren } from "../common/dom.js";
-import { recall, remember } from "../common/storage.js";
-import { duration, isForced, scoreText, sentence, signed } from "../common/words.js";
+import { button, buttonRow, html, radioGroup, setChildren } from "../common/dom.js";
+import { isProven, prospects, scoreText } from "../common/scores.js";
+import { thisTab } from "../common/storage.js";
+import { duration, labelOf, resultText, sentence, signed } from "../common/words.js";
 import { variantOf } from "../games/index.js";
+import { Game } from "../library/game.js";
+import { openIn } from "../library/keeper.js";
 
 const WINNERS = { "1-0": 0, "0-1": 1, "1/2-1/2": null };
 // Beyond this many pawns a game is decided, and the chart has better use for its height.
@@ -18,10 +19,13 @@ const largest = (numbers, least) => numbers.reduce((most, number) => Math.max(mo
 
 export class ReplayView {
   #number;
-  #game = null;
+  #record = null;
   #stage = null;
   #charts = [];
   #reading = html("p", { class: "reading" });
+  /** The worst drop's `ply`, and once it is known, the `better` move or a `fault`. */
+  #drop = null;
+  #search = new AbortController();
   element = html("div", { class: "view replay" });
 
   constructor(number) {
@@ -29,43 +33,52 @@ export class ReplayView {
   }
 
   async open() {
-    const game = (this.#game = await ask("game", { game: this.#number }));
-    this.variant = variantOf(game.variant);
-    const stage = (this.#stage = new Stage(this.variant, this));
-    const line = new Line(game.variant, game.start, game.notes);
-    const jump = (ply) => stage.jump(ply);
+    const record = (this.#record = await ask("game", { game: this.#number }));
+    const { variant, start, notes, first, second, result, reason, times, clocks } = record;
+    const stage = (this.#stage = new Stage((this.variant = variantOf(variant)), this));
+    const nodes = notes.map((note, index) => ({
+      ...note,
+      parent: index,
+      remarks: { time: times[index] ?? undefined, clock: clocks[index] ?? undefined },
+    }));
+    const heading = {
+      players: [first, second],
+      ending: { winner: WINNERS[result], reason },
+      tags: { Event: record.event, Round: String(record.game) },
+    };
+    const game = new Game({ variant, kind: "record", start, turn: record.turn, nodes, end: nodes.length, ...heading });
+    const line = [game.root, ...game.mainLine()];
+    const jump = (ply) => stage.jump(line[ply]);
     this.#charts = [this.#scoreChart(jump), ...this.#timeCharts(jump)];
     const drop = this.#largestDrop();
-    const tools = html(
-      "div",
-      { class: "buttons" },
+    const tools = buttonRow(
       button("All games", () => location.assign("#match")),
-      drop && button("Worst drop", () => jump(drop), { title: "The loser's move after which its score fell most" }),
-      button("Analyse", () => analyseLine(line, stage.ply, stage.flipped)),
+      drop &&
+        button("Worst drop", () => this.#showDrop(line[drop]), {
+          title: "The loser's move after which its score fell most",
+        }),
+      button("Analyse", () => openIn("analyse", variant, { draft: game.toJSON(), ...stage.place })),
     );
-    const title = html(
-      "p",
-      { class: "muted" },
-      `Game ${game.game} · ${game.result.replaceAll("1/2", "½")} · ${game.reason}`,
-    );
+    const title = html("p", { class: "game-title" }, `Game ${record.game} · ${resultText(game.ending)} · ${reason}`);
     const cards = [
       html("div", { class: "card" }, title, stage.status, this.#reading, tools),
-      html(
-        "div",
-        { class: "card" },
-        this.#charts.map((chart) => chart.element),
-      ),
+      this.#chartCard(),
+      stage.moveList.element,
     ];
-    setChildren(this.element, stage.element, html("aside", { class: "panel" }, cards, stage.moveList.element));
-    const saved = recall("replay");
-    const isSame =
-      saved.game === game.game && Number.isInteger(saved.ply) && saved.ply >= 0 && saved.ply <= line.length;
+    setChildren(this.element, stage.element, html("aside", { class: "panel" }, cards));
+    const saved = thisTab.read("replay");
+    const isSame = saved?.game === record.game;
     stage.flipped = isSame && Boolean(saved.flipped);
-    await stage.show(line, isSame ? saved.ply : line.length);
+    await stage.show(game, (isSame && line[saved.ply]) || game.end);
   }
 
   close() {
     this.#stage?.close();
+    this.#search.abort();
+  }
+
+  redraw() {
+    this.#stage?.draw();
   }
 
   press(key) {
@@ -73,50 +86,110 @@ export class ReplayView {
   }
 
   names() {
-    return [this.#game.first, this.#game.second];
-  }
-
-  ending() {
-    return { winner: WINNERS[this.#game.result], reason: this.#game.reason };
+    return this.#stage.game.players;
   }
 
   mayMove() {
     return false;
   }
 
-  onChange() {
-    const { ply, flipped, isAtEnd } = this.#stage;
-    remember("replay", { game: this.#number, ply, flipped }, { inThisTabOnly: true });
-    for (const chart of this.#charts) chart.moveCursor(ply);
-    setChildren(
-      this.#reading,
-      ply > 0 && this.#readingOf(ply - 1),
-      isAtEnd && this.#game.detail && html("span", { class: "danger" }, ` ${sentence(this.#game.detail)}`),
+  remark() {
+    const { ply, better, fault } = this.#drop ?? {};
+    const { node, variant } = this.#stage;
+    if (ply !== node.ply) return null;
+    const [before, after] = [ply - 1, ply + 1].map((index) =>
+      scoreText(variant, this.#record.scores[index], { side: node.note.side }),
+    );
+    let advice = fault ? sentence(fault) : "Looking for a better move…";
+    if (better)
+      advice =
+        better.usi === node.note.usi
+          ? "A short search finds no better move, so the fault may lie earlier."
+          : `Better was ${labelOf(better)}.`;
+    return html(
+      "span",
+      { class: "drop" },
+      html("b", { class: "danger" }, "Worst drop"),
+      `: after ${labelOf(node.note)}, ${this.names()[node.note.side]}'s own score fell from ${before} to ${after}. ${advice}`,
     );
   }
 
+  onChange() {
+    const { node, flipped, isAtEnd } = this.#stage;
+    const { ply, better } = this.#drop ?? {};
+    thisTab.write("replay", { game: this.#number, ply: node.ply, flipped });
+    for (const chart of this.#charts) chart.moveCursor(node.ply);
+    const isShown = ply === node.ply && better && better.usi !== node.note.usi;
+    this.#stage.drawArrows(
+      "better",
+      isShown ? [{ move: better, side: better.side, tone: "better", label: "better" }] : [],
+    );
+    setChildren(
+      this.#reading,
+      node.ply > 0 && this.#readingOf(node.ply - 1),
+      isAtEnd && this.#record.detail && html("span", { class: "danger" }, ` ${sentence(this.#record.detail)}`),
+    );
+  }
+
+  async #showDrop(node) {
+    const stage = this.#stage;
+    const isKnown = this.#drop && !this.#drop.fault;
+    if (!isKnown) this.#drop = { ply: node.ply };
+    stage.show(stage.game, node);
+    if (isKnown) return;
+    try {
+      const answer = await searchFor("hint", stage.game.question(node.parent), this.#search.signal);
+      if (!answer) return;
+      Object.assign(this.#drop, answer.move ? { better: answer.move } : { fault: "it could have declared a win" });
+    } catch (error) {
+      this.#drop.fault = error.message;
+    }
+    stage.drawStatus();
+    this.onChange();
+  }
+
   #readingOf(index) {
-    const { notes, depths, times, clocks, openingPlies } = this.#game;
+    const { notes, depths, times, clocks, openingPlies } = this.#record;
     const score = this.#firstPlayersScore(index);
     const facts = [
       index < openingPlies && "from the opening",
-      score !== null && scoreText(score),
+      score !== null && scoreText(this.variant, score),
       depths[index] !== null && `depth ${depths[index]}`,
       times[index] !== null && duration(times[index]),
       clocks[index] !== null && `${duration(clocks[index])} left`,
     ];
-    return [html("b", {}, notes[index].label), ` ${facts.filter(Boolean).join(" · ")}`];
+    return [html("b", {}, labelOf(notes[index])), ` ${facts.filter(Boolean).join(" · ")}`];
   }
 
   #firstPlayersScore(index) {
-    const { notes, scores } = this.#game;
+    const { notes, scores } = this.#record;
     return scores[index] && (notes[index].side ? -scores[index] : scores[index]);
+  }
+
+  /** One chart at a time, so that the move list keeps its room. */
+  #chartCard() {
+    const reveal = (chosen) =>
+      this.#charts.forEach((chart, index) => (chart.element.hidden = index !== Number(chosen)));
+    const tabs = radioGroup(
+      "Chart",
+      this.#charts.map(({ title }, index) => [index, title]),
+      0,
+      reveal,
+    );
+    reveal(0);
+    return html(
+      "div",
+      { class: "card tabbed" },
+      tabs.element,
+      this.#charts.map((chart) => chart.element),
+    );
   }
 
   /** One series for each engine, of what `figureAt` gives for its moves. */
   #series(figureAt, style = {}) {
-    return this.names().map((name, side) => {
-      const points = this.#game.notes.flatMap((note, index) =>
+    const { first, second, notes } = this.#record;
+    return [first, second].map((name, side) => {
+      const points = notes.flatMap((note, index) =>
         note.side === side && figureAt(index) !== null ? [[index + 1, figureAt(index)]] : [],
       );
       return { name, points, ...style };
@@ -125,16 +198,9 @@ export class ReplayView {
 
   #scoreChart(jump) {
     const chart = new Chart("Score", jump);
-    const { scores, notes } = this.#game;
-    const extent =
-      1.1 *
-      Math.min(
-        largest(
-          scores.filter((score) => !isForced(score)).map((score) => Math.abs(score) / 100),
-          1,
-        ),
-        WIDEST_SCORE,
-      );
+    const { scores, notes } = this.#record;
+    const guesses = scores.filter((score) => !isProven(this.variant, score)).map((score) => Math.abs(score) / 100);
+    const extent = 1.1 * Math.min(largest(guesses, 1), WIDEST_SCORE);
     const series = this.#series((index) => this.#firstPlayersScore(index) && this.#firstPlayersScore(index) / 100);
     chart.draw({
       series,
@@ -146,7 +212,7 @@ export class ReplayView {
   }
 
   #timeCharts(jump) {
-    const { times, clocks, notes } = this.#game;
+    const { times, clocks, notes } = this.#record;
     const plots = [
       ["Time per move", times, { bars: true }],
       ["Clock", clocks, {}],
@@ -155,29 +221,29 @@ export class ReplayView {
       .filter(([, figures]) => figures.some((figure) => figure !== null))
       .map(([title, figures, style]) => {
         const chart = new Chart(title, jump);
-        const series = this.#series((index) => figures[index], { ...style, name: null });
         const most = largest(figures, 4);
+        const format = (time) => (most < 1000 ? `${time} ms` : `${time / 1000} s`);
         chart.draw({
-          series,
+          series: this.#series((index) => figures[index], style),
           last: notes.length,
           range: [0, 1.05 * most],
-          format: (time) => (most < 1000 ? `${time} ms` : `${time / 1000} s`),
+          format,
         });
-        chart.element.classList.add("low");
         return chart;
       });
   }
 
   /** Returns the ply of the loser's move after which its own score fell most, or null. */
   #largestDrop() {
-    const { scores, notes } = this.#game;
-    const { winner } = this.ending();
+    const { scores, notes, result } = this.#record;
     // A fall from level to lost matters more than one from lost to hopeless.
-    const prospects = (score) => Math.tanh(score / 1000);
     let [ply, deepest] = [null, 0];
     notes.forEach(({ side }, index) => {
       const [before, after] = [scores[index], scores[index + 2] ?? null];
-      const fall = winner === 1 - side && before !== null && after !== null ? prospects(before) - prospects(after) : 0;
+      const fall =
+        WINNERS[result] === 1 - side && before !== null && after !== null
+          ? prospects(this.variant, before) - prospects(this.variant, after)
+          : 0;
       if (fall > deepest) [ply, deepest] = [index + 1, fall];
     });
     return ply;

@@ -1,201 +1,209 @@
-// A game against Henka, or between two people.
+// A game against Henka, or between two people. Its players are fixed when it begins.
 
 import { RESET_MILLISECONDS } from "../board/animation.js";
-import { analyseLine, showSaved } from "../board/handover.js";
-import { Line } from "../board/line.js";
 import { Stage } from "../board/stage.js";
-import { follow } from "../common/api.js";
-import { button, field, html, pause, select } from "../common/dom.js";
-import { confirmed, notify } from "../common/notices.js";
-import { prefer, preference, recall, remember } from "../common/storage.js";
+import { connection, isServerAway, searchFor } from "../common/api.js";
+import { button, buttonRow, html, iconButton, pause, setChildren } from "../common/dom.js";
+import { confirmed, inform, notify } from "../common/notices.js";
+import { endingText } from "../common/words.js";
+import { exportDialog } from "../library/exporting.js";
+import { Game } from "../library/game.js";
+import { Keeper, openIn } from "../library/keeper.js";
+import { GameClock } from "./clock.js";
+import { firstGame, newGameDialog } from "./new-game.js";
 
-const TWO_PEOPLE = 0;
-const FIRST_LEVEL = 1;
 // An instant reply would hide which piece moved.
 const SHORTEST_THOUGHT = 350;
+const MOVES_WITH_TIP = 3;
 
 export class PlayView {
-  #variant;
   #levels;
+  #id;
   #stage;
-  #level = FIRST_LEVEL;
-  #side = 0;
-  /** A resignation or a declaration, with the line that it ended. */
-  #ending = null;
+  #keeper;
+  #clock = null;
   #reply = null;
   #hint = null;
   #hasFailed = false;
   #controls;
+  #banner = html("div", { class: "result-banner", hidden: true });
+  #onConnection = () => this.#stage.position && this.#stage.drawStatus();
 
-  constructor(variant, levels) {
-    [this.#variant, this.#levels] = [variant, levels];
+  constructor(variant, id, levels) {
+    [this.variant, this.#id, this.#levels] = [variant, id, levels];
     const stage = (this.#stage = new Stage(variant, this));
-    const opponents = [...levels.map((name, index) => [index + 1, `Henka: ${name}`]), [TWO_PEOPLE, "Two people"]];
-    const sides = [0, 1].map((side) => [side, `${variant.sides[side]} (${side ? "second" : "first"})`]);
+    this.#keeper = new Keeper("play", variant.name, () => this.#begin());
     const controls = (this.#controls = {
-      level: select("Opponent", opponents, (value) => this.#seat(Number(value), this.#side)),
-      side: select("You play", sides, (value) => this.#seat(this.#level, Number(value))),
+      resume: button("Back to the game", () => stage.jump(this.#game.end), { class: "primary" }),
+      retry: button("Ask Henka again", () => this.#askReply(), { class: "primary" }),
+      declare: button("Declare a win", () => this.#end(stage.position.turn, "declaration"), { class: "primary" }),
+      rematch: button("Rematch", () => this.#rematch(), { class: "primary" }),
+      review: button("Review", () => this.#analyse({ reviews: true })),
       undo: button("Undo", () => this.#undo()),
       hint: button("Hint", () => this.#askHint()),
       resign: button("Resign", () => this.#resign()),
-      declare: button("Declare a win", () => this.#end(stage.position.turn, "declaration"), {
-        class: "primary",
-        hidden: true,
-      }),
-      retry: button("Ask Henka again", () => this.#retry(), { class: "primary", hidden: true }),
-      restart: button("New game", () => this.#restart()),
-      tip: html("p", { class: "tip", hidden: true }, variant.tip),
     });
-    const analyse = button("Analyse", () => analyseLine(stage.line, stage.ply, stage.flipped));
+    const others = buttonRow(
+      button("New game", () => newGameDialog(variant, levels)),
+      button("Analyse", () => this.#analyse()),
+      button("Export", () => exportDialog(this.#game.toJSON(), stage.position)),
+    );
+    const actions = html("div", { class: "card" }, stage.status, buttonRow(Object.values(controls)));
+    controls.tip = html("p", { class: "tip" }, variant.tip);
+    stage.moveList.element.prepend(controls.tip);
+    stage.board.surface.append(this.#banner);
     const panel = html(
       "aside",
       { class: "panel" },
-      html(
-        "div",
-        { class: "card" },
-        stage.status,
-        html(
-          "div",
-          { class: "buttons" },
-          controls.undo,
-          controls.hint,
-          controls.resign,
-          controls.declare,
-          controls.retry,
-        ),
-      ),
+      actions,
       stage.moveList.element,
-      html(
-        "div",
-        { class: "card" },
-        html("div", { class: "fields" }, field("Opponent", controls.level), field("You play", controls.side)),
-        html("div", { class: "buttons" }, controls.restart, analyse),
-      ),
+      html("div", { class: "card others" }, others),
     );
-    stage.moveList.element.prepend(controls.tip);
     this.element = html("div", { class: "view play" }, stage.element, panel);
   }
 
+  get #game() {
+    return this.#keeper.game;
+  }
+
   async open() {
-    const saved = recall(`play.${this.#variant.name}`);
-    const isLevel = (level) => Number.isInteger(level) && level >= 0 && level <= this.#levels.length;
-    this.#level = [saved.level, preference("level"), FIRST_LEVEL].find(isLevel);
-    this.#side = saved.side === 1 ? 1 : 0;
-    this.#stage.flipped = Boolean(saved.flipped);
-    await showSaved(this.#stage, saved, (line) => (this.#ending = saved.ending && { ...saved.ending, line }));
+    connection.addEventListener("change", this.#onConnection);
+    const { flipped } = await this.#keeper.open(this.#id, () => firstGame(this.variant, this.#levels));
+    if (this.#game.kind !== "game" || this.#game.variant !== this.variant.name)
+      return location.replace(`#analyse/${this.#game.variant}/${this.#keeper.id}`);
+    this.#stage.flipped = flipped ?? this.#game.levels[0] > 0;
+    await this.#begin();
   }
 
   close() {
+    connection.removeEventListener("change", this.#onConnection);
+    this.#keeper.close();
     this.#stage.close();
-    this.#stopThinking();
+    this.#halt();
+  }
+
+  redraw() {
+    this.#stage.draw();
   }
 
   press(key) {
+    if (key === "Escape") this.#banner.hidden = true;
     return this.#stage.press(key);
   }
 
   names() {
-    if (this.#level === TWO_PEOPLE) return [0, 1].map((side) => this.#variant.sides[side]);
-    return this.#side ? ["Henka", "You"] : ["You", "Henka"];
+    return this.#stage.game.players;
   }
 
-  ending() {
-    const { line, winner, reason } = this.#ending ?? {};
-    return line === this.#stage.line ? { winner, reason } : null;
+  clockOf(side) {
+    return this.#clock?.elements[side];
   }
 
   headline() {
-    if (!this.#stage.isAtEnd)
-      return this.#stage.ply ? `Looking back at move ${this.#stage.ply}` : "Looking back at the start";
-    if (this.#level === TWO_PEOPLE) return null;
+    const { isAtEnd, node } = this.#stage;
+    if (isServerAway()) return "Waiting for the server…";
+    if (!isAtEnd) return node.ply ? `Looking back at move ${node.ply}` : "Looking back at the start";
     if (this.#isHenkasTurn()) return this.#hasFailed ? "Henka could not move" : "Henka is thinking…";
-    return this.#hint && !this.#hint.isDone ? "Looking for a hint…" : "Your move";
+    if (this.#hint?.isPending) return "Looking for a hint…";
+    return this.#hasHenka() ? "Your move" : null;
   }
 
   mayMove() {
-    return this.#stage.isAtEnd && !this.#isHenkasTurn();
+    return this.#stage.isAtEnd && !this.#game.ending && !this.#isHenkasTurn();
   }
 
   onMove(move, wasDragged) {
-    this.#stage.extend(move, wasDragged);
+    this.#play(move, this.#clock?.stop(), { wasDragged });
   }
 
   onChange() {
-    const stage = this.#stage;
-    const game = {
-      ...stage.line.saved(),
-      ending: this.ending(),
-      level: this.#level,
-      side: this.#side,
-      flipped: stage.flipped,
-    };
-    remember(`play.${this.#variant.name}`, game);
-    if (this.#reply && this.#reply.line !== stage.line) this.#stopThinking();
-    if (this.#hint?.position !== stage.position) this.#dropHint();
-    if (stage.isAtEnd && !stage.outcome && this.#isHenkasTurn() && !this.#reply) this.#askReply();
+    const { isAtEnd, position, flipped } = this.#stage;
+    this.#keeper.markPlace({ flipped });
+    if (this.#hint?.position !== position) this.#dropHint();
+    if (!isAtEnd) this.#banner.hidden = true;
+    if (isAtEnd && !this.#game.ending) {
+      if (position.outcome) return this.#end(position.outcome.winner, position.outcome.reason, { yields: true });
+      if (this.#isHenkasTurn() && !this.#reply) this.#askReply();
+    }
     this.#drawControls();
   }
 
+  /** Shows the keeper's game at its end. Its clocks stand until the next move. */
+  #begin() {
+    const game = this.#game;
+    this.#halt();
+    const onFlag = (side) => this.#end(1 - side, "time", { yields: true });
+    this.#clock = game.clock && new GameClock(game, onFlag);
+    this.#banner.hidden = true;
+    return this.#stage.show(game, game.end);
+  }
+
+  #hasHenka() {
+    return this.#game.levels.some(Boolean);
+  }
+
   #isHenkasTurn() {
-    return this.#level !== TWO_PEOPLE && this.#stage.position.turn !== this.#side;
+    return this.#game.levels[this.#game.turnAt(this.#game.end)] > 0;
   }
 
   #drawControls() {
-    const { level, side, undo, hint, resign, declare, retry, restart, tip } = this.#controls;
-    const stage = this.#stage;
-    const isLive = stage.isAtEnd && !stage.outcome;
-    [level.value, side.value] = [this.#level, this.#side];
-    side.disabled = this.#level === TWO_PEOPLE;
-    undo.disabled = !this.ending() && this.#lastOwnPly() < 0;
-    hint.disabled = !isLive || this.#isHenkasTurn();
-    resign.disabled = !isLive;
-    declare.hidden = hint.disabled || !stage.position.canDeclare;
-    retry.hidden = !this.#hasFailed;
-    restart.classList.toggle("primary", Boolean(stage.outcome));
-    tip.hidden = stage.line.length > 3;
+    const { resume, retry, declare, rematch, review, undo, hint, resign, tip } = this.#controls;
+    const [stage, { ending, end }] = [this.#stage, this.#game];
+    const isLive = stage.isAtEnd && !ending;
+    resume.hidden = stage.isAtEnd || Boolean(ending);
+    retry.hidden = !isLive || !this.#hasFailed;
+    hint.disabled = this.#isHenkasTurn();
+    declare.hidden = !isLive || hint.disabled || !stage.position.canDeclare;
+    rematch.hidden = review.hidden = !ending;
+    review.disabled = !end.ply;
+    hint.hidden = resign.hidden = !isLive;
+    // Looking back, one could not see what an undo takes away.
+    undo.hidden = !stage.isAtEnd;
+    undo.disabled = !ending && !this.#lastOwnMove();
+    tip.hidden = end.ply > MOVES_WITH_TIP || Boolean(ending);
     stage.drawStatus();
   }
 
+  #play(move, timing, { wasDragged = false, yields = false } = {}) {
+    const game = this.#game;
+    this.#dropHint();
+    game.end = game.add(game.end, move);
+    game.promote(game.end);
+    Object.assign(game.end.remarks, timing);
+    this.#stage.show(game, game.end, { wasDragged });
+    this.#clock?.start();
+    // A game is not worth keeping before its person has moved.
+    if (this.#keeper.id || this.#lastOwnMove()) this.#keeper.save({ yields });
+  }
+
   async #askReply() {
-    const { line, position } = this.#stage;
-    const reply = (this.#reply = { line, control: new AbortController() });
-    const shortest = pause(position.last?.reset.length ? RESET_MILLISECONDS : SHORTEST_THOUGHT);
+    const game = this.#game;
+    const [{ end }, { signal }] = [game, (this.#reply = new AbortController())];
+    const shortest = pause(end.note?.reset?.length ? RESET_MILLISECONDS : SHORTEST_THOUGHT);
+    const question = { ...game.question(end), level: game.levels[game.turnAt(end)], clock: this.#clock?.allowance() };
+    this.#hasFailed = false;
+    this.#drawControls();
     try {
-      const answer = await this.#search("move", reply.control);
+      const answer = await searchFor("move", question, signal);
+      if (!answer) return;
+      const timing = this.#clock?.stop();
       await shortest;
-      if (reply.control.signal.aborted) return;
-      if (answer.declares) return this.#end(position.turn, "declaration");
-      await this.#stage.show(line.plus([answer.move]));
+      if (signal.aborted) return;
+      this.#reply = null;
+      if (answer.declares) this.#end(game.turnAt(end), "declaration", { yields: true });
+      else this.#play(answer.move, timing, { yields: true });
     } catch (error) {
-      notify(error.message, ["Try again", () => this.#retry()]);
-    }
-    // A move that reached the board has changed the line, and so ended this reply.
-    if (this.#reply === reply) {
+      notify(error.message);
+      this.#clock?.rewind();
       this.#hasFailed = true;
       this.#drawControls();
     }
   }
 
-  async #search(route, control) {
-    let answer;
-    await follow(
-      route,
-      { ...this.#stage.line.question(), level: this.#level },
-      control.signal,
-      (report) => (answer = report),
-    );
-    return answer;
-  }
-
-  #retry() {
-    this.#stopThinking();
-    this.#stage.show(this.#stage.line);
-  }
-
-  #stopThinking() {
-    this.#reply?.control.abort();
-    this.#reply = null;
-    this.#hasFailed = false;
+  #halt() {
+    this.#reply?.abort();
+    [this.#reply, this.#hasFailed] = [null, false];
+    this.#clock?.stop();
     this.#dropHint();
   }
 
@@ -205,58 +213,81 @@ export class PlayView {
   }
 
   async #askHint() {
+    const stage = this.#stage;
     this.#dropHint();
-    const hint = (this.#hint = { position: this.#stage.position, control: new AbortController() });
-    this.#stage.drawStatus();
+    const hint = (this.#hint = { position: stage.position, control: new AbortController(), isPending: true });
+    stage.drawStatus();
     try {
-      const answer = await this.#search("hint", hint.control);
-      if (hint.control.signal.aborted) return;
-      if (answer.move) this.#stage.drawArrows([{ move: answer.move }]);
-      else this.#controls.declare.focus();
+      const answer = await searchFor("hint", this.#game.question(stage.node), hint.control.signal);
+      if (answer?.move) stage.drawArrows("hint", [{ move: answer.move, tone: "best" }]);
+      else if (answer) this.#controls.declare.focus();
     } catch (error) {
       notify(error.message, ["Try again", () => this.#askHint()]);
     }
-    hint.isDone = true;
-    this.#stage.drawStatus();
+    hint.isPending = false;
+    stage.drawStatus();
   }
 
-  #lastOwnPly() {
-    return this.#stage.line.notes.findLastIndex((note) => this.#level === TWO_PEOPLE || note.side === this.#side);
+  #lastOwnMove() {
+    return this.#game.end.path().findLast(({ note }) => !this.#game.levels[note.side]);
   }
 
+  /** The moves taken back stay in the record, as a variation. */
   #undo() {
-    const { line } = this.#stage;
-    const ending = this.ending();
+    const game = this.#game;
+    const { winner, reason } = game.ending ?? {};
     const isOwnAct =
-      ending && (ending.reason === "resignation" || this.#level === TWO_PEOPLE || ending.winner === this.#side);
-    this.#stopThinking();
-    this.#stage.show(line.upTo(isOwnAct || this.#lastOwnPly() < 0 ? line.length : this.#lastOwnPly()));
+      reason === "resignation" ||
+      (reason === "declaration" ? !game.levels[winner] : reason === "time" && game.levels[winner]);
+    if (game.ending) {
+      this.#keeper.begin(game);
+      inform("the finished game stays in your games, and this one goes on as a copy");
+    }
+    game.ending = null;
+    if (!isOwnAct) game.end = this.#lastOwnMove()?.parent ?? game.end;
+    this.#keeper.save();
+    this.#begin();
   }
 
-  #end(winner, reason) {
-    this.#stopThinking();
-    this.#ending = { winner, reason, line: this.#stage.line };
-    this.#stage.show(this.#stage.line);
+  /** Needs no answer from the server, so that a resignation holds while it is away. */
+  #end(winner, reason, { yields = false } = {}) {
+    const [game, stage] = [this.#game, this.#stage];
+    game.ending = { winner, reason };
+    this.#halt();
+    this.#keeper.save({ yields });
+    const [headline, explanation] = endingText(this.variant, game.ending, game.players);
+    const actions = buttonRow(
+      button("Rematch", () => this.#rematch(), { class: "primary" }),
+      game.end.ply > 0 && button("Review", () => this.#analyse({ reviews: true })),
+    );
+    const close = iconButton("close", "Show the board", () => (this.#banner.hidden = true));
+    setChildren(this.#banner, close, html("strong", {}, headline), html("p", {}, explanation), actions);
+    this.#banner.hidden = false;
+    stage.draw();
+    this.#drawControls();
+    stage.jump(game.end);
   }
 
   async #resign() {
-    const loser = this.#level === TWO_PEOPLE ? this.#stage.position.turn : this.#side;
-    const isSure = await confirmed(`Resign as ${this.#variant.sides[loser]}?`, "Resign");
-    if (isSure && !this.#stage.outcome) this.#end(1 - loser, "resignation");
+    const game = this.#game;
+    const loser = this.#hasHenka() ? game.levels.indexOf(0) : game.turnAt(game.end);
+    const isSure = await confirmed(`Resign as ${this.variant.sides[loser]}?`, "Resign");
+    if (isSure && game === this.#game && !game.ending) this.#end(1 - loser, "resignation");
   }
 
-  async #restart() {
-    const stage = this.#stage;
-    const isUnderway = this.#lastOwnPly() >= 0 && !(stage.position.outcome || this.ending());
-    if (isUnderway && !(await confirmed("Abandon this game?", "New game"))) return;
-    this.#stopThinking();
-    stage.show(new Line(this.#variant.name));
+  /** The players change sides, unless the first position favours one. */
+  #rematch() {
+    const { variant, kind, start, turn, clock, players, levels } = this.#game;
+    const swaps = this.#hasHenka() && ["startpos", this.variant.start].includes(start);
+    const seated = (pair) => (swaps ? [...pair].reverse() : pair);
+    const game = new Game({ variant, kind, start, turn, clock, players: seated(players), levels: seated(levels) });
+    openIn("play", variant, { draft: game.toJSON() });
   }
 
-  #seat(level, side) {
-    if (side !== this.#side) this.#stage.flipped = side === 1;
-    [this.#level, this.#side] = [level, side];
-    prefer("level", level);
-    this.#retry();
+  /** A finished game is studied in its own file, and one in progress in a copy. */
+  #analyse({ reviews = false } = {}) {
+    const game = this.#game;
+    const source = game.ending ? this.#keeper.bookmark() : { draft: { ...game.toJSON(), kind: "analysis" } };
+    openIn("analyse", game.variant, { ...source, ...this.#stage.place, reviews });
   }
 }

@@ -1,27 +1,16 @@
-import random
-
 import cshogi
 import pytest
 
 from henka.adapters.web.board.moves import load_board, notes_of_game
-from henka.adapters.web.board.pasting import read_pasted
 from henka.adapters.web.board.positions import describe_position
 from henka.adapters.web.board.variants import describe_variant
+from henka.adapters.web.library.exchange import read_text
 from henka.engine import VARIANTS, Board
-from tests.adapters.web.support import RESET_POSITION
+from tests.adapters.web.support import RESET_POSITION, random_positions
 
 
 def find_checkers(board):
     return {checker["square"]: checker["tiles"] for checker in describe_position(board)["checkers"]}
-
-
-def random_positions(variant, games):
-    dice = random.Random(7)
-    for _ in range(games):
-        board = Board(variant)
-        while not board.outcome() and board.ply() < 200:
-            board.push(dice.choice(board.legal_moves))
-            yield board
 
 
 @pytest.mark.parametrize(
@@ -78,7 +67,12 @@ def test_the_guide_agrees_with_the_written_rules():
 def test_what_the_page_shows_can_be_pasted_back(variant):
     for board in random_positions(variant, 1):
         for text in (board.sfen(), board.fen()):
-            assert Board(variant, read_pasted(text, variant)["start"]).key == board.key
+            assert Board(variant, read_text(text, variant, None)["game"]["start"]).key == board.key
     notes = notes_of_game(board)
-    listed = "\n".join(f"{ply} {note['label']}" for ply, note in enumerate(notes, 1))
-    assert read_pasted(listed, variant)["notes"] == notes
+    for notation in notes[0].keys() & {"label", "japanese"}:
+        listed = "\n".join(
+            f"{ply} {note[notation]}" if notation == "label" else note[notation] for ply, note in enumerate(notes, 1)
+        )
+        assert [node["usi"] for node in read_text(listed, variant, None)["game"]["nodes"]] == [
+            note["usi"] for note in notes
+        ]

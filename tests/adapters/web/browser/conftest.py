@@ -1,10 +1,9 @@
+import json
 import shutil
 
 import pytest
 
-from tests.adapters.web.browser.person import Person
-
-PATIENCE_MILLISECONDS = 60_000
+from tests.adapters.web.browser.person import PATIENCE_MILLISECONDS, Person
 
 
 # Playwright's event loop would disturb other tests, so it lives no longer than a module.
@@ -13,11 +12,19 @@ def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not program:
         pytest.skip("Chromium is not on the PATH")
-    from playwright.sync_api import expect, sync_playwright
+    playwright = pytest.importorskip("playwright.sync_api")
+    playwright.expect.set_options(timeout=PATIENCE_MILLISECONDS)
+    with playwright.sync_playwright() as driver:
+        # Without a GPU, drawing frames directly costs far less than emulating one.
+        yield driver.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"])
 
-    expect.set_options(timeout=PATIENCE_MILLISECONDS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+
+@pytest.fixture
+def server(server):
+    """Each test begins with no kept game."""
+    for path in server.games.glob("*.pgn"):
+        path.unlink()
+    return server
 
 
 @pytest.fixture
@@ -25,15 +32,26 @@ def visitor(browser):
     """Opens a fresh profile. A script error, an alert or a request to another host fails the test."""
     faults, contexts = [], []
 
-    def visit(**options):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 800}, **options}))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MILLISECONDS)
+    def watch(page):
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda alert: (faults.append(alert.message), alert.dismiss()))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
-        page.on("request", lambda sent: sent.url.startswith("http://127.0.0.1:") or faults.append(sent.url))
-        return Person(page)
+        page.on(
+            "request",
+            lambda sent: sent.url.removeprefix("blob:").startswith("http://127.0.0.1:") or faults.append(sent.url),
+        )
+
+    def visit(**options):
+        context = browser.new_context(
+            **{"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", **options}
+        )
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MILLISECONDS)
+        context.on("page", watch)
+        # A running analysis would take a core.
+        quiet = json.dumps(json.dumps({"format": 1, "engine": False}))
+        context.add_init_script(f"if (location.host) localStorage['henka.preferences'] ??= {quiet}")
+        return Person(context.new_page())
 
     yield visit
     for context in contexts:
@@ -44,3 +62,9 @@ def visitor(browser):
 @pytest.fixture
 def person(visitor):
     return visitor()
+
+
+@pytest.fixture
+def phone(visitor):
+    """What a browser's bars leave of a screen of 390 by 844."""
+    return visitor(viewport={"width": 390, "height": 664}, has_touch=True, is_mobile=True)

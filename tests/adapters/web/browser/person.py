@@ -1,13 +1,18 @@
 """A person's actions on the page."""
 
-import json
+import time
+import uuid
+
+from henka.engine.records import read_records
+
+PATIENCE_MILLISECONDS = 60_000
 
 
-def expect(subject):
-    """The light tests are collected without Playwright."""
-    from playwright import sync_api
-
-    return sync_api.expect(subject)
+def keep(server, game):
+    """Return the address of a game that is put among the kept ones."""
+    status, answer = server.ask("keep", writer=str(uuid.uuid4()), count=1, game=game)
+    assert status == 200, answer
+    return f"#{'play' if game['kind'] == 'game' else 'analyse'}/{game['variant']}/{answer['id']}"
 
 
 class Person:
@@ -15,27 +20,57 @@ class Person:
         self.page = page
         self.status = page.locator(".status")
         self.notice = page.locator(".notice")
-        self.moves = page.locator(".moves .label")
+        self.moves = page.locator(".moves > button .label")
+        self.variations = page.locator(".variation")
+
+    def new_tab(self):
+        return Person(self.page.context.new_page())
 
     def open(self, server, address=""):
-        self.page.goto(server.url + address)
-        self.page.locator(".stage[data-ply], .games tbody tr, .failure").first.wait_for()
+        self.navigate(lambda: self.page.goto(server.url + address))
+
+    def set_up(self, server, game):
+        self.open(server, keep(server, game))
+
+    def navigate(self, action):
+        """Do something that opens another view, and wait for it."""
+        self.page.evaluate("document.querySelector('main > *')?.setAttribute('data-old', '')")
+        action()
+        ready = ".stage[data-ply], .games tbody tr, .entries li"
+        self.page.locator(f"main > :not([data-old]):is(.failure, :has({ready}))").wait_for()
+
+    def go_to(self, link):
+        self.navigate(self.page.get_by_role("link", name=link, exact=True).click)
 
     def place(self, name):
         return self.page.locator(f'[data-place="{name}"]')
 
-    def press(self, name):
+    def button(self, name):
         dialog = self.page.locator("dialog[open]")
-        (dialog if dialog.count() else self.page).get_by_role("button", name=name, exact=True).click()
+        return (dialog if dialog.count() else self.page).get_by_role("button", name=name, exact=True).last
+
+    def press(self, name):
+        self.button(name).click()
+
+    def press_on(self, name):
+        """Press a button that opens another view."""
+        self.navigate(self.button(name).click)
 
     def choose(self, menu, label):
         self.page.get_by_role("combobox", name=menu, exact=True).select_option(label=label)
+
+    def check(self, label):
+        self.page.get_by_role("radio", name=label).check()
 
     def ply(self):
         return int(self.page.locator(".stage").get_attribute("data-ply"))
 
     def await_ply(self, ply):
         self.page.locator(f'.stage[data-ply="{ply}"]').wait_for()
+
+    def step(self, key, ply):
+        self.page.keyboard.press(key)
+        self.await_ply(ply)
 
     def click_move(self, usi):
         self.page.locator(f'.movable[data-place="{"*" + usi[0] if usi[1] == "*" else usi[:2]}"]').click()
@@ -51,12 +86,31 @@ class Person:
             self.await_ply(ply + 1)
 
     def paste(self, text):
-        self.press("Paste")
-        self.page.locator("dialog textarea").fill(text)
-        self.press("Load")
+        """As Ctrl-V does."""
+        self.page.evaluate(
+            """(text) => {
+              const clipboardData = new DataTransfer();
+              clipboardData.setData("text", text);
+              document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+            }""",
+            text,
+        )
 
-    def set_up(self, server, variant, start, moves="", level=0):
-        """Open a saved game. Level 0 is two people."""
-        saved = json.dumps({"format": 1, "start": start, "moves": moves.split(), "level": level})
-        self.page.add_init_script(f"localStorage['henka.play.{variant}'] = {json.dumps(saved)}")
-        self.open(server, f"#play/{variant}")
+    def await_kept(self, server, expected, view=lambda record: " ".join(record.moves)):
+        """Wait until the files on the disk are these, in any order."""
+        deadline = time.monotonic() + PATIENCE_MILLISECONDS / 1000
+        while True:
+            kept = sorted(view(record) for path in server.games.glob("*.pgn") for record in read_records(path))
+            if kept == sorted(expected) or time.monotonic() > deadline:
+                break
+            self.page.wait_for_timeout(50)
+        assert kept == sorted(expected)
+
+    def is_in_sight(self, selector):
+        box = self.page.locator(selector).bounding_box()
+        size = self.page.viewport_size
+        return (
+            min(box["x"], box["y"]) >= 0
+            and box["x"] + box["width"] <= size["width"]
+            and box["y"] + box["height"] <= size["height"]
+        )

@@ -1,112 +1,164 @@
-"""The Analyse and Match pages, in Chromium."""
+"""The Analyse page and the editor."""
 
-import json
-import shutil
+import re
 
 import pytest
+from playwright.sync_api import expect
 
 from henka.engine import Board
-from tests.adapters.web.browser.person import expect
-from tests.adapters.web.support import MARKUP_NAME, records_of, run_match, serving
+from tests.adapters.web.support import THROWN_AWAY, game_of, serving
 
 pytestmark = pytest.mark.heavy
 
+KIF = "先手：羽生\r\n後手：谷川\r\n手数----指手--\r\n1 ７六歩(77)\r\n*角道を開ける\r\n2 投了\r\n"
 
-def test_paste_step_vary_and_copy(server, person):
+
+def test_nothing_that_is_opened_replaces_an_analysis(server, person):
     page = person.page
     person.open(server, "#analyse/bario")
-    person.paste("position startpos moves 7g7f 3c3d 8h2b+ 3a2b")  # only shogi fits
-    person.await_ply(4)
-    assert page.url.endswith("#analyse/shogi")
-    expect(page.locator(".line")).to_have_count(3)
-    expect(page.locator(".arrow")).to_have_count(3)
-    expect(page.locator(".best .tag")).to_contain_text(".")
-    for key, ply in (("Home", 0), ("ArrowRight", 1), ("End", 4), ("ArrowLeft", 3), ("ArrowLeft", 2)):
-        page.keyboard.press(key)
-        person.await_ply(ply)
-    person.play("2g2f")
-    page.reload()
-    expect(person.moves).to_have_text(["P7g-7f", "P3c-3d", "P2g-2f"])
-    person.press("Back to the main line")
-    expect(person.moves).to_have_count(4)
-    person.press("Copy")
+    person.play("2h7hR")
+    person.navigate(lambda: person.paste("startpos moves 2h6hR"))
+    person.navigate(lambda: person.paste("position startpos moves 7g7f 3c3d 8h2b+"))  # only shogi fits
+    expect(page).to_have_url(re.compile("#analyse/shogi/."))
+
+    person.press("Open")
+    page.locator("dialog textarea").fill("startpos moves 7g7f <b>x</b>")
+    person.press("Open")
+    expect(page.locator("dialog .danger")).to_contain_text("Move 2: '<b>x</b>'")
+    file = {"name": "game.kif", "mimeType": "text/plain", "buffer": KIF.encode("cp932")}
+    person.navigate(lambda: page.locator("input[type=file]").set_input_files(file))
+    expect(person.status).to_contain_text("羽生 wins谷川 resigned.")
+    expect(page.locator(".comment")).to_have_text("角道を開ける")
+
+    dropped = page.evaluate_handle(
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'two.usi')); return data }",
+        "startpos moves 2g2f\nstartpos moves 5g5f 5c5d\n",
+    )
+    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    person.navigate(page.locator(".choices button").last.click)
+    person.await_kept(server, ["2h7hR", "2h6hR", "7g7f 3c3d 8h2b+", "7g7f", "5g5f 5c5d"])
+
+
+def test_variations_stay_and_can_be_promoted_and_deleted(server, person):
+    page, game = person.page, ["P7g-7f", "P3c-3d", "B8hx2b+", "S3ax2b"]
+    person.set_up(server, game_of("shogi", "7g7f 3c3d 8h2b+ 3a2b", kind="record"))
+    person.play("B*4e")
+    expect(person.variations).to_have_text(["5B*4e"])
+    person.press("Delete")
+    expect(person.variations).to_have_count(0)
+
+    person.step("ArrowLeft", 3)
+    person.step("ArrowLeft", 2)
+    for side_line in ("2g2f 8c8d", "6g6f"):
+        person.play(side_line)
+        person.press("Main line")
+        person.await_ply(2)
+    person.play("8h2b+")
+    expect(page.locator(".moves > [aria-current]")).to_contain_text("B8hx2b+")
+    page.keyboard.press("ArrowDown")
+    expect(page.locator(".variation [aria-current]")).to_contain_text("P2g-2f")
+    person.press("Comment")
+    page.locator("dialog textarea").fill("<i>quiet</i>")
+    person.press("Save")
+    person.navigate(page.reload)
+    expect(page.locator(".comment")).to_have_text("<i>quiet</i>")
+    expect(person.moves).to_have_text(game)
+    expect(person.variations).to_have_text(["3P2g-2f4P8c-8d", "3P6g-6f"])
+
+    person.press("Promote")
+    expect(person.moves).to_have_text([*game[:2], "P2g-2f", "P8c-8d"])
+    person.page.get_by_role("button", name="B8hx2b+").click()
+    expect(page.locator(".variation [aria-current]")).to_contain_text("B8hx2b+")
+    person.press("Delete")
+    person.press("Delete")
+    expect(person.variations).to_have_text(["3P6g-6f"])
+    kept = [("7g7f 3c3d 8h2b+ 3a2b", 2), ("7g7f 3c3d 2g2f 8c8d", 1)]
+    person.await_kept(server, kept, lambda record: (" ".join(record.moves), len(record.plies[2].variations)))
+
+    person.press("Export")
     board = Board("shogi")
-    board.push("7g7f")
-    board.push("3c3d")
-    game = f"position sfen {Board('shogi').sfen()} moves 7g7f 3c3d 8h2b+ 3a2b"
-    assert [box.input_value() for box in page.locator("textarea").all()] == [board.sfen(), board.fen(), game]
+    for move in ("7g7f", "3c3d"):
+        board.push(move)
+    expect(page.get_by_label("This position (SFEN)")).to_have_value(board.sfen())
     person.press("Close")
     person.press("Play on")
+    person.press_on("Start")
     expect(person.status).to_contain_text("Your move")
-    expect(person.moves).to_have_text(["P7g-7f", "P3c-3d"])
+    expect(person.moves).to_have_text(game[:2])
 
 
-def test_a_bad_position_is_told_as_text(server, person):
-    person.open(server, "#analyse/bario")
-    person.paste("startpos moves 7g7f <b>x</b>")
-    expect(person.page.locator("dialog .danger")).to_have_text("Move 2: '<b>x</b>' is not a bario move.")
-    person.press("Close")
-    person.play("7g7f")
-    expect(person.moves).to_have_text(["P7g-7f"])
-
-
-def test_a_line_of_the_engine_can_be_followed(server, person):
-    person.open(server, "#analyse/shogi")
-    person.paste("4k4/9/4P4/9/9/9/9/9/4K4 b G 1")
-    expect(person.page.locator(".line .score").first).to_have_text("+M1")
-    person.page.locator(".line button").first.click()
+def test_the_engines_lines_are_drawn_and_followed(server, person):
+    page = person.page
+    person.set_up(server, game_of("shogi", start=THROWN_AWAY[0], kind="analysis"))
+    page.get_by_label("Engine").check()
+    expect(page.locator(".line .score").first).to_have_text("+M1")
+    expect(page.locator(".arrow")).to_have_count(3)
+    expect(page.get_by_role("meter")).to_have_attribute("aria-valuenow", "100")
+    page.locator(".line button").first.click()
     expect(person.status).to_contain_text("Sente winsCheckmate.")
 
 
-def test_the_table_is_offered_built_and_shown(person, tmp_path):
-    with serving(cache=tmp_path) as server:
-        person.open(server, "#analyse/more10")
-        person.paste("2/2/k1/K1/2 w")
-        expect(person.page.locator("dialog[open]")).to_have_count(0)  # or press would look inside it
-        person.press("Build the table")
-        expect(person.page.locator("progress")).to_be_visible()
+def test_a_win_by_repetition_is_said_in_words(server, person):
+    report = '{"depth": 1, "nodes": 1, "lines": [{"score": -29902, "moves": []}]}\n{"done": true}\n'
+    person.page.route("**/api/analysis", lambda route: route.fulfill(body=report))
+    for variant, words in (("more10", "Black wins by repetition"), ("shogi", "−299.02")):
+        person.open(server, f"#analyse/{variant}")
+        person.page.get_by_label("Engine").check()
+        expect(person.page.locator(".line .score")).to_have_text(words)
+
+
+def test_one_press_reviews_a_finished_game_in_its_own_file(server, person):
+    page = person.page
+    start, moves = THROWN_AWAY
+    person.set_up(server, game_of("shogi", start=start))
+    person.play(moves)
+    person.press_on("Review")
+    page.get_by_role("button", name="1 blunder").click()
+    person.await_kept(
+        server,
+        [([(4,), ()], [["G*5b"]])],
+        lambda game: ([ply.nags for ply in game.plies], [line.moves for line in game.plies[0].variations]),
+    )
+    person.navigate(page.reload)
+    expect(person.status).to_contain_text("Blunder: +M1 → −M1. Better was G*5b.")
+    expect(page.locator(".moves .mark")).to_have_text(["??"])
+    expect(page.locator(".plot circle.blunder")).to_have_count(1)
+    expect(page.locator(".arrow.better")).to_have_count(1)
+    person.status.get_by_role("button").click()
+    expect(person.status).to_contain_text("Sente winsCheckmate.")
+
+
+def test_the_editor_sets_up_a_position_and_says_why_one_is_impossible(server, person):
+    page = person.page
+    person.open(server, "#analyse/bario")
+    person.press_on("Edit")
+    person.choose("Begin from", "An empty board")
+    expect(page.locator(".square .piece")).to_have_count(0)
+    for piece, square in (("Sente king", "5i"), ("Gote king", "5b"), ("Sente horse", "8h"), ("Sente blank", "9i")):
+        person.press(piece)
+        person.place(square).click()
+    expect(person.status).to_contain_text("impossibleA double is on the board while Gote has no blank there.")
+    expect(person.button("Analyse")).to_be_disabled()
+    person.button("Gote blank").drag_to(person.place("1a"))
+    person.place("5b").drag_to(person.place("5a"))
+    person.place("8h").drag_to(page.locator(".top .player"))
+    person.choose("Sente's pile: rook", "3")
+    expect(person.status).to_contain_text("Too many rooks: 3")
+    person.choose("Sente's pile: rook", "1")
+    person.choose("Gote's hand: pawn", "2")
+    person.choose("To move", "Gote to move")
+    position = "4k3u/9/9/9/9/9/9/9/U3K4 w 2p 1 R"
+    expect(page.get_by_label("As text")).to_have_value(position)
+    person.press_on("Analyse")
+    expect(person.status).to_contain_text("Gote to move")
+    person.await_kept(server, [position], lambda record: record.start)
+
+
+def test_the_tablebase_is_offered_built_and_shown(person, tmp_path):
+    with serving(home=tmp_path) as server:
+        person.set_up(server, game_of("more10", start="2/2/k1/K1/2 w", kind="analysis"))
+        person.press("Build the tablebase")
+        expect(person.page.locator(".building progress")).to_be_visible()
         # The smallest classes come first, so this position has its values long before the build ends.
         expect(person.page.locator(".values button").first).to_have_text("Ka2xa3win in 1 ply")
         expect(person.page.locator(".values button")).to_have_count(5)
-
-
-def test_a_match_is_listed_filtered_and_replayed(server, match_folder, person):
-    page, records = person.page, records_of(match_folder)
-    summary = json.loads((match_folder / "summary.json").read_text())
-    person.open(server)
-    expect(page.locator(".standings tbody th")).to_have_text(["deep", MARKUP_NAME])
-    expect(page.locator(".figure").nth(1)).to_contain_text("{wins} · {draws} · {losses}".format(**summary))
-    expect(page.locator(".figure").nth(2)).to_contain_text(f"{abs(summary['llr']):.2f}")
-    expect(page.locator(".chart")).to_have_count(2)
-    expect(page.locator(".games tbody tr")).to_have_count(8)
-
-    game = records[0]
-    person.choose("Reason", game["reason"])
-    page.get_by_role("combobox", name="Result").select_option(game["result"])
-    alike = [each["game"] for each in records if (each["result"], each["reason"]) == (game["result"], game["reason"])]
-    expect(page.locator(".games a")).to_have_text([str(number) for number in sorted(alike, reverse=True)])
-    page.get_by_role("link", name=str(game["game"]), exact=True).click()
-
-    person.await_ply(len(game["moves"]))
-    expect(page.locator(".status.over")).to_be_visible()
-    expect(page.locator(".player strong")).to_have_text([game["second"], game["first"]])
-    expect(page.locator(".chart strong")).to_have_text(["Score", "Time per move", "Clock"])
-    expect(page.locator(".curve[d]")).to_have_count(4)
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator(".reading")).to_contain_text(f"depth {game['depths'][-2]}")
-    page.locator(".plot").first.click(position={"x": 2, "y": 30})
-    person.await_ply(0)
-    person.press("Analyse")
-    expect(page.locator(".engine")).to_be_visible()
-    expect(person.moves).to_have_count(len(game["moves"]))
-    expect(page.locator("main img")).to_have_count(0)
-
-
-def test_the_page_follows_a_match_that_goes_on(match_folder, person, tmp_path):
-    folder = shutil.copytree(match_folder, tmp_path / "match")
-    with serving(folder, cache=tmp_path) as server:
-        person.open(server)
-        run_match(folder, games=10)
-        expect(person.page.locator(".games tbody tr")).to_have_count(10)
-        person.open(server, "#match/11")
-        expect(person.page.locator(".failure")).to_contain_text("The match has no game 11.")

@@ -1,17 +1,21 @@
-"""The Play page, in Chromium."""
+"""The Play page."""
 
+import json
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from henka.engine import Board, search
-from tests.adapters.web.browser.person import expect
-from tests.adapters.web.support import RESET_POSITION, serving
+from henka.engine.variant import get_variant
+from tests.adapters.web.support import RESET_POSITION, game_of
 
 pytestmark = pytest.mark.heavy
 
+DECLARABLE = "+R+R+B+BK4/GGGGSS3/9/9/9/9/9/9/4k4 b 2S 1"
 
-def test_a_whole_more10_game_against_the_first_level(server, person):
+
+def test_a_whole_more10_game_against_the_first_level_and_a_rematch(server, person):
     person.open(server, "#play/more10")
     expect(person.page.locator(".captures > div")).to_have_count(4)
     board = Board("more10")
@@ -22,15 +26,22 @@ def test_a_whole_more10_game_against_the_first_level(server, person):
         if not board.outcome():
             person.await_ply(board.ply() + 1)
             board.push("".join(re.match(r".(..).(..)=?(.?)", person.moves.last.inner_text()).groups()))
-    expect(person.status).to_contain_text(["You win", "Henka wins"][board.outcome().winner])
+    expect(person.page.locator(".result-banner")).to_contain_text(
+        ["You win", "Henka (Beginner) wins"][board.outcome().winner]
+    )
     expect(person.page.locator(".movable")).to_have_count(0)
+    person.press_on("Rematch")
+    person.await_ply(1)
+    expect(person.page.locator(".bottom .player")).to_have_text("YouBlack")
+    kept = [("You", "Henka (Beginner)", board.outcome().result(), len(board.move_stack))]
+    person.await_kept(server, kept, lambda game: (game.first, game.second, game.ending.result, len(game.plies)))
 
 
-def test_a_bario_game_from_the_start_through_a_reset(server, person):
-    person.open(server, "#play/bario")
-    person.choose("Opponent", "Two people")
-    person.play("9i9hL 5a5b 1i1hL 5b5a 7g7f 8b7bR 8h6fB 5a5b")
-    person.play("8i7gN 5b5a 3g3f 5a5b 2i3gN 5b5a 7i7hS 5a5b 3i3hS 5b5a 6i6hG 5a5b 4i4hG 5b5a")
+def test_a_bario_game_through_a_reset(server, visitor):
+    person = visitor(reduced_motion="no-preference")
+    opening = "9i9hL 5a5b 1i1hL 5b5a 7g7f 8b7bR 8h6fB 5a5b 8i7gN 5b5a 3g3f 5a5b 2i3gN 5b5a 7i7hS 5a5b 3i3hS 5b5a"
+    person.set_up(server, game_of("bario", opening))
+    person.play("6i6hG 5a5b 4i4hG 5b5a")
     expect(person.page.locator(".bottom .tray-note")).to_have_text("1 blank left")
     expect(person.page.locator(".square .tile")).to_have_count(10)
 
@@ -46,15 +57,13 @@ def test_a_bario_game_from_the_start_through_a_reset(server, person):
     assert person.page.evaluate("window.flown") == 11
     expect(person.status).to_contain_text("Reset: 11 tiles went back")
     expect(person.page.locator(".square .tile")).to_have_count(0)
-    expect(person.page.locator(".bottom .tray-note")).to_have_text("10 blanks left")
     expect(person.page.locator(".bottom .pile .stock")).to_have_text(list("112222"))
     person.play("7b6bG")
     expect(person.place("6b")).to_have_attribute("aria-label", "6b, Gote gold")
 
 
 def test_a_blank_asks_for_its_tile_only_when_several_fit(server, person):
-    person.open(server, "#play/bario")
-    person.choose("Opponent", "Two people")
+    person.set_up(server, game_of("bario"))
     person.place("2h").click()
     person.place("3h").click()
     expect(person.page.locator(".chooser button")).to_have_text(["Rook", "Gold"])
@@ -64,10 +73,26 @@ def test_a_blank_asks_for_its_tile_only_when_several_fit(server, person):
     expect(person.moves).to_have_text(["U2h-7h=R"])
 
 
+def test_the_keyboard_keeps_its_focus(server, person):
+    keyboard = person.page.keyboard
+    person.set_up(server, game_of("bario"))
+    for last_keys in (["Escape"], ["ArrowRight", "Enter"]):
+        person.place("2h").press("Enter")
+        person.place("3h").press("Enter")
+        expect(person.page.locator(".chooser button").first).to_be_focused()
+        for key in last_keys:
+            keyboard.press(key)
+        expect(person.place("3h")).to_be_focused()
+    expect(person.moves).to_have_text(["U2h-3h=G"])
+    keyboard.press("f")
+    expect(person.page.locator(".square").first).to_have_attribute("data-place", "1i")
+    expect(person.place("3h")).to_be_focused()
+    person.page.get_by_role("combobox", name="Game").press("f")
+    expect(person.page.locator(".square").first).to_have_attribute("data-place", "1i")
+
+
 def test_a_shogi_promotion_by_dragging_and_a_drop(server, person):
-    person.open(server, "#play/shogi")
-    person.choose("Opponent", "Two people")
-    person.play("7g7f 3c3d")
+    person.set_up(server, game_of("shogi", "7g7f 3c3d"))
     person.place("8h").drag_to(person.place("2b"))
     person.press("Promote")
     expect(person.place("2b")).to_have_attribute("aria-label", "2b, Sente horse")
@@ -80,43 +105,95 @@ def test_a_shogi_promotion_by_dragging_and_a_drop(server, person):
     expect(person.page.locator(".ghost, .lifted, .selected")).to_have_count(0)
     assert person.ply() == 6
 
+    person.press("Settings")
+    person.check("Kanji")
+    person.check("Japanese")
+    expect(person.moves).to_have_text(["▲７六歩", "△３四歩", "▲２二角成", "△同\u3000銀", "▲４五角", "△５五角"])
+    expect(person.place("2b")).to_have_text("銀")
 
-def test_second_side_hint_undo_resignation_and_reload(server, person):
+
+def test_a_handicap_game_with_a_hint_and_a_resignation_that_stays(server, person):
     person.open(server, "#play/shogi")
-    person.choose("You play", "Gote (second)")
+    person.press("New game")
+    person.check("Casual")
+    person.choose("Handicap", "2-piece")
+    person.press_on("Start")
     person.await_ply(1)
-    expect(person.page.locator(".square").first).to_have_attribute("data-place", "1i")
     person.press("Hint")
     expect(person.page.locator(".arrow")).to_have_count(1)
-    person.click_move("5a5b")
+    person.click_move("5i5h")
     person.page.locator('.stage:is([data-ply="2"], [data-ply="3"])').wait_for()
     person.page.reload()
     person.await_ply(3)
     person.press("Resign")
     person.press("Resign")
-    expect(person.status).to_contain_text("You resigned")
-    played = person.moves.all_inner_texts()
+    expect(person.status).to_contain_text("Henka (Casual) winsYou resigned")
+
+    person.press("New game")
+    person.check("Gote")
+    person.press("Close")
     person.page.reload()
-    expect(person.status).to_contain_text("Henka wins")
-    expect(person.moves).to_have_text(played)
+    expect(person.status).to_contain_text("Henka (Casual) winsYou resigned")
+    person.press("New game")
+    person.check("Gote")
+    person.press_on("Start")
+    person.await_ply(1)
+    expect(person.page.locator(".square").first).to_have_attribute("data-place", "1i")
+    kept = [(get_variant("shogi").handicaps["2-piece"], "You", "0-1")]
+    person.await_kept(server, kept, lambda game: (game.start, game.first, game.ending.result))
+
+
+def test_undo_loses_nothing(server, person):
+    moves = "7g7f 3c3d 2g2f 8c8d 2f2e 8d8e 6i7h 4a3b"
+    person.set_up(server, game_of("shogi", moves, levels=(0, 1)))
+    person.step("Home", 0)
+    person.step("ArrowRight", 1)
+    expect(person.page.get_by_role("button", name="Undo")).to_have_count(0)
+    person.press("Back to the game")
     person.press("Undo")
+    expect(person.moves).to_have_count(6)
+    person.await_kept(
+        server,
+        [(6, [["6i7h", "4a3b"]])],
+        lambda game: (len(game.plies), [line.moves for line in game.ending.variations]),
+    )
+    for name in ("Resign", "Resign", "Undo"):
+        person.press(name)
     expect(person.status).to_contain_text("Your move")
-    person.press("Undo")
-    expect(person.moves).to_have_text(played[:1])
-    person.choose("Game", "MORE10")
-    expect(person.page.locator(".square")).to_have_count(10)
-    person.choose("Game", "Shogi")
-    expect(person.moves).to_have_text(played[:1])
+    person.await_kept(server, ["0-1", "*"], lambda game: game.ending.result)
 
 
-def test_the_tile_that_gives_check_is_named(server, person):
-    person.set_up(server, "bario", "4k3u/9/9/9/4U4/9/9/9/K7U w - 1 GLg")
+def test_a_clock_adds_its_increment_and_runs_out_after_its_byoyomi(server, person):
+    page = person.page
+    page.clock.install()
+    person.open(server, "#play/shogi")
+    person.press("New game")
+    person.check("Two people")
+    person.choose("Clock", "Other…")
+    for label, number in (("Minutes", "10"), ("Increment", "60"), ("Byoyomi", "300")):
+        page.get_by_label(label).fill(number)
+    person.press_on("Start")
+    person.play("7g7f")
+    expect(page.locator(".bottom .clock")).to_have_text("11:00then 300 s")
+    page.clock.fast_forward("10:30")
+    expect(page.locator(".top .clock")).to_contain_text("byoyomi")
+    page.clock.fast_forward("05:00")
+    expect(person.status).to_contain_text("Sente winsGote ran out of time.")
+    page.clock.fast_forward("00:01")
+    person.await_kept(server, [("time", 660_000)], lambda game: (game.ending.reason, game.plies[0].clock))
+
+
+def test_the_board_explains_a_check_and_a_piece_that_cannot_move(server, person):
+    person.set_up(server, game_of("bario", start="4k3u/9/9/9/4U4/9/9/9/K7U w - 1 GLg"))
     expect(person.status).to_contain_text("Check from the blank on 5e, which could be a lance.")
     expect(person.page.locator(".checking")).to_have_attribute("data-kind", "L")
+    person.set_up(server, game_of("bario", start="u3k4/r8/9/9/4g4/9/9/9/U3K4 b - 1 Gs"))
+    person.place("9i").click()
+    expect(person.status).to_contain_text("The blank on 9i cannot move: that causes a reset")
 
 
 def test_more10_warns_of_the_third_repetition(server, person):
-    person.set_up(server, "more10", "k1/2/2/2/K1 w", "a1b1 a5b5 b1a1 b5a5 a1b1 a5b5 b1a1")
+    person.set_up(server, game_of("more10", "a1b1 a5b5 b1a1 b5a5 a1b1 a5b5 b1a1", start="k1/2/2/2/K1 w"))
     expect(person.page.locator(".repetitions")).to_contain_text("stood twice")
     person.place("b5").click()
     expect(person.place("a5").locator(".repeats")).to_be_visible()
@@ -124,68 +201,71 @@ def test_more10_warns_of_the_third_repetition(server, person):
     expect(person.status).to_contain_text("White winsBlack made a position stand for the third time.")
 
 
-def test_a_king_asks_before_taking_its_own_piece_on_a_phone(server, visitor):
-    person = visitor(viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True)
-    person.open(server, "#play/more10")
-    person.place("a1").tap()
-    person.place("b1").tap()
-    person.page.get_by_role("button", name="Move this Dos").tap()
-    expect(person.page.locator(".selected")).to_have_attribute("data-place", "b1")
-    for address in ("#play/bario", "#analyse/more10", "#match", "#match/1"):
-        person.open(server, address)
-        assert person.page.evaluate("document.documentElement.scrollWidth") == 360, address
-
-
 def test_either_side_may_declare(server, person):
-    position = "+R+R+B+BK4/GGGGSS3/9/9/9/9/9/9/4k4 b 2S 1"
-    person.set_up(server, "shogi", position, level=1)
+    person.set_up(server, game_of("shogi", start=DECLARABLE, levels=(0, 1)))
     person.press("Declare a win")
     expect(person.status).to_contain_text("You winYou declared")
-    person.press("Undo")
-    person.choose("You play", "Gote (second)")
+    person.set_up(server, game_of("shogi", start=DECLARABLE, levels=(1, 0)))
     expect(person.status).to_contain_text("Henka winsHenka declared")
 
 
-def test_a_move_by_keyboard(server, person):
-    person.set_up(server, "bario", RESET_POSITION)
-    for place in ("9i", "9h"):
-        person.place(place).press("Enter")
-    expect(person.moves).to_have_text(["U9i-9h=G"])
+def test_a_phone_shows_the_board_its_steps_and_a_full_hand_together(server, phone):
+    clock = {"main": 600, "increment": 0, "byoyomi": 30}
+    phone.set_up(server, game_of("bario", start="4k3u/9/9/9/9/9/9/9/U3K4 b RBGSNL9PUrbgsnl9pu 1 GSNLgsnl", clock=clock))
+    assert [part for part in (".top", ".board", ".bottom", ".steps") if not phone.is_in_sight(part)] == []
+    widths = [piece.bounding_box()["width"] for piece in phone.page.locator(".hand .piece").all()]
+    assert len(widths) == 16
+    assert min(widths) >= 36
+
+    phone.open(server, "#play/more10")
+    phone.place("a1").tap()
+    phone.place("b1").tap()
+    phone.page.get_by_role("button", name="Move this Dos").tap()
+    expect(phone.page.locator(".selected")).to_have_attribute("data-place", "b1")
+    for address in ("#analyse/more10", "#edit/bario", "#games", "#match", "#match/1"):
+        phone.open(server, address)
+        assert phone.page.evaluate("document.documentElement.scrollWidth") == 390, address
 
 
-def test_a_dead_engine_and_a_dead_server_are_told(person, tmp_path):
-    with serving("--variant", "shogi", cache=tmp_path) as server:
-        person.open(server)
-        person.choose("Opponent", "Henka: Full strength")
-        person.click_move("7g7f")
-        while not person.notice.count():
-            for engine in server.engines():
-                engine.kill()
-        expect(person.notice).to_contain_text("The engine died")
-        person.choose("Opponent", "Henka: Beginner")
-        person.await_ply(2)
-    person.click_move("5i5h")
-    expect(person.notice).to_contain_text("is `henka play` still running?")
-    expect(person.place("5i")).to_have_class(re.compile("movable"))
+def test_the_first_players_hand_shows_in_the_dark(server, visitor):
+    person = visitor(color_scheme="dark")
+    person.set_up(server, game_of("shogi", "7g7f 3c3d 8h2b+"))
+
+    def luminance(selector, style):
+        colour = person.page.locator(selector).evaluate(f"element => getComputedStyle(element).{style}")
+        channels = [(int(channel) / 255) ** 2.2 for channel in re.findall(r"\d+", colour)]
+        return sum(channel * weight for channel, weight in zip(channels, (0.2126, 0.7152, 0.0722), strict=True)) + 0.05
+
+    assert luminance(".bottom .hand .items", "backgroundColor") / luminance(".bottom .hand .body", "fill") > 3
 
 
-def test_a_game_saved_in_format_1_opens_and_a_damaged_one_is_told(server, person):
-    def reload_with(saved):
-        person.page.evaluate("saved => sessionStorage['henka.play.shogi'] = saved", saved)
-        person.page.reload()
-
-    person.open(server, "#play/shogi")
-    reload_with('{"format":1,"start":"startpos","moves":["7g7f"],"ending":null,"level":0,"side":0,"flipped":true}')
-    expect(person.status).to_contain_text("Gote to move")
-    reload_with('{"format":1,"start":"startpos","moves":["7g7a"]}')
-    expect(person.notice).to_contain_text("The saved game cannot be opened: move 1: illegal move 7g7a")
-    expect(person.status).to_contain_text("Your move")
-
-
-def test_each_game_has_a_rules_panel(server, person):
-    for variant, topic, diagrams in (("bario", "Reset", 14), ("more10", "Capturing", 4), ("shogi", "Drops", 14)):
+def test_each_games_rules_begin_with_the_goal(server, person):
+    page = person.page
+    for variant, diagrams in (("more10", 4), ("shogi", 14), ("bario", 14)):
+        page.keyboard.press("Escape")
         person.open(server, f"#play/{variant}")
         person.press("Rules")
-        expect(person.page.locator("dialog dt", has_text=topic)).to_be_visible()
-        expect(person.page.locator(".diagram")).to_have_count(diagrams)
-        person.press("Close")
+        expect(page.locator("dialog dt").first).to_have_text("Goal")
+        expect(page.locator(".diagram")).to_have_count(diagrams)
+    expect(page.locator(".scene")).to_have_count(5)
+    expect(page.locator(".scene .arrow")).to_have_count(2)
+    doubles = [scene.locator(".square .tile").count() for scene in page.locator(".scene").all()]
+    assert doubles == [0, 0, 1, 2, 0]
+    listed = [
+        re.fullmatch(r"(\d) \w+ \((.)\)", text).groups() for text in page.locator(".pile-list li").all_inner_texts()
+    ]
+    assert {kind: int(count) for count, kind in listed} == Board("bario").pile(0)
+
+
+def test_a_game_without_a_look_is_played_with_plain_pieces(server, person):
+    setup = server.ask("setup")[1]
+    setup["variants"] = [variant | {"hasLook": False} for variant in setup["variants"]]
+    person.page.route("**/api/setup", lambda route: route.fulfill(body=json.dumps(setup)))
+    person.set_up(server, game_of("bario", start=RESET_POSITION))
+    expect(person.place("8h")).to_have_text("+B")
+    person.play("9i9hG")
+    person.open(server, "#play/more10")
+    person.click_move("b2b3t")
+    person.await_ply(2)
+    person.press("Rules")
+    expect(person.page.locator(".diagram")).to_have_count(4)

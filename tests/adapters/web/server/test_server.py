@@ -13,7 +13,8 @@ import pytest
 
 from henka.adapters.web.board.variants import ASSETS
 from henka.adapters.web.thinking.engines import MOST_ENGINES
-from tests.adapters.web.support import HENKA, serving
+from henka.engine import VARIANTS
+from tests.adapters.web.support import HENKA, game_of, serving
 
 START = {"variant": "shogi", "start": "startpos", "moves": []}
 
@@ -47,8 +48,11 @@ def test_it_listens_on_loopback_only(server):
 )
 def test_the_guard(server, headers, status):
     assert server.request("GET", "/", headers=headers)[0].status == status
-    body = "{}" if status in (200, 403) else None
-    assert server.request("POST", "/api/setup", body, headers)[0].status == status
+    change = {"writer": str(headers), "count": 1, "game": game_of("shogi", "7g7f")}
+    before = set(server.games.glob("*.pgn"))
+    body = json.dumps(change) if status in (200, 403) else None
+    assert server.request("POST", "/api/keep", body, headers)[0].status == status
+    assert len(set(server.games.glob("*.pgn")) - before) == (status == 200)
 
 
 @pytest.mark.parametrize("path", ["/../server.py", "/%2e%2e/server.py", "/..%2fserver.py", "/games.jsonl", "/%00"])
@@ -56,8 +60,21 @@ def test_only_the_assets_are_served(server, path):
     assert server.request("GET", path)[0].status == 404
 
 
+def test_only_its_own_folder_names_a_game():
+    shared = [
+        path
+        for path in ASSETS.rglob("*.*")
+        if path.relative_to(ASSETS).parts[0] != "games" or path.parent.name == "games"
+    ]
+    code = {path.name: re.sub(r"//.*|/\*.*\*/", "", path.read_text("utf-8")) for path in shared}
+    assert "main.js" in code
+    assert [name for name, text in code.items() if re.search("|".join(VARIANTS), text, re.IGNORECASE)] == []
+
+
 def test_the_page_names_no_other_host():
-    addresses = {found for path in ASSETS.rglob("*.*") for found in re.findall(r"https?://[^\s\"]+", path.read_text())}
+    addresses = {
+        found for path in ASSETS.rglob("*.*") for found in re.findall(r"https?://[^\s\"]+", path.read_text("utf-8"))
+    }
     assert addresses == {"http://www.w3.org/2000/svg"}  # a namespace, which is never fetched
 
 
@@ -73,6 +90,11 @@ def test_the_page_names_no_other_host():
         ("move", {"level": 99}, "level is not from 1 to 6"),
         ("move", {"level": 1, "moves": ["7g7f\nquit"]}, "move 1"),
         ("analysis", {"lines": True}, "lines is missing or of the wrong type"),
+        ("move", {"level": 1, "clock": {"left": -1}}, "left is not from 0"),
+        ("obstacle", {"place": "5e"}, "no piece there"),
+        ("keep", {"writer": "one"}, "game is missing"),
+        ("paste", {"text": "7g7f", "index": 5}, "no game 5"),
+        ("file?variant=chess", {}, "unknown game"),
         ("values", {}, "Shogi has no tablebase"),
     ],
 )
@@ -88,7 +110,7 @@ def test_a_request_that_is_no_object_is_refused(server, body):
 
 
 def test_engines_are_capped_freed_and_ended(tmp_path):
-    with serving(cache=tmp_path) as server, contextlib.ExitStack() as stack:
+    with serving(home=tmp_path) as server, contextlib.ExitStack() as stack:
         searches = [start_analysis(server) for _ in range(MOST_ENGINES + 1)]
         for connection, _ in searches:
             stack.callback(connection.close)
@@ -109,7 +131,7 @@ def test_the_browser_is_sent_to_the_address(tmp_path):
     browser, note = tmp_path / "browser", tmp_path / "opened"
     browser.write_text(f'#!/bin/sh\necho "$1" > "{note}.new" && mv "{note}.new" "{note}"\n')
     browser.chmod(0o755)
-    with serving("--variant", "more10", cache=tmp_path, browser=browser) as server:
+    with serving("--variant", "more10", home=tmp_path, browser=browser) as server:
         deadline = time.monotonic() + 60
         while not note.exists() and time.monotonic() < deadline:
             time.sleep(0.02)

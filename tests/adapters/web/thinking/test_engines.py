@@ -1,11 +1,8 @@
 import contextlib
-import random
 import sys
-from collections import Counter
 
 import pytest
 
-from henka.adapters.engines.replies import SearchInfo
 from henka.adapters.engines.scores import MATE
 from henka.adapters.web.answers import RequestError
 from henka.adapters.web.thinking.engines import EnginePool
@@ -35,20 +32,34 @@ def engines():
 @pytest.mark.parametrize("level", LEVELS, ids=lambda level: level.name)
 def test_every_level_sees_a_win_in_one(engines, level):
     board = Board("shogi", "4k4/9/4P4/9/9/9/9/9/4K4 b G 1")
-    assert choose_move(engines, board, level, never, random.Random(1))["move"]["usi"] == "G*5b"
+    reports = []
+    choose_move(engines, board, level, reports.append, never)
+    assert [report["move"]["usi"] for report in reports] == ["G*5b"]
 
 
-def test_a_weaker_level_errs_more_often():
-    lines = [
-        SearchInfo(1, 100, 1, 0, ["good"]),
-        SearchInfo(2, 0, 1, 0, ["worse"]),
-        SearchInfo(3, 2 - MATE, 1, 0, ["fatal"]),
-    ]
-    dice = random.Random(1)
-    picks = [Counter(level.pick(lines, dice).moves[0] for _ in range(2000)) for level in LEVELS[:4]]
-    errors = [counts["worse"] for counts in picks]
-    assert errors == sorted(set(errors), reverse=True)
-    assert not any(counts["fatal"] for counts in picks)
+def test_the_weakest_level_takes_a_free_rook_less_surely_than_a_strong_one(engines):
+    def moves_of(level):
+        reports = []
+        for _ in range(40):
+            choose_move(engines, Board("shogi", "4k4/9/9/9/4r4/4P4/9/9/4K4 b GS 1"), level, reports.append, never)
+        return {report["move"]["usi"] for report in reports}
+
+    assert moves_of(LEVELS[3]) == {"5f5e"}
+    assert len(moves_of(LEVELS[0])) > 1
+
+
+@pytest.mark.parametrize(
+    ("left", "increment", "byoyomi", "least", "most"),
+    [
+        (600_000, 0, 0, 3000, 3000),
+        (2000, 5000, 0, 1, 1000),
+        (0, 0, 1000, 1, 900),
+        (0, 0, 10_000, 3000, 3000),
+        (0, 0, 0, 1, 50),
+    ],
+)
+def test_a_level_keeps_within_its_clock(left, increment, byoyomi, least, most):
+    assert least <= LEVELS[-1].hurried(left, increment, byoyomi).milliseconds <= most
 
 
 def test_scores_are_the_first_players(engines):
@@ -72,4 +83,4 @@ def test_scores_are_the_first_players(engines):
 def test_a_faulty_engine_gives_a_message(misdeed, patience, message):
     pool = EnginePool([sys.executable, "-c", MOCK.format(misdeed)], patience)
     with contextlib.closing(pool), pytest.raises(RequestError, match=message):
-        choose_move(pool, Board("shogi"), LEVELS[0], never)
+        choose_move(pool, Board("shogi"), LEVELS[0], print, never)

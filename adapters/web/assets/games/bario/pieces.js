@@ -2,7 +2,7 @@
 
 import { svg } from "../../common/dom.js";
 import { picture } from "../plain.js";
-import { drawPiece as drawShogiPiece, glyph, wedge } from "../shogi/pieces.js";
+import { drawPiece as drawShogiPiece, symbol, wedge } from "../shogi/pieces.js";
 
 function tile(kind, y, size) {
   const face = svg("rect", {
@@ -13,13 +13,13 @@ function tile(kind, y, size) {
     height: size,
     rx: size / 7,
   });
-  return svg("g", { class: "tile" }, face, glyph(kind, 50, y, size * 0.8));
+  return svg("g", { class: "tile" }, face, symbol(kind, y, size * 0.8));
 }
 
 export function drawPiece(piece, pointsDown = false) {
   const base = piece.kind.at(-1);
   if ("KP".includes(base)) return drawShogiPiece(piece, pointsDown);
-  return wedge(piece, pointsDown, (middle) => base !== "U" && tile(base, middle, 56));
+  return wedge(piece, pointsDown, (middle) => base !== "U" && tile(piece.kind, middle, 56));
 }
 
-export const drawTile = (kind) => picture(kind.length > 1 && "promoted", tile(kind.at(-1), 50, 84));
+export const drawTile = (kind) => picture(kind.length > 1 && "promoted", tile(kind, 50, 84));

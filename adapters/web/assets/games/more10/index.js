@@ -1,5 +1,9 @@
+import { sampleSquare } from "../../rules/rules.js";
 import { createFacts } from "./facts.js";
 import { drawPiece } from "./pieces.js";
+
+// The engine scores a proven win of unknown length between these, where no guess reaches.
+const PROVEN = [29_000, 30_000];
 
 export const look = {
   stylesheet: new URL("style.css", import.meta.url),
@@ -8,6 +12,13 @@ export const look = {
   hasSliders: false,
   drawPiece,
   createFacts,
+  proofOf: (score) => (Math.abs(score) > PROVEN[0] && Math.abs(score) <= PROVEN[1] ? "by repetition" : null),
+  legend() {
+    return Object.entries(this.pieces).map(([kind, name]) => [
+      sampleSquare("", drawPiece({ side: 0, kind })),
+      `${name}, or ${kind} in the move list.`,
+    ]);
+  },
   tip: "Click or drag a piece. Capture all four enemy pieces to win; each one but the King changes type as it moves.",
   repetitionEnding: (loser) => `${loser} made a position stand for the third time.`,
   rules: [

@@ -1,6 +1,7 @@
 // Shogi's pieces. A glyph fills a box of 100 by 100, and stays upright whichever way its piece points.
 
 import { classes, svg } from "../../common/dom.js";
+import { preference } from "../../common/storage.js";
 import { picture } from "../plain.js";
 
 const star = (points, outer, inner) =>
@@ -25,7 +26,25 @@ const LETTERS = {
   G: "M64 37a19 19 0 1 0 5 14H52",
   S: "M61 37c-4-8-22-8-22 3 0 12 23 7 23 20 0 11-19 12-24 2",
 };
+const KANJI = {
+  K: "玉",
+  R: "飛",
+  B: "角",
+  G: "金",
+  S: "銀",
+  N: "桂",
+  L: "香",
+  P: "歩",
+  "+R": "龍",
+  "+B": "馬",
+  "+S": "全",
+  "+N": "圭",
+  "+L": "杏",
+  "+P": "と",
+};
 const BODY = "M50 4 81 17 92 95H8L19 17z";
+
+const usesKanji = () => preference("pieces") === "kanji";
 
 export function glyph(kind, x, y, size) {
   const placement = `translate(${x - size / 2} ${y - size / 2}) scale(${size / 100})`;
@@ -33,18 +52,30 @@ export function glyph(kind, x, y, size) {
   return svg("g", { transform: placement }, svg("path", { class: "glyph", d: SHAPES[kind] }), letter);
 }
 
-/** `drawFace` gets the height of the face's middle. */
+/** What names a kind: its kanji, or its glyph. */
+export function symbol(kind, y, size) {
+  if (!usesKanji()) return glyph(kind.at(-1), 50, y, size);
+  return svg("text", { class: "kanji", lang: "ja", x: 50, y: y + 0.4 * size, "font-size": 1.08 * size }, KANJI[kind]);
+}
+
+/** `drawFace` gets the height of the face's middle. A kanji piece is of plain wood, and turns as a whole. */
 export function wedge({ side, kind }, pointsDown, drawFace) {
   const isPromoted = kind.length > 1;
+  const marks = classes(isPromoted && "promoted", kind.endsWith("P") && "small");
+  const turn = pointsDown && "rotate(180 50 50)";
+  if (usesKanji())
+    return picture(
+      classes("wooden", marks),
+      svg("g", { transform: turn }, svg("path", { class: "body", d: BODY }), drawFace(57)),
+    );
   return picture(
-    classes(side ? "light" : "dark", isPromoted && "promoted", kind.endsWith("P") && "small"),
-    svg("path", { class: "body", d: BODY, transform: pointsDown && "rotate(180 50 50)" }),
+    classes(side ? "light" : "dark", marks),
+    svg("path", { class: "body", d: BODY, transform: turn }),
     drawFace(pointsDown ? 43 : 57),
     isPromoted && svg("path", { class: "plus", d: `M44 ${pointsDown ? 83 : 17}h12m-6-6v12` }),
   );
 }
 
 export function drawPiece(piece, pointsDown = false) {
-  const base = piece.kind.at(-1);
-  return wedge(piece, pointsDown, (middle) => glyph(base, 50, middle, base === "P" ? 50 : 56));
+  return wedge(piece, pointsDown, (middle) => symbol(piece.kind, middle, piece.kind.endsWith("P") ? 50 : 56));
 }

@@ -1,3 +1,4 @@
+import base64
 import json
 import subprocess
 
@@ -5,15 +6,20 @@ import pytest
 
 from henka.adapters.web.answers import RequestError
 from henka.adapters.web.board.moves import load_board
-from henka.adapters.web.board.pasting import read_pasted
+from henka.adapters.web.library.exchange import export, read_file, read_text
 from henka.engine import VARIANTS, Board
-from tests.adapters.web.support import HENKA, RESET_POSITION, records_of
+from henka.engine.records import FORMATS
+from tests.adapters.web.support import HENKA, RESET_POSITION, game_of, records_of
 
 SHOGI = Board("shogi").sfen()
 
 
+def read_pasted(text, variant, index=None):
+    return read_text(text, variant, index)["game"]
+
+
 def moves_of(read):
-    return [note["usi"] for note in read["notes"]]
+    return [node["usi"] for node in read["nodes"][: read["end"]]]
 
 
 @pytest.mark.parametrize(
@@ -34,6 +40,12 @@ def moves_of(read):
         f"Sfen: {SHOGI}\n7g7f 3c3d",
         f"position fen {Board('shogi').fen()} moves c3c4 g7g6",
         json.dumps({"start": SHOGI, "moves": ["7g7f", "3c3d"]}, indent=2),
+        "12:00:01.234 >1: position startpos moves 7g7f 3c3d",
+        "position startpos moves 7g7f 3c3d\ngo btime 1000 wtime 1000",
+        "position startpos moves 7g7f 3c3d go infinite",
+        "position startpos moves 7g7f 3c3d timeout",
+        "position startpos moves 7g7f 3c3d rep_draw",
+        "▲７六歩 △３四歩",
     ],
 )
 def test_every_way_of_writing_a_game(text):
@@ -67,8 +79,37 @@ def test_the_engines_drawing_of_a_position(variant):
 def test_the_files_of_a_match(match_folder):
     first = records_of(match_folder)[0]
     for name in ("games.pgn", "games.jsonl"):
-        read = read_pasted((match_folder / name).read_text(), "more10")
+        read = read_pasted((match_folder / name).read_text(), "more10", index=0)
         assert (read["variant"], read["start"], moves_of(read)) == ("bario", first["start"], first["moves"])
+
+
+def test_a_lishogi_address():
+    position = "4k4/9/4P4/9/9/9/9/9/4K4 b G 1"
+    assert read_pasted(f"https://lishogi.org/analysis/{position.replace(' ', '_')}", "bario")["start"] == position
+
+
+def test_several_games_are_offered_to_choose_from(match_folder):
+    answer = read_file((match_folder / "games.pgn").read_bytes(), "shogi", None)
+    listed = [(heading["players"][0], heading["plies"]) for heading in answer["headings"]]
+    assert sorted(listed) == sorted((game["first"], len(game["moves"])) for game in records_of(match_folder))
+
+
+@pytest.mark.parametrize(
+    ("variant", "format"), [(variant, name) for name in FORMATS for variant in FORMATS[name].variants]
+)
+def test_what_is_downloaded_can_be_opened(variant, format):
+    moves = {"bario": "2h7hR 3c3d", "more10": "b2b3t a4a3d", "shogi": "7g7f 3c3d"}[variant]
+    file = export({"game": game_of(variant, moves, players=["先手/..", "b"], date="2026-03-04"), "format": format})
+    assert file["name"] == f"2026-03-04-{variant}-先手-b.{format}"
+    assert "Henka" not in file["text"]
+    game = read_file(base64.b64decode(file["base64"]), variant, None)["game"]
+    assert (game["variant"], game["kind"], moves_of(game)) == (variant, "record", moves.split())
+
+
+def test_a_format_tells_what_it_cannot_hold():
+    assert "variations" in "".join(export({"game": game_of("shogi", "7g7f", "2g2f"), "format": "csa"})["losses"])
+    with pytest.raises(RequestError, match="KIF holds only shogi"):
+        export({"game": game_of("bario", "7g7f"), "format": "kif"})
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,3 @@
+"""The kept games, and records on their way into and out of the page."""
+
+__all__: list[str] = []
