@@ -1,8 +1,12 @@
+import subprocess
+import sys
+
 import pytest
 
 from henka.engine.network import shipped_path
 from tests.adapters.support import PATIENCE, wait_until
 from tests.adapters.train.support import QUICK, games_in, has_games, run, start
+from tests.driver import HENKA
 
 
 def self_play(out, positions=24_000):
@@ -75,3 +79,11 @@ def test_a_file_that_holds_no_games_is_left_alone(tmp_path):
     (tmp_path / "notes").write_text("mine")
     assert "notes is not a file of Henka's self-play games" in run(*self_play(tmp_path / "notes"), status=2)[1]
     assert (tmp_path / "notes").read_text() == "mine"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on address space")
+def test_too_little_memory_for_the_threads_is_one_line(tmp_path):
+    command = ["sh", "-c", 'ulimit -v 600000; exec "$@"', "sh", HENKA, "train", *self_play(tmp_path / "games.bin")]
+    done = subprocess.run([*map(str, command), "--concurrency", "2000"], capture_output=True, timeout=PATIENCE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (1, 1), done.stderr
+    assert b"lower --concurrency" in done.stderr
