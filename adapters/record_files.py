@@ -15,7 +15,7 @@ from henka.adapters.common.errors import CommandError, describe_os_error
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.text import printable
 from henka.engine import VARIANTS
-from henka.engine.records import FORMATS, Record, RecordError, split_records, write_records
+from henka.engine.records import FORMATS, Record, RecordError, encode_records, split_records, write_records
 from henka.engine.records.errors import NO_GAME
 from henka.engine.records.reading import load_text, read_stream
 from henka.engine.records.writing import FORMAT_OF_SUFFIX, once_each
@@ -195,7 +195,10 @@ def _write_folder(games: Iterable[Game], target: Target, inputs: list[str], warn
                 break
         taken.add(path.name.lower())
         target.path.mkdir(parents=True, exist_ok=True)
-        write_records(path, [game.record], target.format, warn)
+        if path.exists():
+            write_records(path, [game.record], target.format, warn)
+        else:  # nothing can be lost, and syncing thousands of files would take longer than converting them
+            path.write_bytes(encode_records([game.record], target.suffix, target.format, warn))
 
 
 def _protect(path: Path, inputs: list[str]) -> None:
