@@ -153,7 +153,7 @@ def _match_readers(folder: Path) -> list[Callable[[str], Record]]:
         game = match.record(number)
         record = record_of_game(game.to_json(), variant)
         for ply, score, depth in zip(record.plies, game.scores, game.depths, strict=False):
-            ply.comment = "" if score is None else f"{format_score(score)}/{depth or 0}"
+            ply.comment = f"{format_score(score)}/{depth or 0}" if isinstance(score, int) else ""
         for ply in record.plies[: game.opening_plies]:
             ply.comment = "book"
         return record

@@ -20,11 +20,12 @@ class Builder:
     """`board` always stands at the end of `line`, the line that is growing."""
 
     def __init__(self, variant: str, start: str, wanted_plies: int | None) -> None:
-        self.board = open_board(variant, start)
-        self.record = Record(variant=variant, start=self.board.sfen())
+        self.board, sfen = open_board(variant, start)
+        self.record = Record(variant=variant, start=sfen)
         self.line: Line = self.record
         self.size = 0  # moves and variations
         self.length = 0  # the moves from the first position to the board's
+        self.latest: Ply | Ending | None = None  # what a time or a comment that comes now belongs to
         self.has_ended = False
         self._wanted_plies = wanted_plies
         self._base = 0  # the moves before `line`
@@ -53,21 +54,17 @@ class Builder:
         self.board.push(move)
         self.length += 1
         self.size += 1
-        ply = Ply(move)
+        self.latest = ply = Ply(move)
         self.line.plies.append(ply)
         return ply
 
-    def latest(self) -> Ply | Ending | None:
-        """Return what a time or a comment that comes now belongs to."""
-        return self.line.ending if self.has_ended else self.line.plies[-1] if self.line.plies else None
-
     def comment(self, text: str) -> None:
-        owner = self.latest() or self.line
+        owner = self.latest or self.line
         self._comments.setdefault(id(owner), (owner, []))[1].append(text)
 
     def end(self, result: str, reason: str) -> None:
         self.line.ending.result, self.line.ending.reason = result, reason
-        self.has_ended = True
+        self.latest, self.has_ended = self.line.ending, True
 
     def branch(self) -> None:
         """Begin a variation on the latest move."""
@@ -89,7 +86,7 @@ class Builder:
         self.line, self._base = self._parents.pop()
         self.board.push(self.line.plies[-1].move)
         self.length += 1
-        self.has_ended = False
+        self.latest, self.has_ended = self.line.plies[-1], False
 
     def close_line(self) -> None:
         """Let the rules say what the record leaves out."""
@@ -117,7 +114,7 @@ class Builder:
         plies, index, variation = self.line.plies, length - self._base, Line()
         (plies[index] if index < len(plies) else self.line.ending).variations.append(variation)
         self._parents.append((self.line, self._base))
-        self.line, self._base, self.has_ended = variation, length, False
+        self.line, self._base, self.latest, self.has_ended = variation, length, None, False
 
     def _rewind(self, length: int) -> None:
         for _ in range(self.length - length):

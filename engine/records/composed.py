@@ -3,6 +3,8 @@
 The core refuses such a position, on whose absence its move generator relies. The record is read all the same.
 """
 
+import functools
+
 from ..board import Board, Outcome
 from ..errors import IllegalMoveError, InvalidPositionError
 from ..games.shogi.notation import GEOMETRY, parse_up_to_piles
@@ -112,10 +114,21 @@ class ComposedBoard:
 AnyBoard = Board | ComposedBoard
 
 
-def open_board(variant: str, position: str) -> AnyBoard:
+def open_board(variant: str, position: str) -> tuple[AnyBoard, str]:
+    """Return a new board, and its SFEN."""
     try:
-        return Board(variant, position)
+        board, sfen = _parsed(variant, position)
     except InvalidPositionError:
         if variant not in JAPANESE_VARIANTS:
             raise
-    return ComposedBoard(position)
+    else:
+        return board.copy(), sfen
+    composed = ComposedBoard(position)
+    return composed, composed.sfen()
+
+
+@functools.lru_cache(maxsize=32)
+def _parsed(variant: str, position: str) -> tuple[Board, str]:
+    """Most games of a file begin alike, and reading a position costs as much as twenty moves."""
+    board = Board(variant, position)
+    return board, board.sfen()

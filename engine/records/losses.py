@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Container
+from itertools import chain
 from operator import attrgetter
 
-from .record import Record, forks_of, lines_of
+from .record import Record, lines_of
 
 Lose = Callable[[str], None]
 """Hears of something that is left out or changed, such as "variations"."""
@@ -28,8 +29,8 @@ def comment_lines(text: str, lose: Lose) -> list[str]:
 
 def lose_all_but(held: Container[str], record: Record, lose: Lose) -> None:
     lines = list(lines_of(record))
-    plies = [ply for line in lines for ply in line.plies]
-    forks = [fork for line in lines for fork in forks_of(line)]
+    plies = [*chain.from_iterable(line.plies for line in lines)]
+    forks = [*plies, *(line.ending for line in lines)]
     tests: dict[str, Callable[[], object]] = {
         "players": lambda: record.first or record.second,
         "tags": lambda: record.tags,

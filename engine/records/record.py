@@ -90,4 +90,4 @@ def lines_of(line: Line) -> Iterator[Line]:
     while waiting:
         line = waiting.pop()
         yield line
-        waiting += [variation for fork in forks_of(line) for variation in fork.variations]
+        waiting += [variation for fork in forks_of(line) if fork.variations for variation in fork.variations]

@@ -134,7 +134,7 @@ class _Reader(LineReader):
             wording = parse_wording(statement)
             (self._game or self._begun(wording.side)).attempt(wording, self.number)
         elif time := _TIME.fullmatch(statement):
-            if timed := (self._game or self._begun()).latest():
+            if timed := (self._game or self._begun()).latest:
                 timed.time = round(1000 * float(time[1]))
         elif first == "%":
             self._take_ending(statement[1:])

@@ -19,10 +19,10 @@ _DIGITS = {square: f"{square[0]}{RANKS.index(square[1]) + 1}" for square in SQUA
 
 def write(record: Record, lose: Lose) -> str:
     lose_all_but(("players", "tags", "comments", "move times"), record, lose)
-    board = open_board(record.variant, record.start)
+    board, start = open_board(record.variant, record.start)
     if board.ply():
         lose("the first position's move number")
-    lines = [*_heading(record, lose), *_position(board), *_comment(record.comment, lose)]
+    lines = [*_heading(record, lose), *_position(board, start), *_comment(record.comment, lose)]
     for ply in record.plies:
         lines.append(_move(board, ply.move))
         board.push(ply.move)
@@ -47,8 +47,8 @@ def _heading(record: Record, lose: Lose) -> list[str]:
     return lines
 
 
-def _position(board: AnyBoard) -> list[str]:
-    if board.sfen() == STARTS[EVEN_GAME]:
+def _position(board: AnyBoard, sfen: str) -> list[str]:
+    if sfen == STARTS[EVEN_GAME]:
         return ["PI", SIGNS[board.turn]]
     lines = []
     for rank, squares in enumerate(ROWS, 1):

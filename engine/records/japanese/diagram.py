@@ -1,5 +1,6 @@
 """A shogi position as KIF and CSA lay it out: square by square, in pieces of text that come in any order."""
 
+import functools
 import re
 from collections import Counter
 
@@ -38,9 +39,8 @@ class Diagram:
     def set_board(self, sfen: str) -> None:
         """Take the board and the side to move from one of our own positions."""
         board, turn = sfen.split()[:2]
-        for rank, row in enumerate(board.split("/")):
-            cells = re.sub(r"\d", lambda run: "." * int(run[0]), row)
-            self.set_row(rank, [None if cell == "." else (Side(cell.islower()), cell.upper()) for cell in cells])
+        for rank, row in enumerate(_rows_of(board)):
+            self.set_row(rank, row)
         self.turn = Side(turn == "w") if self.turn is None else self.turn
 
     def sfen(self) -> str:
@@ -53,6 +53,12 @@ class Diagram:
         rows = ("".join(_symbol(*self.pieces[at]) if at in self.pieces else "1" for at in row) for row in ROWS)
         held = "".join(f"{count}{_symbol(side, kind)}" for side in Side for kind, count in hands[side].items())
         return f"{'/'.join(rows)} {'w' if self.turn else 'b'} {held or '-'} {self.plies_before + 1}"
+
+
+@functools.cache
+def _rows_of(board: str) -> list[list[tuple[Side, str] | None]]:
+    rows = re.sub(r"\d", lambda run: "." * int(run[0]), board).split("/")
+    return [[None if cell == "." else (Side(cell.islower()), cell.upper()) for cell in row] for row in rows]
 
 
 def _symbol(side: Side, kind: str) -> str:

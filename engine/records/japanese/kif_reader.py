@@ -162,13 +162,13 @@ class _Reader(LineReader):
             self._first_number = int(number) if self._diagram_line else 1
         if wording:
             # A number that is too low is a slip in real files, but one that is too high means lost moves.
-            if int(number) > (expected := game.length + self._first_number) and game.latest() is not game.line.ending:
+            if int(number) > (expected := game.length + self._first_number) and game.latest is not game.line.ending:
                 raise ValueError(f"move {number} stands where move {expected} should")
             game.attempt(wording, self.number)
         elif not game.has_ended:
             verdict, reason = _ENDINGS[words]
             game.end(verdict.result(game.board.turn), reason)
-        if time and (timed := game.latest()):
+        if time and (timed := game.latest):
             timed.time = _milliseconds(time)
 
     def _take_move_list(self, line: str) -> None:

@@ -50,8 +50,8 @@ def write_ki2(record: Record, lose: Lose) -> str:
 class _Writer:
     def __init__(self, record: Record, lose: Lose, is_numbered: bool) -> None:
         self._record, self._lose, self._is_numbered = record, lose, is_numbered
-        self._board = open_board(record.variant, record.start)
-        self._start_name = _START_NAMES.get(self._board.sfen())
+        self._board, start = open_board(record.variant, record.start)
+        self._start_name = _START_NAMES.get(start)
         self._sides = ("先手", "後手") if self._start_name in (None, EVEN_GAME) else ("下手", "上手")
         self._lines: list[str] = []
         # For each move that leads to the board: where it went, and its player's seconds so far.

@@ -149,7 +149,8 @@ def ki2_move(board: AnyBoard, move: str, previous_target: str) -> str:
         words = _NAMES[move[0]] + ("打" if origins(board, side, move[0], target) else "")
     else:
         kind = kind_on(board, origin)
-        rivals = [square for square in origins(board, side, kind, target) if square != origin]
+        # No two kings, pawns or lances of a side ever reach one square.
+        rivals = [] if kind in "KPL" else [each for each in origins(board, side, kind, target) if each != origin]
         promotion = "成" if len(move) > 4 else "不成" if may_promote(side, kind, origin, target) else ""
         words = _NAMES[kind] + (_distinction(side, kind, origin, target, rivals) if rivals else "") + promotion
     place = _SQUARE_NAMES[target] if target != previous_target else "同" if len(words) > 1 else "同　"

@@ -7,7 +7,7 @@ from ...text import quoted
 from ..builder import Builder
 from ..errors import RecordError
 from ..movement import SHOGI, common_foul
-from ..record import WINS, Ending, Ply
+from ..record import WINS, Ply
 from .notation import Wording, resolve
 
 
@@ -44,11 +44,9 @@ class Referee(Builder):
             rule = move and common_foul(self.board, move)
             cause = f"illegal move {quoted(wording.text)}: {rule}" if rule else str(error)
             self._foul = _Foul(RecordError(f"move {self.length + 1}: {cause}", line), bool(rule))
+            self.latest = self.line.ending
             self.comment(cause)
             return None
-
-    def latest(self) -> Ply | Ending | None:
-        return self.line.ending if self._foul else super().latest()
 
     def branch_back(self, length: int) -> None:
         super().branch_back(length)

@@ -184,7 +184,7 @@ def _take_comment(builder: Builder, comment: str, reason: str) -> None:
     elif command := _END_COMMAND.match(comment):
         builder.end(command[1], command[2] or "")
         comment = comment[command.end() :]
-    if noted := builder.latest():
+    if noted := builder.latest:
         comment, time, clock = split_notes(comment)
         noted.time = noted.time if time is None else time
         if clock is not None and isinstance(noted, Ply):

@@ -38,9 +38,9 @@ class FirstPosition(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def first_position(variant: str, start: str) -> FirstPosition:
-    board = open_board(variant, start)
+    board, sfen = open_board(variant, start)
     half_moves = board.ply() + (board.ply() + board.turn) % 2
-    return FirstPosition(board.sfen(), board.fen(), half_moves == board.ply(), half_moves)
+    return FirstPosition(sfen, board.fen(), half_moves == board.ply(), half_moves)
 
 
 def write(record: Record, lose: Lose) -> str:

@@ -17,7 +17,7 @@ def write(record: Record, lose: Lose) -> str:
 
 
 def _is_ended_by_the_rules(record: Record) -> bool:
-    board = open_board(record.variant, record.start)
+    board, _ = open_board(record.variant, record.start)
     for ply in record.plies:
         board.push(ply.move)
     outcome = board.outcome()
