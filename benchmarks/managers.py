@@ -14,7 +14,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from henka.engine import VARIANTS, Board
+from henka.engine import VARIANTS, Board, Move
 from henka.engine.variant import get_variant
 
 from .programs import installed, required
@@ -66,16 +66,35 @@ def ending_of(variant: str, start: str, moves: list[str], options: dict[str, str
         return "illegal-move"
     if outcome := board.outcome():
         return outcome.reason
+    # variantfishtest ends a game at `mate 1`, which in MORE10 may leave the loser to make a fatal repetition.
+    if all(_loses_at_once(board, move) for move in board.legal_moves):
+        return "repetition"
     if 0 < int(options["MaxMovesToDraw"]) <= board.ply():
         return "max-plies"
     return "declaration" if board.can_declare() else "unfinished"
+
+
+def _loses_at_once(board: Board, move: Move) -> bool:
+    board.push(move)
+    outcome = board.outcome()
+    board.pop()
+    return outcome is not None and outcome.winner == board.turn.opponent
 
 
 def play_under_xboard(
     folder: Path, games: int, variant: str, seconds: int = 5, plies: int | None = None
 ) -> Counter[str]:
     options = ",".join(f"{name}={value}" for name, value in _ending_options(variant, plies).items())
-    engines = ["-fcp", required("henka"), "-scp", required("henka"), "-firstOptions", options, "-secondOptions", options]
+    engines = [
+        "-fcp",
+        required("henka"),
+        "-scp",
+        required("henka"),
+        "-firstOptions",
+        options,
+        "-secondOptions",
+        options,
+    ]
     match = ["-variant", variant, "-mg", str(games), "-tc", f"0:{seconds:02}", "-soundMove", ""]
     _run([required("xvfb-run"), "-a", required("xboard"), *engines, *match, *XBOARD_FLAGS.split()], folder)
     record = (folder / "games.pgn").read_text(encoding="utf-8")

@@ -101,8 +101,10 @@ class Solver:
 
     def _search(self, client: PlayerClient, attempt: Attempt) -> None:
         problem, protocol = attempt.problem, client.protocol
-        clock = Clock(client.settings.limit)
-        limit = go_command(protocol, [clock, clock], problem.board.turn).decode().strip().removeprefix("go ")
+        is_prepaid = Rules(problem.board.variant).prepays_increment(protocol)
+        clock = Clock(client.settings.limit, is_prepaid)
+        go = go_command(protocol, [clock, clock], problem.board.turn, is_prepaid=is_prepaid)
+        limit = go.decode().strip().removeprefix("go ")
         if problem.mate and protocol == "uci":
             limit += f" mate {problem.mate}"  # or a longer mate may end the search
         patience = client.timeouts.silence
@@ -117,7 +119,7 @@ class Solver:
         if perf_counter() > deadline:
             raise Failure(f"did not move in {longest:g} s (see --stall-ms)")
         attempt.move = excerpt(said, 40)
-        if protocol == "usi" and (said == "resign" or (said == "win" and problem.board.can_declare())):
+        if said == "resign" or (said in ("win", "0000") and problem.board.can_declare()):
             attempt.faults.append("played no move")
             return
         try:

@@ -77,7 +77,8 @@ def score(probe: Probe) -> None:
             is_mate = abs(answer.score) > LARGEST_CENTIPAWNS
             truth = f"the side to move {'wins' if sign > 0 else 'loses'} in {plies} {'ply' if sign > 0 else 'plies'}"
             detail = f"scores {format_score(answer.score)} where {truth}"
-            if answer.score * sign < 0:
+            saw_the_end = is_mate or answer.reports[-1].depth > plies
+            if answer.score * sign < 0 and saw_the_end:
                 raise (Failure if is_mate else Doubt)(f"{detail}; a score is for the side to move")
             # USI's `mate +` and `mate -` give no distance.
             if is_mate and MATE - abs(answer.score) not in (0, plies):

@@ -16,6 +16,8 @@ from tests.adapters.match.support import fake
 from tests.adapters.support import PATIENCE, line_count, survivors, wait_until
 
 QUICK = [*PATIENT, "--movetime", "10", "--timemargin", AMPLE_MS]
+# The fake engine's guesses go by ply, and this is the one that the ponder check asks for.
+PONDERS = {"guess": ",,,,,5a5b"}
 STRICT = ["--timemargin", "0"]
 
 
@@ -124,6 +126,12 @@ def test_each_fault_fails_its_check(check, fault, name, cause, words):
         ({"say": "win"}, "move", "false declaration", []),
         ({"say": "resign"}, "move", "resigned a level position", []),
         ({"delay": 0.05}, "clock", "and had 0.01 s", STRICT),
+        ({"spare": 0}, "increment", "and had 0.01 s", ["proto=uci", *STRICT]),
+        ({"refuse": "Hash", "declare": "name Hash type spin default 1 min 1 max 2"}, "options", "no good Hash", []),
+        (PONDERS | {"pondering": "exit"}, "ponder", "status 1", []),
+        (PONDERS | {"pondering": "early"}, "ponder", "before ponderhit", ["--movetime", "60000"]),
+        (PONDERS | {"pondering": "deaf"}, "ponder", "no bestmove", ["--stall-ms", "2000"]),
+        (PONDERS | {"pondering": "slow"}, "ponder", "after stop", ["--timemargin", "900"]),
     ],
     ids=str,
 )
