@@ -28,8 +28,9 @@ class Answer(NamedTuple):
     reports: list[SearchInfo]
 
     @property
-    def score(self) -> int | None:
-        return next((report.score for report in reversed(self.reports) if report.rank <= 1), None)
+    def report(self) -> SearchInfo | None:
+        """The last on the best line."""
+        return next((report for report in reversed(self.reports) if report.rank <= 1), None)
 
 
 def read_answer(
@@ -50,7 +51,7 @@ def read_answer(
             raise Failure(f"bestmove win is a false declaration in {where}")
         return answer
     if protocol == "usi" and said == "resign":
-        if is_level and (answer.score or 0) > _HOPELESS:
+        if is_level and not (answer.report and answer.report.score <= _HOPELESS):
             raise Failure(f"resigned a level position, {where}")
         return answer
     move = legal_move(protocol, board, said, "bestmove")

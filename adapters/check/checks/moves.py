@@ -8,6 +8,7 @@ from henka.adapters.check.findings import Absence, Doubt, Failure
 from henka.adapters.check.perft import compare_perft, require_perft
 from henka.adapters.check.probe import Probe
 from henka.adapters.check.samples import Sample, endings, play_on, random_game, samples
+from henka.adapters.check.spelling import after_line
 from henka.adapters.engines.scores import LARGEST_CENTIPAWNS, MATE, format_score
 from henka.engine import Board
 
@@ -67,23 +68,22 @@ def no_move(probe: Probe) -> None:
 
 def score(probe: Probe) -> None:
     """A score is for the side to move. An engine that overlooks the end may be weak, which is no fault."""
-    scores = []
-    for plies, sign in ((1, 1), (2, -1)):
+    has_scored = False
+    for plies, sign, truth in ((1, 1, "wins in 1 ply"), (2, -1, "loses in 2 plies")):
         for sample in endings(probe.variant, plies):
-            answer = probe.search(sample, share=0.2)
-            if answer.score is None:
+            report = probe.search(sample, share=0.2).report
+            if report is None:
                 continue
-            scores.append(answer.score)
-            is_mate = abs(answer.score) > LARGEST_CENTIPAWNS
-            truth = f"the side to move {'wins' if sign > 0 else 'loses'} in {plies} {'ply' if sign > 0 else 'plies'}"
-            detail = f"scores {format_score(answer.score)} where {truth}"
-            saw_the_end = is_mate or answer.reports[-1].depth > plies
-            if answer.score * sign < 0 and saw_the_end:
+            has_scored = True
+            is_mate = abs(report.score) > LARGEST_CENTIPAWNS
+            detail = f"scores {format_score(report.score)} where the side to move {truth}"
+            if report.score * sign < 0 and (is_mate or report.depth > plies):
                 raise (Failure if is_mate else Doubt)(f"{detail}; a score is for the side to move")
-            # USI's `mate +` and `mate -` give no distance.
-            if is_mate and MATE - abs(answer.score) not in (0, plies):
+            # USI's `mate +` and `mate -` give no distance, and an engine may have found a longer mate.
+            is_amiss = is_mate and MATE - abs(report.score) not in (0, plies)
+            if is_amiss and after_line(probe.protocol, sample.board, report.moves[:plies], "in its pv,").outcome():
                 raise Doubt(f"{detail}; mate counts plies in USI, and moves in UCI")
-    if not scores:
+    if not has_scored:
         raise Absence("reports no score")
 
 

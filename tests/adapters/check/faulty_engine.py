@@ -85,6 +85,8 @@ class Engine:
         score = "mate 1" if after(board, moves[0], board.outcome) else "cp 0"
         if FAULT == "absolute-score" and board.turn:
             score = score.replace(" ", " -")
+        if FAULT == "long-mate":
+            score = score.replace("mate 1", "mate 3")
         if FAULT == "false-score":
             score = "mate 1"
         lines = [

@@ -44,7 +44,8 @@ def test_henka_passes(check, variant, protocol):
     assert len(results) == sum(check.protocol in (None, protocol) for check in CHECKS)
     # In 10 ms on a busy machine, a search may get no further than one move.
     assert set(having("absent", results)) <= {"ponder", "go-mate"}
-    assert set(having("warning", results)) <= {"increment", "multipv"}
+    warnings = [result for result in results if result["status"] == "warning"]
+    assert [result for result in warnings if result["check"] not in ("increment", "multipv")] == []
 
 
 def test_the_faulty_engine_passes_without_a_fault(check):
@@ -146,6 +147,11 @@ def test_the_matches_fake_engine_fails(check, behaviour, name, cause, words):
 def test_being_late_once_is_a_warning(check):
     (result,) = check(*faulty("slow-once"), "--timemargin", "900", "--only", "clock")
     assert (result["status"], result["detail"].endswith("in time at the next try")) == ("warning", True)
+
+
+def test_a_mate_score_that_its_own_line_belies_is_a_warning(check):
+    (result,) = check(*faulty("long-mate"), "--only", "score")
+    assert (result["status"], result["detail"].startswith("scores +M3 where")) == ("warning", True)
 
 
 def test_a_failure_skips_what_depends_on_it_and_shows_its_dialogue(capsys):
