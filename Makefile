@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 HEAVY_MODULES := adapters/(train/(factors|fitting|model)|common/executors)\.py
 CORE := $(shell find engine -path '*/core/*' -type f ! -name '*.so' ! -name '*.pyc') setup.py
 
-.PHONY: match build setup test test-all test-slow lint sanitize clean
+.PHONY: match build setup test test-all test-slow test-platforms test-platforms-short dist lint sanitize clean
 
 match: build  ## Watch Henka play itself at Bario Shogi and MORE10
 	$(BIN)/henka match --variant bario --games 2 --each tc=2+0.02
@@ -25,6 +25,15 @@ test-all: test setup  ## Then those that need PyTorch, a browser, Dask or an out
 
 test-slow: setup  ## The deepest perft counts
 	$(BIN)/pytest -m slow
+
+dist: .venv/dist-tools  ## Wheels for five systems, the Windows zip and the source archive; ONLY=zip builds one
+	$(BIN)/python -m tools.dist $(ONLY)
+
+test-platforms: build .venv/test-tools .venv/dist-tools  ## Those under Wine and QEMU, and Clang with the newest CPython
+	$(BIN)/pytest -m platforms tests/platforms
+
+test-platforms-short: build .venv/test-tools .venv/dist-tools  ## The part of that which CI runs
+	$(BIN)/pytest -m 'platforms and not slow' tests/platforms
 
 # A second copy of the package, built with the sanitizers, comes first on the path. CPython itself leaks by design.
 sanitize: build .venv/test-tools  ## The engine's tests under AddressSanitizer and UBSan (needs GCC)
@@ -62,8 +71,12 @@ install_extras = $(BIN)/python -c 'import sys, tomllib; extras = tomllib.load(op
 	@$(call install_extras,test)
 	touch $@
 
+.venv/dist-tools: .venv/build-tools pyproject.toml
+	@$(call install_extras,dist)
+	touch $@
+
 .venv/dev-tools: .venv/test-tools
-	@$(call install_extras,dev cluster)
+	@$(call install_extras,dev cluster prove)
 	touch $@
 
 # mypy and import-linter do not read package-dir, so they see the installed layout through links.

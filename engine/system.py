@@ -5,19 +5,22 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from .core.constants import MAX_HASH_MEGABYTES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from pathlib import Path
+    from typing import BinaryIO, TypeVar
+
+    _Result = TypeVar("_Result")
 
 __all__: list[str] = []
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _KEPT_FREE_MEGABYTES = 64
-_REPLACE_PATIENCE_SECONDS = 2 if sys.platform == "win32" else 0
+_SHARING_PATIENCE_SECONDS = 2 if sys.platform == "win32" else 0
 
 
 def largest_table_megabytes() -> int:
@@ -93,17 +96,22 @@ def write_atomically(path: "Path", content: bytes | Iterable[bytes | memoryview]
             file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
-        _replace(draft, path)
+        _patiently(lambda: os.replace(draft, path))
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
 
 
-def _replace(draft: "Path", path: "Path") -> None:
-    """Windows refuses while any reader has the old file open."""
-    deadline = time.monotonic() + _REPLACE_PATIENCE_SECONDS
+def open_replaceable(path: "Path") -> "BinaryIO":
+    """Open for reading a file that another process may be writing with `write_atomically`."""
+    return _patiently(lambda: path.open("rb"))
+
+
+def _patiently(action: "Callable[[], _Result]") -> "_Result":
+    """Windows refuses to replace a file while it is open, and to open one while it is being replaced."""
+    deadline = time.monotonic() + _SHARING_PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with contextlib.suppress(PermissionError):
-            return os.replace(draft, path)
+            return action()
         time.sleep(0.02)
-    os.replace(draft, path)
+    return action()

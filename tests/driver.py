@@ -1,15 +1,20 @@
 """Drives the real engine process."""
 
+import os
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pexpect
+import pytest
 from pexpect.popen_spawn import PopenSpawn
 
-HENKA = str(Path(sys.executable).with_name("henka"))
+# Without `.exe`, which Windows adds by itself. HENKA_PROGRAM names another copy, such as the zip's.
+HENKA = os.environ.get("HENKA_PROGRAM") or str(Path(sysconfig.get_path("scripts"), "henka"))
 # Only a hang takes this long, however busy the machine.
 PATIENCE = 60
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="this needs a terminal, a signal or a file of POSIX")
 
 
 class Engine:

@@ -10,6 +10,7 @@ import pytest
 from henka.engine import Board, InvalidNetworkError, Limits, Searcher
 from henka.engine.network import load_network, network_variants, pack_network, shipped_path, unpack_network
 from tests.cases import DATA, known_positions, random_game
+from tests.driver import posix_only
 from tests.networks import random_network
 
 
@@ -119,6 +120,7 @@ def test_a_bad_file_is_refused_by_name(fault, tmp_path):
         Searcher().load_network(tmp_path / "bad.nnue")
 
 
+@posix_only
 def test_what_is_no_file_is_refused_without_hanging(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     for path in (tmp_path / "pipe", tmp_path / "absent", tmp_path, Path("/dev/zero")):

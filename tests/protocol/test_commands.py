@@ -6,9 +6,10 @@ import pytest
 
 from henka.engine import VARIANTS, Board
 from tests.cases import rows
-from tests.driver import HENKA, PATIENCE, best_moves, errors, field, last_info, script, starting
+from tests.driver import HENKA, PATIENCE, best_moves, errors, field, last_info, posix_only, script, starting
 
 
+@posix_only
 def test_a_person_at_a_terminal():
     child = pexpect.spawn(HENKA, encoding="utf-8", timeout=PATIENCE)
     child.sendline("usi")

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.driver import HENKA, PATIENCE, best_moves, errors, field, last_info, script, starting
+from tests.driver import HENKA, PATIENCE, best_moves, errors, field, last_info, posix_only, script, starting
 
 CLEAN = b"usi\nposition startpos moves 7g7f\nd\ngo perft 1\n"
 
@@ -70,6 +70,7 @@ def test_the_engine_ends_quietly_when_its_reader_goes_away(process, go):
     assert process.stderr.read() == b""
 
 
+@posix_only
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_ends_the_engine_quietly(process, number):
     process.stdin.write(b"go infinite\n")
@@ -79,6 +80,7 @@ def test_a_signal_ends_the_engine_quietly(process, number):
     assert process.stderr.read() == b""
 
 
+@posix_only
 def test_pipes_that_do_not_block():
     reading, writing = os.pipe()
     os.set_blocking(reading, False)
