@@ -84,7 +84,7 @@ def _loses_at_once(board: Board, move: Move) -> bool:
 def play_under_xboard(
     folder: Path, games: int, variant: str, seconds: int = 5, plies: int | None = None
 ) -> Counter[str]:
-    options = ",".join(f"{name}={value}" for name, value in _ending_options(variant, plies).items())
+    options = ",".join(["OwnBook=1", *map("=".join, _ending_options(variant, plies).items())])
     engines = [
         "-fcp",
         required("henka"),
