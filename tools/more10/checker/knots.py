@@ -83,7 +83,7 @@ def knot_results(knot: dict[str, Any], wins: dict[str, bool]) -> dict[str, bool]
     numbered = [*knot["won"], *knot["lost"], *(at for steps in knot["strategies"] for step in steps for at in step[:2])]
     demand(all(0 <= number < len(names) for number in numbered), "a number names no position")
     sealed = {numbers[name] for name in names if all(after in numbers or wins.get(after) for after in successors(name))}
-    proven = {}
+    proven: dict[str, bool] = {}
     for steps in knot["strategies"]:
         for starts, mover_wins in zip(winning_starts(steps, moves, sealed), (True, False), strict=True):
             proven |= {name: mover_wins for start in starts for name in (names[start], mirrored(names[start]))}

@@ -55,7 +55,7 @@ def canonical(position: str) -> str:
 
 def all_positions(limit: int) -> list[str]:
     """Return those with up to so many pieces a side, and those in which the mover has none left."""
-    positions = []
+    positions: list[str] = []
     for movers, waiters in product(range(limit + 1), range(1, limit + 1)):
         for own in combinations(range(10), movers):
             for other in combinations(sorted(set(range(10)) - set(own)), waiters):
@@ -73,7 +73,7 @@ def after_move(position: str, move: str, by_black: bool) -> str | None:
     """Return what a move such as `b2b3t` or `a1b2` leads to, if it is legal."""
     if not re.fullmatch("([ab][1-5]){2}[udtk]?", move):
         return None
-    squares = [2 * (int(rank) - 1) + "ab".index(file) for file, rank in (move[:2], move[2:4])]
+    squares = ["ab".index(move[at]) + 2 * (int(move[at + 1]) - 1) for at in (0, 2)]
     origin, to = (9 - square if by_black else square for square in squares)
     board = list(position)
     board[origin], board[to] = ".", move[4:].upper() or "K"

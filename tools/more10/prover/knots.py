@@ -30,7 +30,7 @@ def new_knots(undecided: list[str], entry: Callable[[str], int], tried: set[froz
     # A component and its mirror image count as one.
     graph.add_edges_from((name, mirrored(name)) for name in undecided)
     components = networkx.condensation(graph)
-    stale = set()
+    stale: set[int] = set()
     for number in reversed(list(networkx.topological_sort(components))):
         members = frozenset(components.nodes[number]["members"])
         if not stale.isdisjoint(components[number]):
