@@ -23,6 +23,7 @@ class Strategy:
         self._moves = moves
         self._replies = {step[0]: step[1] for step in steps}
         self._guards = {step[1]: step[2] if len(step) > 2 else step[0] for step in steps}
+        self._ways: dict[int, set[int]] = {}
 
     def wins(self, start: int, faced: Visits, left: Visits) -> bool:
         """The opponent is to move at `start`. `faced` and `left` count the positions that it and we have entered."""
@@ -31,21 +32,21 @@ class Strategy:
             return False
         for reply, guard in self._guards.items():
             spare = (2 if guard == NO_GUARD else faced.get(guard, 0)) - left.get(reply, 0)
-            if spare < 0 or (spare == 0 and not threats.isdisjoint(self.unguarded_ways[reply])):
+            if spare < 0 or (spare == 0 and not threats.isdisjoint(self._unguarded_ways(reply))):
                 return False
         return True
 
-    @cached_property
-    def unguarded_ways(self) -> dict[int, set[int]]:
-        """For each reply, the positions faced from which it can be reached without passing its guard."""
-        leading_to: dict[int, list[int]] = {position: [] for position in self._replies}
-        answered_by: dict[int, list[int]] = {reply: [] for reply in self._guards}
-        for position, reply in self._replies.items():
-            answered_by[reply].append(position)
-            for threat in self._moves[reply]:
-                leading_to[threat].append(position)
-        ways = {}
+    def prepare(self) -> None:
+        """The ways to a reply without a guard are long to find, and matter only once it has stood twice."""
         for reply, guard in self._guards.items():
+            if guard != NO_GUARD:
+                self._unguarded_ways(reply)
+
+    def _unguarded_ways(self, reply: int) -> set[int]:
+        """Return the positions faced from which a reply can be reached without passing its guard."""
+        if reply not in self._ways:
+            answered_by, leading_to = self._steps_back
+            guard = self._guards[reply]
             found = {guard}
             pending = list(answered_by[reply])
             while pending:
@@ -53,8 +54,19 @@ class Strategy:
                 if position not in found:
                     found.add(position)
                     pending += leading_to[position]
-            ways[reply] = found - {guard}
-        return ways
+            self._ways[reply] = found - {guard}
+        return self._ways[reply]
+
+    @cached_property
+    def _steps_back(self) -> tuple[dict[int, list[int]], dict[int, list[int]]]:
+        """The positions faced just before each reply, and those faced just before each position faced."""
+        answered_by: dict[int, list[int]] = {reply: [] for reply in self._guards}
+        leading_to: dict[int, list[int]] = {position: [] for position in self._replies}
+        for position, reply in self._replies.items():
+            answered_by[reply].append(position)
+            for threat in self._moves[reply]:
+                leading_to[threat].append(position)
+        return answered_by, leading_to
 
 
 class KnotPlayer:
@@ -68,7 +80,7 @@ class KnotPlayer:
 
     def prepare(self) -> None:
         for strategy in self._strategies:
-            _ = strategy.unguarded_ways
+            strategy.prepare()
 
     def wins(self, start: str, faced: dict[str, int], left: dict[str, int]) -> bool:
         """The certificate lists one of each two strategies that mirror each other."""
