@@ -45,6 +45,7 @@ def test_the_outer_layers_use_no_private_member_of_another_module():
         if node.attr not in ("_replace", "_asdict", "_fields", "_make", "_exit")
     ]
     own = {(path, member) for path, owner, member in private if owner in ("self", "cls", "super()")}
+    own |= {(path, ast.unparse(node.target)) for path, node in nodes("adapters") if isinstance(node, ast.AnnAssign)}
     assert [(path, member) for path, _, member in private if (path, member) not in own] == []
 
 

@@ -26,7 +26,7 @@ class Skill(NamedTuple):
 
 # By level, below full strength. A temperature under about 120 costs little, so from there on the nodes make the steps.
 SKILLS = (
-    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (800, 660, 540, 440, 360, 290, 230, 170)),
+    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (1300, 980, 750, 580, 450, 340, 255, 185)),
     Skill(2, None, 12, 130),
     *(Skill(None, round(900 * 1.5**step), 3 - step // 6, 60 * 0.85**step) for step in range(11)),
 )
