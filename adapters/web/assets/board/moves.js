@@ -21,6 +21,7 @@ export class MoveList {
       const node = this.#nodes.get(target.closest("button"));
       if (node) onJump(node);
     });
+    new ResizeObserver(() => this.#reveal(this.#list.scrollTop)).observe(this.#list);
     const steps = [
       iconButton("first", "First position (Home)", () => onStep(-Infinity)),
       iconButton("back", "Previous move (←)", () => onStep(-1)),
@@ -63,8 +64,14 @@ export class MoveList {
     list.append(...rows.slice(list.children.length));
 
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const shown = buttons.get(current);
-    shown?.setAttribute("aria-current", "step");
+    buttons.get(current)?.setAttribute("aria-current", "step");
+    this.#reveal(scrollTop);
+  }
+
+  /** Scrolls from `scrollTop` no further than it takes to show the current move. */
+  #reveal(scrollTop) {
+    const list = this.#list;
+    const shown = list.querySelector("[aria-current]");
     // scrollIntoView would also scroll the page, and on a phone take the board out of sight.
     const [top, height] = [shown?.offsetTop ?? 0, shown?.offsetHeight ?? 0];
     list.scrollTop = Math.max(top + 2 * height - list.clientHeight, Math.min(scrollTop, top - height));

@@ -52,12 +52,12 @@ export class EditorView {
       },
     );
     const starts = [
-      ["", "Begin from…"],
+      ["", "Load…"],
       [variant.start, "The start"],
       ["empty", "An empty board"],
       ...variant.handicaps.map(({ start, title }) => [start, `Handicap: ${title}`]),
     ];
-    const presets = select("Begin from", starts, (start) => {
+    const presets = select("Load", starts, (start) => {
       presets.value = "";
       if (start) this.#load(start);
     });

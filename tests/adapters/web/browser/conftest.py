@@ -5,6 +5,9 @@ import pytest
 
 from tests.adapters.web.browser.person import PATIENCE_MILLISECONDS, Person
 
+# An emulated GPU, and the hidden pages of each window's address bar, cost much processor time.
+THRIFT = ["--disable-gpu", "--disable-software-rasterizer", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
+
 
 # Playwright's event loop would disturb other tests, so it lives no longer than a module.
 @pytest.fixture(scope="module")
@@ -15,8 +18,7 @@ def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     playwright.expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with playwright.sync_playwright() as driver:
-        # Without a GPU, drawing frames directly costs far less than emulating one.
-        yield driver.chromium.launch(executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"])
+        yield driver.chromium.launch(executable_path=program, args=THRIFT)
 
 
 @pytest.fixture

@@ -132,7 +132,7 @@ def test_the_editor_sets_up_a_position_and_says_why_one_is_impossible(server, pe
     page = person.page
     person.open(server, "#analyse/bario")
     person.press_on("Edit")
-    person.choose("Begin from", "An empty board")
+    person.choose("Load", "An empty board")
     expect(page.locator(".square .piece")).to_have_count(0)
     for piece, square in (("Sente king", "5i"), ("Gote king", "5b"), ("Sente horse", "8h"), ("Sente blank", "9i")):
         person.press(piece)
