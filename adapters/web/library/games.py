@@ -1,5 +1,6 @@
 """Between a record and a game as the page holds it. What only the page knows stands in tags that begin with Henka."""
 
+import json
 import re
 
 from henka.engine.records import Ending, Record
@@ -16,6 +17,7 @@ KINDS = ("game", "record", "analysis")
 _OWN = "Henka"
 _CLOCK = ("main", "increment", "byoyomi")
 _LONGEST_CLOCK = 999_999
+_PGN_TAG = re.compile(r"\w+", re.ASCII)
 _MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:T(\d\d:\d\d:\d\d))?", re.ASCII)
 
 
@@ -35,7 +37,7 @@ def describe_heading(record: Record, is_kept: bool) -> Json:
         "levels": _numbers(own.get("HenkaLevels", ""), 2, len(LEVELS)) or [0, 0],
         "clock": clock and dict(zip(_CLOCK, clock, strict=True)),
         "date": _take_moment(tags),
-        "tags": tags,
+        "tags": tags | _foreign_tags(own.get("HenkaTags", "{}")),
         "ending": None if ending.result == UNFINISHED else {"winner": ending.winner, "reason": ending.reason},
     }
 
@@ -66,7 +68,9 @@ def record_of(game: Json, is_kept: bool, with_commands: bool = True) -> Record:
     size = len(field(game, "nodes", list))
     end = None if kind == "analysis" else number(game, "end", 0, size)
     if is_kept:
-        record.tags |= _own_tags(game)
+        # PGN has no names for the headers that only KIF knows.
+        foreign = {name: record.tags.pop(name) for name in list(record.tags) if not _PGN_TAG.fullmatch(name)}
+        record.tags |= _own_tags(game) | ({"HenkaTags": json.dumps(foreign, ensure_ascii=False)} if foreign else {})
         if end == 0 and size:
             # PGN has no variation without a move to stand for, so those that were all taken back are the main line.
             record.tags["HenkaEnd"], end = "0", None
@@ -81,6 +85,13 @@ def _own_tags(game: Json) -> dict[str, str]:
     if clock := field(game, "clock", dict, {}):
         tags["HenkaClock"] = " ".join(str(number(clock, name, 0, _LONGEST_CLOCK)) for name in _CLOCK)
     return tags
+
+
+def _foreign_tags(text: str) -> dict[str, str]:
+    try:
+        return {name: str(value) for name, value in json.loads(text).items()}
+    except (ValueError, AttributeError, RecursionError):
+        raise RequestError("the game's HenkaTags are not an object in JSON") from None
 
 
 def _ending(ending: Json) -> Ending:

@@ -28,8 +28,8 @@ class Level(NamedTuple):
 
 # A kept game names its level by its place here, counted from 1.
 LEVELS = (
-    Level("Beginner", 1),
-    Level("Casual", 5),
+    Level("Beginner", 0),
+    Level("Casual", 4),
     Level("Club", 8),
     Level("Strong", 12),
     Level("Expert", 17),

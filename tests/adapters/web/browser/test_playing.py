@@ -116,6 +116,7 @@ def test_a_handicap_game_with_a_hint_and_a_resignation_that_stays(server, person
     person.open(server, "#play/shogi")
     person.press("New game")
     person.check("Casual")
+    person.choose("Clock", "10 min, 30 s byoyomi")
     person.choose("Handicap", "2-piece")
     person.press_on("Start")
     person.await_ply(1)

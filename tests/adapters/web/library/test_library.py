@@ -77,7 +77,7 @@ def test_the_heading_and_the_remarks_come_back(library):
         "clock": {"main": 600, "increment": 5, "byoyomi": 30},
         "date": "2026-03-04T05:06:07",
         "ending": {"winner": 1, "reason": "time"},
-        "tags": {"Event": "Club night"},
+        "tags": {"Event": "Club night", "作者": '伊藤 "看寿"'},
         "remarks": {"score": 12, "comment": "Before the start"},
     }
     game = game_of("shogi", "7g7f 3c3d 8h2b+") | heading

@@ -6,6 +6,8 @@ from henka.adapters.engines.scores import MATE
 from henka.adapters.web.board.moves import load_board
 from henka.adapters.web.thinking.review import Reviews
 from henka.adapters.web.thinking.tablebase import Tablebases
+from henka.engine import Searcher
+from henka.engine.variant import get_variant
 from tests.adapters.web.support import HENKA, THROWN_AWAY
 
 
@@ -27,6 +29,17 @@ def test_the_page_and_the_command_agree(tmp_path):
         (1 - MATE, -MATE, None),
     ]
     assert [note["label"] for note in reports[0]["line"]] == ["G*5b"]
+
+
+def test_a_built_tablebase_gives_exact_values(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    game = load_board("more10", "2/2/k1/K1/2 w", ["a2b2", "a3b2"])
+    get_variant("more10").tablebase().build(game.root(), threads=1)
+    monkeypatch.setattr(Searcher, "search", None)
+    assert [(report["score"], report["mark"], report["best"]) for report in review(game)] == [
+        (1 - MATE, "??", "a2a3"),
+        (-MATE, None, "a3b2"),
+    ]
 
 
 def test_a_review_that_nobody_wants_ends_early():
