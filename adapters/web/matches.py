@@ -13,7 +13,8 @@ from henka.adapters.match.output.report import format_elo
 from henka.adapters.match.storage.folder import SUMMARY
 from henka.adapters.match.storage.manifest import MANIFEST
 from henka.adapters.match.storage.reader import GAMES, SavedMatch, load_match
-from henka.engine.text import read_text
+from henka.engine.system import open_replaceable
+from henka.engine.text import decode_text
 
 from .answers import Json, RequestError, page_of
 from .board.moves import load_board, notes_of_game
@@ -85,7 +86,8 @@ class WatchedMatch:
     def _progress(self, match: SavedMatch) -> Json:
         """A killed run leaves a summary that says `running`, and one that is behind the journal."""
         try:
-            summary = json.loads(read_text(self._folder / SUMMARY))
+            with open_replaceable(self._folder / SUMMARY) as file:
+                summary = json.loads(decode_text(file.read()))
             status, planned = summary["status"], _finite(summary["games_planned"])
         except (OSError, ValueError, KeyError, TypeError):  # the next run makes it anew
             status = planned = None
