@@ -95,7 +95,7 @@ def _moves(board: Board, opcode: str, operations: dict[str, str]) -> tuple[Move,
     if not words:
         raise ValueError(f"{opcode} names no move")
     try:
-        return tuple(read_move(board, word.rstrip("!?")) for word in words)
+        return tuple(read_move(board, word.rstrip("!?#")) for word in words)
     except ValueError as error:
         raise ValueError(f"{opcode}: {error}") from None
 

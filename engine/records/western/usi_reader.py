@@ -37,9 +37,10 @@ _LOG_TALK = re.compile(
     re.MULTILINE,
 )
 _COMMAND = re.compile(r"\bposition\s", re.IGNORECASE)
-_OPCODE = r"ac[dns]|[abdps]m|[cv]\d|ce|eco|fmvn|hmvc|id|nic|noop|pv|rc|D\d++|plies"
+# Only a semicolon tells perft's d4 from a pawn's move, so the numbered opcodes have one letter case here.
+_OPCODE = r"(?ai:ac[dns]|[abdps]m|ce|eco|fmvn|hmvc|id|nic|noop|pv|rc|plies)|[cv]\d|D\d++"
 _FIRST_OPERATION = re.compile(rf"\s(?=(?:{_OPCODE})(?:[\s;]|$))")
-_OPERATION = re.compile(r'\s*+(#.*|[^\s;]*+)((?:"[^"]*+"|[^;#])*+);?')
+_OPERATION = re.compile(r'\s*+(#.*|[^\s;]*+)((?:"[^"]*+"|[^;#]|(?<=\S)#(?![^\s;,!?]))*+);?')
 _SHOGI_IN_ADDRESS = re.compile(
     r"((?:[+A-Za-z0-9]{1,18}/){8}[+A-Za-z0-9]{1,18})[_+ ]([bw])[_+ ]([-A-Za-z0-9]++)(?:[_+ ](\d++)(?![a-z]))?"
 )
@@ -152,12 +153,12 @@ def _spell_position(fields: list[str], move_number: str) -> str:
 
 
 def _read_operations(text: str) -> dict[str, str]:
-    """Whatever does not begin with an opcode is a remark."""
-    return {
-        opcode: operands.strip().removeprefix('"').removesuffix('"')
-        for opcode, operands in _OPERATION.findall(text[:_SAMPLE])
-        if re.fullmatch(_OPCODE, opcode)
-    }
+    """Whatever does not begin with an opcode is a remark. An opcode that comes again adds its operands."""
+    operations: dict[str, list[str]] = {}
+    for word, operands in _OPERATION.findall(text[:_SAMPLE]):
+        if opcode := next((name for name in (word.lower(), word.upper()) if re.fullmatch(_OPCODE, name)), None):
+            operations.setdefault(opcode, []).append(operands.strip().removeprefix('"').removesuffix('"'))
+    return {opcode: " ".join(operands) for opcode, operands in operations.items()}
 
 
 def _spell_address(address: str) -> str:

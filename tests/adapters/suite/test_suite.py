@@ -145,6 +145,7 @@ def test_a_file_reads_as_people_save_it(file, encoding):
         (f"{START} dm two;", "dm needs a whole number"),
         (f"{START} dm 0;", "dm is from 1"),
         (f"{START} ;D1 thirty", "D1 needs a whole number"),
+        (f"{START} ;D1 30 ;D1 31", "D1 needs a whole number"),
         (f"{START} ;D99 1", "depth is at most"),
         (f"{START} bm 7g7f; am 7g7f;", "both bm and am"),
         (f'{START} id "bare";', "nothing to test"),
@@ -156,6 +157,12 @@ def test_a_file_reads_as_people_save_it(file, encoding):
 def test_a_wrong_line_is_named_before_any_search(file, line, cause):
     with pytest.raises(UsageError, match=f"suite.epd.*2.*{cause}"):
         main([file(f"{START} bm 7g7f;", line), "--engine", "cmd=no-such-engine"])
+
+
+def test_no_operation_is_dropped(file):
+    (problem,) = read_suite(file(f"{MATE_IN_ONE} BM G*5b#; dm 1; AM G*4b; am G*6b; d1 85 # D2 1; dm 9"), "shogi")
+    assert [list(map(str, moves)) for moves in (problem.best, problem.avoid)] == [["G*5b"], ["G*4b", "G*6b"]]
+    assert (problem.mate, problem.counts) == (1, {1: 85})
 
 
 def test_an_empty_or_missing_file_is_no_pass(file, tmp_path):
