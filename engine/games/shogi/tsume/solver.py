@@ -1,174 +1,151 @@
 """Solves mating problems in shogi and Bario Shogi, around the compiled proof-number search."""
 
-import operator
-from collections import defaultdict, deque
-from collections.abc import Iterator
-
-from henka.engine.board import Board
-from henka.engine.core import Game, MateProver, Signals
-from henka.engine.core.constants import SECOND_SIDE
+from henka.engine.core import MateProver
 from henka.engine.mate import MateRequest, MateResult
 from henka.engine.system import largest_table_megabytes
 
-from ..core.constants import BLANK, PAWN
-from .core.constants import ESCAPED, ESCAPED_BY_CYCLE, MATED, MAX_MATE_PLIES, UNSOLVED
+from .core.constants import ESCAPED, MATED, MAX_MATE_PLIES, UNBOUNDED, UNSOLVED
 
 __all__: list[str] = []
 
-_LEAST_SHORTENING_NODES = 300_000
-# Each holds about 600 bytes.
-_MOST_POSITIONS_CHECKED = 100_000
-
-_Snapshot = tuple[bytes, int, bytes, bytes]
-
-
-class _OutOfTimeError(Exception):
-    pass
+_PROGRESS_MILLISECONDS = 1000
+_NO_NODE_LIMIT = 1 << 62
+# An escape that was wrongly carried over from another path can hide a mate. So such escapes are forgotten after this
+# many nodes, and again each time that the work has doubled.
+_FIRST_ROUND_NODES = 1_000_000
+# A proof that comes just before the time is up may take this many more nodes to find its line.
+_GRACE_NODES = 5_000
+# Shortening ends when it has gone this long, and as long again as the first proof took, without a shorter mate.
+_PATIENCE_NODES = 1_000_000
+_FIRST_ATTEMPT_NODES = 100
 
 
 def solve_mating_problem(request: MateRequest) -> MateResult:
-    solver = _Solver(request.board, request.hash_megabytes, request.control._signals)
+    megabytes = min(request.hash_megabytes, largest_table_megabytes())
+    prover: MateProver = MateProver(request.board.turn, megabytes, request.control._signals)
+    request.control._count_nodes = prover.nodes
     try:
-        line = tuple(request.board._moves(solver.main_line())) if solver.has_mate() else ()
-    except _OutOfTimeError:
-        return MateResult("unknown", (), solver._prover.nodes(), request.control._elapsed())
-    result = MateResult("mate" if line else "nomate", line, solver._prover.nodes(), request.control._elapsed())
-    if line:
-        request.report(result)
-    return result
-
-
-def _snapshot(game: Game) -> _Snapshot:
-    hands, piles = game.tallies()
-    return game.board(), game.side(), hands, piles
-
-
-class _Positions:
-    """Positions taken to have no mate. Each stands for every smaller hand of the attacker too."""
-
-    def __init__(self, attacker: int) -> None:
-        self._attackers_pieces = slice(attacker * SECOND_SIDE + PAWN, attacker * SECOND_SIDE + BLANK + 1)
-        self._hands: defaultdict[tuple[bytes, int, bytes], list[bytes]] = defaultdict(list)
-        self.count = 0
-
-    def add(self, position: _Snapshot) -> None:
-        board, side, hands, piles = position
-        self._hands[board, side, piles].append(hands[self._attackers_pieces])
-        self.count += 1
-
-    def covers(self, position: _Snapshot) -> bool:
-        board, side, hands, piles = position
-        hand = hands[self._attackers_pieces]
-        return any(all(map(operator.le, hand, other)) for other in self._hands.get((board, side, piles), ()))
+        return _Solver(request, prover).solve()
+    finally:
+        # The control may outlive the call, and must not keep the table.
+        nodes = prover.nodes()
+        request.control._count_nodes = lambda: nodes
 
 
 class _Solver:
-    def __init__(self, board: Board, megabytes: int, signals: Signals) -> None:
-        self._kind = board._variant.number
-        self._root = _snapshot(board._game)
-        self._attacker = board._game.side()
-        self._signals = signals
-        self._prover: MateProver = MateProver(self._attacker, min(megabytes, largest_table_megabytes()), signals)
-        self._shortening_ends = 0
+    def __init__(self, request: MateRequest, prover: MateProver) -> None:
+        self._request = request
+        self._game = request.board.copy()._game
+        self._prover = prover
+        self._node_limit = _NO_NODE_LIMIT if request.nodes is None else int(min(request.nodes, _NO_NODE_LIMIT))
+        self._next_progress = request.control._elapsed() + _PROGRESS_MILLISECONDS
+        self._best = MateResult("unknown")
+        # The main line of the latest proof: each move, and the length of the mate from before it.
+        self._line: list[tuple[int, int]] = []
+        # It is proven that no mate is quicker than this.
+        self._least_length = 1
 
-    def has_mate(self) -> bool:
-        while self._solve(self._game_at(self._root))[0] != MATED:
-            if self._escape_is_real():
-                return False
-            self._prover.forget_cycles()
-        return True
+    def solve(self) -> MateResult:
+        status, length = self._first_proof()
+        if status == ESCAPED:
+            self._best = MateResult("nomate")
+        elif status == MATED:
+            if self._request.omit_futile:
+                self._prover.omit_futile()
+            if self._trace(length, _GRACE_NODES + 4 * length) and self._request.shorten:
+                self._shorten()
+        return self._result()
 
-    def main_line(self) -> list[int]:
-        """Follow the quickest mate against the longest defence, as far as a fair share of work can tell them."""
-        self._shortening_ends = 3 * self._prover.nodes() + _LEAST_SHORTENING_NODES
-        game = self._game_at(self._root)
-        line: list[int] = []
-        while game.has_moves():
-            if len(line) > MAX_MATE_PLIES:
-                raise _OutOfTimeError
-            line.append(self._quickest_check(game) if game.side() == self._attacker else self._longest_defence(game))
-            game.push(line[-1])
-        return line
+    def _result(self) -> MateResult:
+        return self._best._replace(
+            nodes=self._prover.nodes(),
+            time=self._request.control._elapsed(),
+            is_shortest=len(self._best.pv) == self._least_length,
+        )
 
-    def _game_at(self, snapshot: _Snapshot) -> Game:
-        game: Game = Game(self._kind, *snapshot)
-        return game
+    def _nodes_left(self) -> int:
+        return 0 if self._request.control.is_stopped() else self._node_limit - self._prover.nodes()
 
-    def _branches(self, game: Game) -> Iterator[int]:
-        """Yield each check or defence, with `game` standing after it."""
-        attacks = game.side() == self._attacker
-        for move in game.legal_moves():
-            game.push(move)
-            if not attacks or game.is_check():
-                yield move
-            game.pop()
+    def _poll(self) -> None:
+        if (now := self._request.control._elapsed()) >= self._next_progress:
+            self._next_progress = now + _PROGRESS_MILLISECONDS
+            self._request.progress(self._result())
 
-    def _solve(self, game: Game) -> tuple[int, int]:
-        status, length = self._prover.solve(game)
-        if status == UNSOLVED:
-            raise _OutOfTimeError
-        return status, length
+    def _search(self, within: int, nodes: int) -> tuple[int, int]:
+        return self._prover.solve(self._game, within, min(nodes, self._nodes_left()), self._poll)
 
-    def _escape_is_real(self) -> bool:
-        """Check that the defender can stay for ever among unmated positions. If not, some new mate has been proven."""
-        waiting = deque([self._root])
-        seen = _Positions(self._attacker)
-        seen.add(self._root)
-        while waiting:
-            if self._signals.should_stop() or seen.count > _MOST_POSITIONS_CHECKED:
-                raise _OutOfTimeError
-            game = self._game_at(waiting.popleft())
-            status = self._solve(game)[0]
-            if status == ESCAPED:
-                continue
-            moves = list(self._branches(game)) if game.side() == self._attacker else self._escape(game, seen)
-            if status == MATED or moves is None:
-                return False
-            for move in moves:
-                game.push(move)
-                if not seen.covers(after := _snapshot(game)):
-                    seen.add(after)
-                    waiting.append(after)
-                game.pop()
-        return True
-
-    def _escape(self, game: Game, seen: _Positions) -> list[int] | None:
-        """Choose one defence that is not known to lose, preferring those that leave the least to check."""
-        choices = []
-        for move in self._branches(game):
-            status = self._prover.probe(game)[0]
-            if status != MATED:
-                choices.append((status != ESCAPED, not seen.covers(_snapshot(game)), status != ESCAPED_BY_CYCLE, move))
-        return [min(choices)[-1]] if choices else None
-
-    def _mate_length(self, game: Game) -> int:
-        """Return the length of the shortest mate that can be found from a position that is known to have one."""
-        status, length = self._solve(game)
-        while status != MATED:
-            # The proof was lost from the table, and an old repetition hides it.
-            self._prover.forget_cycles()
-            if self._signals.should_stop():
-                raise _OutOfTimeError
-            status, length = self._solve(game)
-        while 2 < length <= MAX_MATE_PLIES and (allowance := self._shortening_ends - self._prover.nodes()) > 0:
-            status, shorter = self._prover.solve(game, length - 2, min(allowance, 2**30))
-            if status != MATED:
+    def _first_proof(self) -> tuple[int, int]:
+        within = UNBOUNDED
+        while self._nodes_left() > 0:
+            status, length = self._search(within, max(_FIRST_ROUND_NODES, self._prover.nodes()))
+            if status == UNSOLVED:
+                self._prover.forget_cycles()
+            elif status == MATED and length >= MAX_MATE_PLIES:
+                within = MAX_MATE_PLIES - 1
+            elif status == MATED or within == UNBOUNDED:
+                return status, length
+            else:
                 break
-            length = shorter
-        return length
+        return UNSOLVED, 0
 
-    def _quickest_check(self, game: Game) -> int:
-        self._mate_length(game)
-        mates = []
-        for move in self._branches(game):
-            status, length = self._prover.probe(game) if game.has_moves() else (MATED, 0)
+    def _trace(self, length: int, grace: int = 0) -> bool:
+        """Take the main line from the table, and report it if it is the shortest so far."""
+        line = self._prover.line(self._game, length, max(grace, self._nodes_left()), grace, self._poll)
+        if line is None:
+            return False
+        self._line = line
+        known = len(self._best.pv) or UNBOUNDED
+        if len(line) <= known:
+            pv = tuple(self._request.board._moves([move for move, _ in line]))
+            self._best = MateResult("mate", pv)
+            if len(line) < known:
+                self._request.report(self._result())
+        return True
+
+    def _shorten(self) -> None:
+        """Look for a quicker mate from each position of the line, the last first, with more nodes in each round."""
+        patience = _PATIENCE_NODES + self._prover.nodes()
+        last_node = self._node_limit
+        self._node_limit = min(last_node, self._prover.nodes() + patience)
+        nodes = _FIRST_ATTEMPT_NODES
+        tried: set[tuple[int, int]] = set()
+        while self._nodes_left() > 0:
+            length = self._line[0][1]
+            if not self._shorten_a_defence(nodes, tried):
+                if self._least_length >= length:
+                    return
+                if not self._narrow_length(length, nodes):
+                    nodes *= 3
+                    tried.clear()
+            # A disproof tells which defences really last, so the line is traced after that too.
+            if not self._trace(length):
+                return
+            if self._line[0][1] < length:
+                self._node_limit = min(last_node, self._prover.nodes() + patience)
+
+    def _narrow_length(self, length: int, nodes: int) -> bool:
+        """Work on the first position, from below and from above. Tell whether a mate or the last disproof came."""
+        while self._least_length < length:
+            status = self._search(self._least_length, 4 * nodes)[0]
+            if status == UNSOLVED:
+                # This can end the work, so it gets as much as all the other positions together.
+                status = self._search(length - 2, nodes * (length + 1) // 2)[0]
+                if status == ESCAPED:
+                    self._least_length = length
+                return status != UNSOLVED
             if status == MATED:
-                mates.append((length, move))
-        if not mates:
-            mates = [(0, move) for move in self._branches(game) if self._solve(game)[0] == MATED]
-        if not mates:
-            raise _OutOfTimeError
-        return min(mates)[1]
+                break
+            self._least_length += 2
+        return True
 
-    def _longest_defence(self, game: Game) -> int:
-        return max((self._mate_length(game), move) for move in self._branches(game))[1]
+    def _shorten_a_defence(self, nodes: int, tried: set[tuple[int, int]]) -> bool:
+        """Tell whether some position of the line, with the defender to move, has a quicker mate than was known."""
+        for move, _ in self._line:
+            self._game.push(move)
+        is_found = False
+        for ply, (_, length) in reversed(list(enumerate(self._line))):
+            self._game.pop()
+            if ply % 2 and not is_found and (attempt := (self._game.key(), length)) not in tried:
+                tried.add(attempt)
+                is_found = self._search(length - 2, nodes)[0] == MATED
+        return is_found
