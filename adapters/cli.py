@@ -23,6 +23,7 @@ _COMMANDS = {
     "solve": ("henka.adapters.solve", "build the MORE10 table, or look a position up in it"),
     "suite": ("henka.adapters.suite.command", "run test positions: EPD's bm, am and dm, and perft counts"),
     "train": ("henka.adapters.train.command", "learn an evaluation network from self-play"),
+    "tune": ("henka.adapters.tune.command", "tune an engine's options by SPSA"),
 }
 _DESCRIPTION = """\
 An engine for Bario Shogi, MORE10 and shogi. With no command it speaks USI, UCI, UGI or

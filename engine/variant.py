@@ -102,9 +102,6 @@ class Variant:
     """The length at which a match draws a game, unless told otherwise. 0 is no limit."""
     opening_plies = 8
     """How many random moves make an opening."""
-    opening_depth: int | None = 4
-    opening_nodes: int | None = None
-    """With `opening_depth`, the limits of a search that can tell whether an opening is level."""
 
     chance_scale = 600
     """A lead of so many centipawns wins e games for each one that it loses."""

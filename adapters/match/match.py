@@ -22,7 +22,7 @@ from henka.adapters.match.openings.random_openings import (
 )
 from henka.adapters.match.output.display import MatchDisplay
 from henka.adapters.match.output.pgn import format_game
-from henka.adapters.match.output.report import heading
+from henka.adapters.match.output.report import final_report, heading
 from henka.adapters.match.players.builds import drop_unused
 from henka.adapters.match.players.players import Players
 from henka.adapters.match.stats.standings import Standings
@@ -103,6 +103,9 @@ class Match:
         finally:
             executor.close(abort=not finished)
             self._summarize("finished" if finished else "stopped")
+
+    def report(self) -> list[str]:
+        return final_report(self.standings)
 
     def summary(self, status: str) -> dict[str, Any]:
         rules, figures = self._settings.rules, self.standings.summary()

@@ -7,9 +7,13 @@ from ..core.search.parameters import Parameter
 __all__: list[str] = []
 
 
+def search_parameters() -> dict[str, Parameter]:
+    return parameters.parameters()
+
+
 def tunable_parameters() -> dict[str, Parameter]:
     """Return none for a release, whose core has them as literals."""
-    return parameters.parameters() if is_tuning_build() else {}
+    return search_parameters() if is_tuning_build() else {}
 
 
 def set_parameter(name: str, value: int) -> None:

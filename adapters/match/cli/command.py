@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sys
+from collections.abc import Callable
 
 from henka.adapters.common.errors import CommandError, describe_os_error
 from henka.adapters.common.interruption import Interrupted, Interruption
@@ -10,7 +11,6 @@ from henka.adapters.common.progress import write_lines
 from henka.adapters.common.system import allow_open_files
 from henka.adapters.match.match import Match
 from henka.adapters.match.output.display import MatchDisplay
-from henka.adapters.match.output.report import final_report
 from henka.adapters.match.settings import Settings
 from henka.engine.system import usable_cores
 
@@ -24,7 +24,11 @@ def main(argv: list[str]) -> int:
     return run(read_command_line(argv))
 
 
-def run(settings: Settings) -> int:
+def run(
+    settings: Settings,
+    open_match: Callable[[Settings, MatchDisplay, Interruption, contextlib.ExitStack], Match] = Match,
+    command: str = "henka match",
+) -> int:
     """Play a match, print its report and return the exit status."""
     display = MatchDisplay(settings)
     for note in settings.notes:
@@ -35,7 +39,7 @@ def run(settings: Settings) -> int:
     try:
         with Interruption() as interruption, contextlib.ExitStack() as cleanup:
             cleanup.callback(display.close)
-            match = Match(settings, display, interruption, cleanup)
+            match = open_match(settings, display, interruption, cleanup)
             match.play()
     except Interrupted as signal:
         status, message = 128 + signal.number, f"stopped by {signal}"
@@ -46,12 +50,12 @@ def run(settings: Settings) -> int:
     except MemoryError:
         status, message = 1, "out of memory; lower --concurrency"
     if match and (match.standings.games or not status):
-        write_lines(sys.stderr if settings.prints_json else sys.stdout, final_report(match.standings))
+        write_lines(sys.stderr if settings.prints_json else sys.stdout, match.report())
     if match and settings.prints_json:
         write_lines(sys.stdout, [json.dumps(match.summary("stopped" if status else "finished"), allow_nan=False)])
     if status:
         resumable = f"The finished games are kept in {settings.out}; the same command resumes."
-        write_lines(sys.stderr, [f"henka match: {message}", *([resumable] if match and settings.out else [])])
+        write_lines(sys.stderr, [f"{command}: {message}", *([resumable] if match and settings.out else [])])
     return status
 
 

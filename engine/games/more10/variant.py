@@ -47,9 +47,6 @@ class More10(Variant):
 
     max_plies = 0
     opening_plies = 4
-    # The game is mostly lost within a few random moves, and only a deeper search sees it.
-    opening_depth = None
-    opening_nodes = 20_000
     has_tablebase = True
 
     def _validate(self, setup: Setup) -> None:
