@@ -9,7 +9,7 @@ from henka.engine.books.openings import DEFAULT_NODES, MAX_PLIES
 from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 
 DEFAULT_COUNT = 100
-SEARCH_DEFAULTS = {"positions": 1000, "nodes": 200_000, "margin": 150}
+SEARCH_DEFAULTS = {"positions": 1000, "nodes": 200_000, "margin": 200}
 
 _DESCRIPTION = """\
 Openings for matches, and books for the engine. Each has its own --help:

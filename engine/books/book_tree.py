@@ -25,13 +25,13 @@ class _Stage(NamedTuple):
 
 # By ply; the last serves all later ones. Variety is bought with the first moves, where the least is at stake.
 _STAGES = (
-    _Stage(32, 20, 16, 1),
-    _Stage(8, 20, 15, 1),
-    _Stage(2, 16, 12, 1),
-    _Stage(1, 10, 10, 0.8),
-    _Stage(1, 5, 4, 0.5),
-    _Stage(1, 5, 4, 0.5),
-    _Stage(1, 4, 2, 0.2),
+    _Stage(32, 20, 20, 1),
+    _Stage(8, 20, 20, 1),
+    _Stage(2, 16, 16, 1),
+    _Stage(1, 10, 10, 1),
+    _Stage(1, 5, 4, 0.4),
+    _Stage(1, 5, 4, 0.4),
+    _Stage(1, 4, 2, 0.15),
 )
 # The opponent is taken to be e times less likely to play a move for every so many centipawns that it loses.
 _OPPONENTS_TEMPERATURE = 45
