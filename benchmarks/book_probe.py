@@ -15,7 +15,8 @@ MOVES = "7g7f 3c3d 12 24 800\n2g2f 8c8d -3 24 640\n6i7h none -25 22 31\n5g5f non
 
 def write_book(path: Path, positions: int) -> None:
     """The boards are ranks of random games put together, with the start last."""
-    dice, board, seen = random.Random(1), Board("shogi"), []
+    dice, board = random.Random(1), Board("shogi")
+    seen: list[list[str]] = []
     while len(seen) < 3000:
         if board.outcome() or board.ply() == 60:
             board = Board("shogi")
