@@ -6,6 +6,7 @@ system: HENKA_TARGET is zig's name for that system, and HENKA_TARGET_PYTHON the 
 
 import ast
 import hashlib
+import inspect
 import os
 import shlex
 import subprocess
@@ -123,7 +124,15 @@ def generate_c() -> None:
     unit = Extension("henka.engine.core._plain", [str(CORE / "_plain.pyx")])
     options = {"compile_time_env": numbers, "compiler_directives": DIRECTIVES}
     cythonize([unit], build_dir=str(GENERATED), force=True, quiet=True, **options)
+    spare_inspect(GENERATED / CORE / "_plain.c")
     stamp.write_bytes(summed.digest())
+
+
+def spare_inspect(c_file: Path) -> None:
+    """On the stable ABI, Cython imports `inspect` for the flags of code objects, which slows the launch by a third."""
+    flags = "".join(f"#define {name} {getattr(inspect, name)}\n" for name in dir(inspect) if name.startswith("CO_"))
+    text = c_file.read_bytes().replace(b'PyImport_ImportModule("inspect")', b'PyImport_ImportModule("sys")')
+    c_file.write_bytes(f"#ifdef Py_LIMITED_API\n{flags}#endif\n".encode() + text)
 
 
 def compiler_flags(*, is_clang: bool) -> list[str]:

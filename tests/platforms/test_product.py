@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from henka.adapters.cli import _COMMANDS
+from henka.adapters.common.system import PROGRAM_SUFFIXES
 from henka.engine import VARIANTS, Board
 from henka.engine.network import shipped_path
 from henka.engine.training.game_file import GameReader
@@ -100,7 +101,7 @@ def test_a_path_in_an_option_may_be_in_the_systems_code_page(encoding, tmp_path)
 
 def test_a_timed_match_that_is_killed_leaves_no_engine_and_resumes(folder, start):
     games = folder / "games.jsonl"
-    launcher = f"{HENKA}-shogi"
+    launcher = f"{HENKA}-shogi{PROGRAM_SUFFIXES[0]}"
     words = ["match", "--variant", "shogi", "--engine", "name=先手±", "--engine", "name=other", f"cmd={launcher}"]
     words += ["--each", "tc=1+0.02", "--timemargin", 30_000, "--max-plies", 30, "--games", 6, "--out", folder]
     match = start(*words, "--concurrency", 1)

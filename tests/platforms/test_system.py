@@ -44,6 +44,13 @@ def test_a_user_without_a_home_is_told_what_to_set(directory, monkeypatch, no_ch
         directory()
 
 
+def test_loading_the_core_imports_nothing_heavy():
+    probe = "import sys; old = set(sys.modules); import henka.engine.core; print(*set(sys.modules) - old)"
+    loaded = subprocess.run([sys.executable, "-P", "-c", probe], capture_output=True, text=True, check=True).stdout
+    assert "henka.engine.core._plain" in loaded.split()
+    assert not {"inspect", "ctypes"} & set(loaded.split())
+
+
 def test_the_largest_table_fits_in_memory():
     assert 16 <= largest_table_megabytes() < psutil.virtual_memory().total >> 20
 

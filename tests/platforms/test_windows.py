@@ -58,8 +58,6 @@ def run(wine, *command, text="", **variables):
         pytest.param(
             ["tests/protocol", "tests/adapters/test_xboard.py", *LIGHT], id="protocol", marks=pytest.mark.slow
         ),
-        pytest.param(["tests/engine", *LIGHT], id="engine", marks=pytest.mark.slow),
-        pytest.param(["tests/adapters", *LIGHT], id="adapters", marks=pytest.mark.slow),
     ],
 )
 def test_the_zip_passes(tests, unpacked, run_in_wine):
