@@ -1,5 +1,4 @@
 import resource
-import signal
 import subprocess
 
 import pexpect
@@ -84,13 +83,7 @@ def test_two_builds_at_once(tmp_path):
 
 def test_a_terminal_gets_a_bar_and_an_interrupt_ends_the_build(tmp_path, monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
-    child = pexpect.spawn(
-        HENKA,
-        ["solve", "--folder", str(tmp_path)],
-        encoding="utf-8",
-        timeout=PATIENCE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
+    child = pexpect.spawn(HENKA, ["solve", "--folder", str(tmp_path)], encoding="utf-8", timeout=PATIENCE)
     child.expect(r"Solving MORE10:? \d+%")
     child.sendintr()
     child.expect(pexpect.EOF)

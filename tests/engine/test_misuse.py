@@ -41,14 +41,10 @@ def test_a_wrong_argument_is_a_type_or_value_error(call):
 )
 def test_ctrl_c_ends_work_that_would_take_years(call):
     threads = threading.active_count()
-    earlier_handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     timer.start()
-    try:
-        with pytest.raises(KeyboardInterrupt) as caught:
-            call()
-    finally:
-        signal.signal(signal.SIGINT, earlier_handler)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        call()
     assert "interruptibly" in [entry.name for entry in caught.traceback]
     for thread in threading.enumerate()[threads:]:
         thread.join(60)
