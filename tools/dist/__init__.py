@@ -1,0 +1,1 @@
+"""Builds, on Linux, the wheels for every system and the Windows zip."""
