@@ -132,7 +132,8 @@ def spare_inspect(c_file: Path) -> None:
     """On the stable ABI, Cython imports `inspect` for the flags of code objects, which slows the launch by a third."""
     flags = "".join(f"#define {name} {getattr(inspect, name)}\n" for name in dir(inspect) if name.startswith("CO_"))
     text = c_file.read_bytes().replace(b'PyImport_ImportModule("inspect")', b'PyImport_ImportModule("sys")')
-    c_file.write_bytes(f"#ifdef Py_LIMITED_API\n{flags}#endif\n".encode() + text)
+    # Cython overwrites a file only if its own mark is still the first line.
+    c_file.write_bytes(text.replace(b"\n", f"\n#ifdef Py_LIMITED_API\n{flags}#endif\n".encode(), 1))
 
 
 def compiler_flags(*, is_clang: bool) -> list[str]:

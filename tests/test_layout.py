@@ -86,3 +86,9 @@ def test_ci_fails_on_any_skip(skip, tmp_path):
     done = subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True)
     assert done.returncode != 0
     assert "HENKA_NO_SKIPS is set" in done.stdout
+
+
+def test_cython_will_overwrite_its_own_output_when_the_core_is_edited():
+    from Cython.Utils import is_cython_generated_file
+
+    assert is_cython_generated_file(CHECKOUT / "build/cython/engine/core/_plain.c", if_not_found=False)
