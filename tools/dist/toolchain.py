@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import rattler
+from rattler.package_streaming import download_and_extract
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 WORK = CHECKOUT / "build" / "dist"
@@ -48,7 +49,7 @@ def emptied(folder: Path) -> Path:
 def conda_records(platform: str, spec: str) -> list[rattler.RepoDataRecord]:
     """Return a package and all that it needs."""
     system = [
-        rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), "0")
+        rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
         for name, version in _SYSTEMS[platform.split("-")[0]].items()
     ]
     gateway = rattler.Gateway(_CONDA_CACHE / "index")
@@ -60,7 +61,7 @@ def unpacked(record: rattler.RepoDataRecord) -> Path:
     folder = _CONDA_CACHE / record.subdir / record.file_name
     if not folder.exists():
         draft = emptied(_CONDA_CACHE / "draft")
-        asyncio.run(rattler.package_streaming.download_and_extract(rattler.Client.default_client(), record.url, draft, record.sha256))
+        asyncio.run(download_and_extract(rattler.Client.default_client(), record.url, draft, record.sha256))
         folder.parent.mkdir(exist_ok=True)
         draft.rename(folder)
     return folder

@@ -16,7 +16,7 @@ from .wheels import TARGETS, build_wheel
 _PYTHON = f"python{NEWEST_PYTHON.replace('.', '')}"
 _UNUSED = shutil.ignore_patterns(
     "__pycache__", "ensurepip", "idlelib", "pydoc_data", "site-packages", "test", "tkinter", "turtle*", "venv",
-    "*_test*.pyd", "_tkinter.*", "xxlimited*", "*.ico", "*.pdb",
+    "instrumented", "winsound.*", "*_test*.pyd", "_tkinter.*", "xxlimited*", "*.ico", "*.pdb",
 )  # fmt: skip
 # Windows 10 has this one.
 _SYSTEM_PACKAGE = "ucrt"
