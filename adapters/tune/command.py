@@ -42,8 +42,7 @@ def main(argv: list[str]) -> int:
     if len(flags.engine) > 1:
         raise UsageError("henka tune takes one --engine, which plays itself")
     engine = [word for words in flags.engine for word in words]
-    # An engine is told its options when it starts.
-    sides = [word for name in (PLUS, MINUS) for word in ("--engine", *engine, f"name={name}", "restart=on")]
+    sides = [word for name in (PLUS, MINUS) for word in ("--engine", *engine, f"name={name}")]
     settings = read_command_line([*sides, "--games", flags.games, "--ratinginterval", "0", *others])
     if settings.sprt:
         raise UsageError("--sprt compares two engines; a tuning run plays all its --games")

@@ -43,11 +43,15 @@ class PlayerClient(EngineClient):
         self.refusals += [f"says: {complaint}" for complaint in self.synchronize()]
         self.warnings += self.refusals
 
-    def is_responsive(self) -> bool:
-        """Ask between two games whether the engine is ready, as USI requires."""
+    def is_ready_with(self, settings: EngineSettings) -> bool:
+        """Between two games, set the options that a tuner has changed, and ask whether the engine is ready."""
         if self._owes_move:
             return False
+        changed = [option for option in settings.options if option not in self.settings.options]
+        self.settings = settings
         try:
+            for name, value in changed:
+                self._demand(name, value)
             self.synchronize()
         except EngineFaultError:
             return False

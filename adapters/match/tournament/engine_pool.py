@@ -94,7 +94,7 @@ class EnginePool:
             client = idle.pop() if idle else None
         if client:
             client.process.listener = listener
-            if client.is_responsive():
+            if client.is_ready_with(player.settings):
                 return client
             # What befell it after its last game is no part of this one.
             client.process.close()
