@@ -17,6 +17,7 @@ _PYTHON = f"python{NEWEST_PYTHON.replace('.', '')}"
 _UNUSED = shutil.ignore_patterns(
     "__pycache__", "ensurepip", "idlelib", "pydoc_data", "site-packages", "test", "tkinter", "turtle*", "venv",
     "instrumented", "winsound.*", "*_test*.pyd", "_tkinter.*", "xxlimited*", "*.ico", "*.pdb",
+    "_wmi.*",  # `platform` does without it, and it crashes Wine 8
 )  # fmt: skip
 # Windows 10 has this one.
 _SYSTEM_PACKAGE = "ucrt"

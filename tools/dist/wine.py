@@ -29,7 +29,7 @@ class Wine:
             "LC_ALL": _LOCALE,
             "WINEPREFIX": str(home / "prefix"),
             "WINEDEBUG": "-all",
-            "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=",
+            "WINEDLLOVERRIDES": "mscoree,mshtml,winedbg.exe,winemenubuilder.exe=",
         }
         # Its services would hold on to the pipes of whichever program came first.
         self._run("wineserver", "--persistent")
