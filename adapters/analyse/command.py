@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.adapters.common.progress import progress_display, write_lines
 from henka.adapters.common.values import whole_number
 from henka.adapters.record_files import (
@@ -62,19 +63,22 @@ def main(argv: list[str]) -> int:
     reviewer = Reviewer(_limits(arguments), _count(arguments, "threads", _MAX_THREADS))
     source = Source(arguments, target)
     use_utf8_on_stdout()
-    reviews = _Reviews(reviewer, arguments)
     try:
-        games = reviews.of(source, with_nags=not target or target.format == "pgn")
-        if target:
-            write_files(games, target, arguments.files)
-        else:
-            for _ in games:
-                pass
+        with Interruption() as interruption:
+            reviews = _Reviews(reviewer, arguments, interruption)
+            games = reviews.of(source, with_nags=not target or target.format == "pgn")
+            if target:
+                write_files(games, target, arguments.files)
+            else:
+                for _ in games:
+                    pass
+        if reviews.failure:
+            raise reviews.failure
     except CommandError as error:
         write_lines(sys.stderr, [f"henka: error: {error}"])
         return 1
-    if reviews.failure:
-        raise reviews.failure
+    except Interrupted as interrupted:
+        return 128 + interrupted.number
     return 1 if source.failures else 0
 
 
@@ -95,9 +99,9 @@ def _limits(arguments: argparse.Namespace) -> Limits:
 class _Reviews:
     """An interruption or a wrong game is kept in `failure`, so that the games already reviewed are still written."""
 
-    def __init__(self, reviewer: Reviewer, arguments: argparse.Namespace) -> None:
+    def __init__(self, reviewer: Reviewer, arguments: argparse.Namespace, interruption: Interruption) -> None:
         self.failure: BaseException | None = None
-        self._reviewer, self._arguments = reviewer, arguments
+        self._reviewer, self._arguments, self._interruption = reviewer, arguments, interruption
         self._uses_table = not arguments.no_table
         self._tablebases: dict[str, Tablebase] = {}
 
@@ -110,10 +114,12 @@ class _Reviews:
                 except InvalidPositionError as error:
                     source.fail(f"{game.title}: no game could reach its first position: {error}")
                     continue
-                print(json.dumps(as_json(game, judgements)) if self._arguments.json else as_text(game, judgements))
-                sys.stdout.flush()
-                yield game._replace(record=annotate(game.record, judgements, with_nags=with_nags))
-        except (KeyboardInterrupt, UsageError) as failure:
+                report = json.dumps(as_json(game, judgements)) if self._arguments.json else as_text(game, judgements)
+                with self._interruption.held():  # a game that has been shown is also written
+                    print(report, flush=True)
+                    yield game._replace(record=annotate(game.record, judgements, with_nags=with_nags))
+            self._interruption.defer()
+        except (Interrupted, UsageError) as failure:
             self.failure = failure
 
     def _review(self, game: Game) -> list[Judgement]:

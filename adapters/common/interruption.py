@@ -1,6 +1,8 @@
 """Ctrl-C, Ctrl-Z, SIGTERM and a closed terminal."""
 
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 from .system import ENDING_SIGNALS, HANGUP_SIGNALS, RESUMING_SIGNALS
@@ -34,6 +36,14 @@ class Interruption:
     def defer(self) -> None:
         """From now on raise only in `check`, so that a game is never half recorded."""
         self._deferred = True
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """Raise only once the block is done."""
+        self._deferred = True
+        yield
+        self._deferred = False
+        self.check()
 
     def check(self) -> None:
         if self._number:
