@@ -1,18 +1,28 @@
-"""The samples of some files of games, split into those to learn from and those held out."""
+"""The samples of some files of games: those held out, and shards to learn from, of which one is in memory."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
 from henka.engine.network import network_variants
-from henka.engine.training import Minibatch, empty_samples
-from henka.engine.training.game_file import GameFileError, GameReader
+from henka.engine.training import Minibatch, Samples, empty_samples
+from henka.engine.training.game_file import Batch, GameFileError, GameReader
 
 # How much of a position's target comes from the next one's.
 TD_LAMBDA = 0.75
+SHARD_SAMPLES = 2_000_000
 _FEWEST = 1000
 _MOST_HELD_OUT = 50_000
+
+
+class _Block(NamedTuple):
+    """Where a batch of games lies, and how many of its samples count."""
+
+    reader: GameReader
+    offset: int
+    samples: int
 
 
 class Dataset:
@@ -23,22 +33,64 @@ class Dataset:
         self.variant = readers[0].config.variant
         if self.variant not in network_variants():
             raise GameFileError(f"{paths[0]} holds games of an unknown kind")
-        self.samples = empty_samples(self.variant, TD_LAMBDA)
         self.checksum = 0
+        self._blocks: list[_Block] = []
         for reader in readers:
             if reader.config.variant != self.variant:
                 raise UsageError(f"{paths[0]} holds {self.variant} games, and {reader.path} does not")
-            self._add(reader)
-        count = len(self.samples)
+            self._index(reader)
+        count = _samples_in(self._blocks)
         if count < _FEWEST:
             raise UsageError(f"the games hold only {count} quiet positions, and training needs {_FEWEST}")
-        self.training_count = count - min(_MOST_HELD_OUT, count // 20)
-        self.held_out = Minibatch(self.samples, list(range(self.training_count, count)))
+        self.held_out = self._hold_out(min(_MOST_HELD_OUT, count // 20))
+        self.training_count = _samples_in(self._blocks)
+        # Dealt in turn, so that each shard is a fair sample of every file.
+        shards = -(-self.training_count // SHARD_SAMPLES)
+        self._shards = [self._blocks[first::shards] for first in range(shards)]
+        self.shard_sizes = [_samples_in(shard) for shard in self._shards]
+        self._in_memory: dict[int, Samples] = {}
 
-    def _add(self, reader: GameReader) -> None:
+    def shard(self, number: int) -> Samples:
+        """Only its first `shard_sizes[number]` samples may be learned from."""
+        if number not in self._in_memory:
+            self._in_memory.clear()
+            self._in_memory[number] = self._load(self._shards[number])
+        return self._in_memory[number]
+
+    def _index(self, reader: GameReader) -> None:
+        offset = reader.intact_bytes
         for batch in reader.batches():
             self.checksum = zlib.crc32(batch.packed, self.checksum)
+            self._blocks.append(_Block(reader, offset, len(self._replay([(reader, batch)]))))
+            offset = reader.intact_bytes
+
+    def _hold_out(self, count: int) -> Minibatch:
+        last: list[_Block] = []
+        while _samples_in(last) < count:
+            last.insert(0, self._blocks.pop())
+        spare = _samples_in(last) - count
+        self._blocks.append(last[0]._replace(samples=spare))
+        held_out: Minibatch = Minibatch(self._load(last), list(range(spare, spare + count)))
+        return held_out
+
+    def _load(self, blocks: list[_Block]) -> Samples:
+        return self._replay((block.reader, _read_again(block)) for block in blocks)
+
+    def _replay(self, batches: Iterable[tuple[GameReader, Batch]]) -> Samples:
+        samples = empty_samples(self.variant, TD_LAMBDA)
+        for reader, batch in batches:
             try:
-                self.samples.add_games(batch.packed)
+                samples.add_games(batch.packed)
             except ValueError as fault:
                 raise GameFileError(f"{reader.path} is damaged in batch {batch.number}: {fault}") from None
+        return samples
+
+
+def _samples_in(blocks: list[_Block]) -> int:
+    return sum(block.samples for block in blocks)
+
+
+def _read_again(block: _Block) -> Batch:
+    for batch in block.reader.batches(block.offset):
+        return batch
+    raise GameFileError(f"{block.reader.path} has been cut short during the training")

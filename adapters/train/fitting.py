@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,10 +35,10 @@ CHECKPOINT_SECONDS = 20.0
 LARGEST_MEAN_ROUNDING = 25.0
 
 
-def _labels(batch: Minibatch) -> tuple[torch.Tensor, ...]:
+def _labels(batch: Minibatch, device: torch.device | None = None) -> tuple[torch.Tensor, ...]:
     labels = torch.zeros(len(batch), 3)
     batch.write_labels(buffer_of(labels))
-    return labels.unbind(1)
+    return labels.to(device).unbind(1)
 
 
 def _scale_of(dataset: Dataset) -> int:
@@ -46,9 +46,13 @@ def _scale_of(dataset: Dataset) -> int:
 
     Any other scale would let the results stretch or shrink the scores a little more with each generation.
     """
-    count = dataset.training_count
-    scores, _, results = _labels(Minibatch(dataset.samples, list(range(0, count, 1 + count // 50_000))))
+    count = dataset.shard_sizes[0]
+    scores, _, results = _labels(Minibatch(dataset.shard(0), list(range(0, count, 1 + count // 50_000))))
     return min(range(200, 2001, 25), key=lambda scale: float((torch.sigmoid(scores / scale) - results).square().mean()))
+
+
+def _steps_for(samples: int) -> int:
+    return max(1, samples // BATCH_SIZE)
 
 
 class _Trainer:
@@ -59,6 +63,7 @@ class _Trainer:
         torch.manual_seed(config.seed)
         width = config.width_after(parent)
         self.model = model = Model(width, Quantised.of(parent.width, parent.numbers()) if parent else None)
+        model.to("cuda" if torch.cuda.is_available() else "cpu")
         groups = [
             {"params": [model.own], "weight_decay": OWN_DECAY},
             {"params": [model.shared], "weight_decay": SHARED_DECAY},
@@ -69,34 +74,35 @@ class _Trainer:
         self._identity = [CHECKPOINT_FORMAT, dataset.checksum, name_of(parent), width, config.epochs, config.seed]
 
     def loss(self, batch: Minibatch) -> torch.Tensor:
-        _, td_targets, results = _labels(batch)
+        _, td_targets, results = _labels(batch, self.model.own.device)
         targets = torch.lerp(torch.sigmoid(td_targets / self._scale), results, RESULT_SHARE)
         return (torch.sigmoid(self.model(batch) / self._scale) - targets).square().mean()
 
     def train(self) -> None:
-        count = self._dataset.training_count
-        per_epoch = max(1, count // BATCH_SIZE)
-        steps = per_epoch * self._config.epochs
+        steps = self._config.epochs * sum(map(_steps_for, self._dataset.shard_sizes))
         first = self._restore()
         saved_at = time.monotonic()
         with progress_display("Training", steps=20) as progress:
-            for step in range(first, steps):
-                epoch, place = divmod(step, per_epoch)
-                if step == first or not place:
-                    dice = torch.Generator().manual_seed(self._config.seed + epoch)
-                    order = torch.randperm(count, generator=dice)
+            for step, batch in enumerate(self._batches(first), first):
                 for group in self._optimiser.param_groups:
                     group["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
-                self._learn(order[place * BATCH_SIZE : (place + 1) * BATCH_SIZE].tolist())
+                self._optimiser.zero_grad()
+                torch.autograd.backward(self.loss(batch))
+                self._optimiser.step()
                 if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                     self._save(step + 1)
                     saved_at = time.monotonic()
                 progress((step + 1) / steps)
+        self.model.cpu()
 
-    def _learn(self, indices: list[int]) -> None:
-        self._optimiser.zero_grad()
-        torch.autograd.backward(self.loss(Minibatch(self._dataset.samples, indices)))
-        self._optimiser.step()
+    def _batches(self, skipped: int) -> Iterator[Minibatch]:
+        shards = list(enumerate(self._dataset.shard_sizes))
+        for turn, (shard, size) in enumerate(shards * self._config.epochs):
+            order = torch.randperm(size, generator=torch.Generator().manual_seed(self._config.seed + turn))
+            for place in range(max(0, skipped), _steps_for(size)):
+                indices = order[place * BATCH_SIZE : (place + 1) * BATCH_SIZE].tolist()
+                yield Minibatch(self._dataset.shard(shard), indices)
+            skipped -= _steps_for(size)
 
     def _save(self, step: int) -> None:
         state = {"identity": self._identity, "step": step}
@@ -109,7 +115,7 @@ class _Trainer:
         if not self._checkpoint.exists():
             return 0
         try:
-            state: dict[str, Any] = torch.load(self._checkpoint, weights_only=True)
+            state: dict[str, Any] = torch.load(self._checkpoint, map_location="cpu", weights_only=True)
             identity, step = state["identity"], int(state["step"])
         except Exception:  # PyTorch has many ways to refuse a file
             raise CommandError(f"{self._checkpoint} is damaged; delete it to train from the start") from None

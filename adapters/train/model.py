@@ -49,13 +49,16 @@ class _FirstLayer(torch.autograd.Function):
 class Model(torch.nn.Module):
     """A row is the sum of the weights that it inherits, which stay fixed, of its own, and of those of its groups."""
 
+    groups_of_rows: Tensor
+    inherited: Tensor
+
     def __init__(self, width: int, parent: "Quantised | None") -> None:
         super().__init__()
         members = membership_matrix()
         with warnings.catch_warnings(action="ignore"):  # that the compressed layout is in beta
-            self.groups_of_rows = members.to_sparse_csr()
+            self.register_buffer("groups_of_rows", members.to_sparse_csr(), persistent=False)
             self.rows_of_groups = members.t().to_sparse_csr()
-        self.inherited = torch.zeros(FEATURES, width)
+        self.register_buffer("inherited", torch.zeros(FEATURES, width), persistent=False)
         self.own = torch.nn.Parameter(torch.zeros(FEATURES, width))
         self.shared = torch.nn.Parameter(0.015 * torch.randn(members.shape[1], width))
         self.bias = torch.nn.Parameter(torch.full((width,), 0.25))
@@ -79,9 +82,23 @@ class Model(torch.nn.Module):
     def rows(self) -> Tensor:
         return torch.addmm(self.own, self.groups_of_rows, self.shared).add_(self.inherited)
 
+    def sums_on_any_device(self, batch: Minibatch) -> Tensor:
+        """The first layer in PyTorch's own operations, since the core's cannot reach a GPU's memory."""
+        features, counts = (
+            torch.frombuffer(numbers, dtype=torch.int16).to(self.own.device).long() for numbers in batch.features()
+        )
+        sums = torch.nn.functional.embedding_bag(features, self.rows(), counts.cumsum(0) - counts, mode="sum")
+        return sums.view(len(batch), 2, -1)
+
+    def _sums(self, batch: Minibatch) -> Tensor:
+        if not self.own.is_cpu:
+            return self.sums_on_any_device(batch)
+        sums: Tensor = _FirstLayer.apply(self.own, self.shared, self, batch)  # type: ignore[no-untyped-call]
+        return sums
+
     def forward(self, batch: Minibatch) -> Tensor:
         """Return each sample's score in centipawns."""
-        units: Tensor = _FirstLayer.apply(self.own, self.shared, self, batch) + self.bias  # type: ignore[no-untyped-call]
+        units = self._sums(batch) + self.bias
         squares = torch.nn.functional.hardtanh(units, 0, 1).square().flatten(1)
         first = units[:, :, 0]
         return OUTPUT_SCALE * (squares @ self.outputs.flatten() + self.tempo) + UNIT * (first[:, 0] - first[:, 1])

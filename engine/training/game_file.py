@@ -77,9 +77,10 @@ class GameReader:
                 raise GameFileError(f"{path} is damaged: its header cannot be read") from None
             self._first_batch = self.intact_bytes = file.tell()
 
-    def batches(self) -> Iterator[Batch]:
+    def batches(self, offset: int = 0) -> Iterator[Batch]:
+        """Begin at the first batch, or at the one that began when `intact_bytes` was `offset`."""
         with self._open() as file:
-            file.seek(self._first_batch)
+            self.intact_bytes = file.seek(offset or self._first_batch)
             while (content := self._next_block(file)) is not None:
                 if len(content) < _BATCH.size:
                     raise self._damaged(self.intact_bytes)

@@ -10,10 +10,12 @@ from cython import (
     declare,
     int as i32,
     nogil,
+    p_char,
     p_float,
     pointer,
     size_t,
     sizeof,
+    ushort as u16,
     void,
 )
 
@@ -91,6 +93,16 @@ class Minibatch:
             labels[3 * place] = self.chosen[place].score
             labels[3 * place + 1] = self.chosen[place].td_target
             labels[3 * place + 2] = 0.5 * self.chosen[place].half_points
+
+    def features(self) -> tuple[bytearray, bytearray]:
+        """Return all the lists end to end, and the length of each, in 16 bits a number."""
+        features, counts = bytearray(), bytearray()
+        place: i32
+        for place in range(2 * self.count):
+            count: u16 = self.lists[place].count
+            features += cast(p_char, self.lists[place].indices)[: 2 * count]
+            counts += cast(p_char, address(count))[:2]
+        return features, counts
 
     def gather(self, table: memoryview, out: memoryview, width: i32) -> None:
         """Add to each row of `out` the rows of `table` that its list selects."""

@@ -6,9 +6,11 @@ import pytest
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.train.config import TrainingConfig
-from henka.adapters.train.dataset import Dataset
+from henka.adapters.train.dataset import TD_LAMBDA, Dataset
 from henka.engine import Board
 from henka.engine.network import load_network, shipped_network, unpack_network
+from henka.engine.training import Minibatch, empty_samples
+from henka.engine.training.game_file import GameReader
 from tests.adapters.support import line_count, wait_until
 from tests.adapters.train.support import QUICK, run, start
 
@@ -46,7 +48,44 @@ def test_a_network_learns_what_a_rook_is_worth(games, tmp_path):
     assert ahead > 200 and behind < -200
 
 
-def test_training_resumes_to_the_same_network(fitting, games, tmp_path, monkeypatch):
+def labels_of(torch, model, batch):
+    labels = torch.zeros(len(batch), 3)
+    batch.write_labels(model.buffer_of(labels))
+    return labels.tolist()
+
+
+def test_shards_hold_each_sample_once_and_none_that_is_held_out(torch, model, games, monkeypatch):
+    def learned(dataset):
+        shards = [Minibatch(dataset.shard(shard), list(range(size))) for shard, size in enumerate(dataset.shard_sizes)]
+        return sorted(label for shard in shards for label in labels_of(torch, model, shard))
+
+    samples = empty_samples("shogi", TD_LAMBDA)
+    for batch in GameReader(games).batches():
+        samples.add_games(batch.packed)
+    labels = labels_of(torch, model, Minibatch(samples, list(range(len(samples)))))
+    monkeypatch.setattr("henka.adapters.train.dataset.SHARD_SAMPLES", 5000)
+    dataset = Dataset([games])
+    assert len(dataset.shard_sizes) >= 3
+    assert learned(dataset) == sorted(labels[: dataset.training_count])
+    assert labels_of(torch, model, dataset.held_out) == labels[dataset.training_count :]
+
+
+def test_the_first_layer_for_a_gpu_agrees_with_the_cores(torch, model, games, monkeypatch):
+    batch, network = Dataset([games]).held_out, model.Model(64, None)
+
+    def scores_and_gradients():
+        scores = network(batch)
+        return scores, *torch.autograd.grad(scores.square().mean(), [network.own, network.shared])
+
+    expected = scores_and_gradients()
+    monkeypatch.setattr(network, "_sums", network.sums_on_any_device)
+    for found, wanted in zip(scores_and_gradients(), expected, strict=True):
+        assert (found - wanted).norm() < 1e-4 * wanted.norm()
+
+
+@pytest.mark.parametrize("shard_samples", [5000, 1_000_000])
+def test_training_resumes_to_the_same_network(fitting, games, tmp_path, monkeypatch, shard_samples):
+    monkeypatch.setattr("henka.adapters.train.dataset.SHARD_SAMPLES", shard_samples)
     config = TrainingConfig(epochs=2)
     fitting.fit([games], tmp_path / "straight.nnue", config, None)
     save = fitting._Trainer._save
