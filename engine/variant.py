@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -123,6 +124,14 @@ class Variant:
         """From the far side."""
         names = self.geometry.usi_square_names or self.geometry.square_names
         return "".join(names[row[0]][1] for row in self.geometry.rows)
+
+    @functools.cached_property
+    def policy(self) -> bytes:
+        """The learned weights that order quiet moves. A game that has a network has these too."""
+        if not self.has_network:
+            return b""
+        with open(os.path.join(os.path.dirname(__file__), "games", self.name, "policy.bin"), "rb") as file:
+            return file.read()
 
     def usi_square(self, square: str) -> str:
         """Respell a square as USI does."""

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .search.transposition import TranspositionTable
     from .search.worker import Worker
     from .startup import is_tuning_build, tune_parameter
+    from .training.choices import quiet_move_features
     from .training.minibatch import Minibatch
     from .training.samples import Samples, recorded_move
 
@@ -34,6 +35,7 @@ __all__ = [
     "TranspositionTable",
     "Worker",
     "is_tuning_build",
+    "quiet_move_features",
     "recorded_move",
     "tune_parameter",
 ]

@@ -23,6 +23,7 @@ ORIGIN_SHIFT = 8
 PIECE_SHIFT = 16
 PROMOTES = 1 << 24
 DEFINES = 1 << 25
+MOVE_MASK = (1 << 26) - 1
 
 # At most 32 moves end on one square. Only the nearest piece in each direction can arrive, a blank in the most ways:
 # 4 from behind (R, L, G, S), 3 from each rear diagonal and 2 from each of the other five directions. Two knights
@@ -57,6 +58,8 @@ MAX_EVALUATION = 25_000
 UPPER_BOUND = 1
 LOWER_BOUND = 2
 EXACT = 3
+# Stored with a bound: the position has been on a principal variation.
+ON_PV = 4
 HISTORY_LIMIT = 8192
 
 # The stages of the move picker, in order.

@@ -189,7 +189,7 @@ class Searcher:
         bonuses = board._variant.declaration_bonuses(board._game, self._rule())
         for index, worker in enumerate(self._workers):
             signals = helpers if index else main
-            worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, network)
+            worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, network, board._variant.policy)
         return self._workers
 
 

@@ -7,6 +7,7 @@ from ..board import Board
 from ..core import Game, Network, TranspositionTable, Worker
 from ..core.constants import DRAWN, LOST, NO_SCORE, PROVEN, WON
 from ..searching.control import SearchControl
+from ..variant import get_variant
 from .played_game import PlayedGame, short_move
 
 MAX_PLIES = 400
@@ -27,6 +28,7 @@ def play_batch(order: Order, network: Network | None, control: SearchControl) ->
     """Return the games, or fewer if `control` was stopped."""
     dice = random.Random(f"{order.seed}/{order.batch}")
     worker, tt = Worker(), TranspositionTable(_HASH_MEGABYTES)
+    policy = get_variant(order.variant).policy
     worker.clear()
     tt.clear()
 
@@ -36,7 +38,7 @@ def play_batch(order: Order, network: Network | None, control: SearchControl) ->
         scores = [NO_SCORE] * len(moves)
         while not (ending := _ending(game, scores)):
             tt.begin_search()
-            worker.load(game, tt, control._signals, _NO_LIMIT, _NO_LIMIT, (0, 0), network)
+            worker.load(game, tt, control._signals, _NO_LIMIT, _NO_LIMIT, (0, 0), network, policy)
             move, score = worker.fixed_node_search(order.nodes)
             if control.is_stopped():
                 return None

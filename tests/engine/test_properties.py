@@ -7,7 +7,7 @@ import pytest
 
 from henka.engine import VARIANTS, Board, IllegalMoveError, Side
 from henka.engine.core import Game, Signals, TranspositionTable, Worker
-from henka.engine.core.constants import BARIO, CAPTURES, MORE10, QUIET_MOVES, SHOGI
+from henka.engine.core.constants import BARIO, CAPTURES, MORE10, PROMOTES, QUIET_MOVES, SHOGI
 from tests.cases import known_positions, random_game
 
 
@@ -79,11 +79,34 @@ def test_captures_and_quiet_moves_make_up_all_moves(variant):
         assert sorted(game.legal_moves(CAPTURES) + game.legal_moves(QUIET_MOVES)) == sorted(game.legal_moves())
 
 
+@pytest.mark.parametrize("variant", ["bario", "shogi"])
+def test_checks_and_promotions_are_generated_directly(variant):
+    checks = 0
+    for board in boards(variant, games=3):
+        game = board._game
+        # Once a side has no blank, every move resets, and the piece that lands is another.
+        if (found := game.checks_and_promotions()) is None or any(map(board.causes_reset, board.legal_moves)):
+            continue
+        promotions, direct, any_checks = set(), set(), set()
+        for move in game.legal_moves(QUIET_MOVES):
+            game.push(move)
+            checkers = game.checkers()
+            game.pop()
+            promotions |= {move} if move & PROMOTES else set()
+            any_checks |= {move} if checkers else set()
+            direct |= {move} if move & 255 in checkers else set()
+        assert len(set(found)) == len(found)
+        assert promotions <= set(found) <= promotions | any_checks, board.sfen()
+        assert direct <= set(found), board.sfen()
+        checks += len(set(found) - promotions)
+    assert checks > 500
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_the_search_is_offered_each_legal_move_once(variant):
     worker, table = Worker(), TranspositionTable(1)
     for board in boards(variant):
-        worker.load(board._game, table, Signals(), 1, 1, None, None)
+        worker.load(board._game, table, Signals(), 1, 1, None, None, board._variant.policy)
         assert sorted(worker.ordered_moves()) == sorted(board._game.legal_moves()), board.sfen()
 
 

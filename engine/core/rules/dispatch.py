@@ -5,7 +5,19 @@ Every test is positive, so a game that a function does not name gets the neutral
 
 from cython import address, bint, cfunc, int as i32, pointer, sizeof, struct, union, ushort as u16, void
 
-from henka.engine.core.constants import BARIO, CAPTURES, DEFINES, DRAWN, MORE10, NO_MOVE, ONGOING, SHOGI, SQUARES, WON
+from henka.engine.core.constants import (
+    BARIO,
+    CAPTURES,
+    DEFINES,
+    DRAWN,
+    MORE10,
+    NO_MOVE,
+    ONGOING,
+    QUIET_MOVES,
+    SHOGI,
+    SQUARES,
+    WON,
+)
 from henka.engine.core.native import Bitboard, Key, Move, memset, native, native_inline
 from henka.engine.core.native.memory import require
 from henka.engine.games.bario.core.evaluation import evaluate_bario
@@ -22,6 +34,7 @@ from henka.engine.games.more10.core.position import (
 )
 from henka.engine.games.shogi.core.attack_maps import AttackMaps, covered_squares, find_shogi_attack_maps
 from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD, prepare_bitboards
+from henka.engine.games.shogi.core.checks import generate_quiet_checks_and_promotions
 from henka.engine.games.shogi.core.correction_keys import find_shogi_correction_keys
 from henka.engine.games.shogi.core.endings import judge_shogi_cycle, may_declare_shogi
 from henka.engine.games.shogi.core.evaluation import evaluate_shogi, prepare_shogi_evaluation
@@ -35,9 +48,11 @@ from henka.engine.games.shogi.core.legality import (
 from henka.engine.games.shogi.core.loading import load_shogi
 from henka.engine.games.shogi.core.mate_in_one import mate_in_one
 from henka.engine.games.shogi.core.movegen import generate_onto, generate_shogi, prepare_move_writer
+from henka.engine.games.shogi.core.policy import Scene, prepare_policy, survey_scene
 from henka.engine.games.shogi.core.position import (
     ShogiPosition,
     end_shogi_turn,
+    likely_shogi_key,
     play_shogi,
     prepare_piece_sets,
     prepare_posts,
@@ -88,6 +103,7 @@ def prepare_games() -> void:
     prepare_posts()
     prepare_move_writer()
     prepare_shogi_evaluation()
+    prepare_policy()
     prepare_more10()
 
 
@@ -285,6 +301,21 @@ def generate_captures(position: pointer[Position], moves: pointer[Move], attacke
 
 
 @native_inline
+def generate_checks_and_promotions(
+    position: pointer[Position], moves: pointer[Move], squares: pointer[Bitboard]
+) -> i32:
+    """Write at least the quiet ones, given `find_check_squares`. Not for a mover who is in check or `may_reset`."""
+    if is_shogi(position):
+        return generate_quiet_checks_and_promotions(as_shogi(position), moves, squares)
+    return generate(position, moves, QUIET_MOVES)
+
+
+@native_inline
+def likely_key_after(position: pointer[Position], move: Move) -> Key:
+    return likely_shogi_key(as_shogi(position), move) if is_shogi(position) else 0
+
+
+@native_inline
 def find_mate_in_one(position: pointer[Position], maps: pointer[AttackMaps], scratch: pointer[Move]) -> Move:
     return mate_in_one(as_shogi(position), maps, scratch) if is_shogi(position) else NO_MOVE
 
@@ -332,6 +363,14 @@ def find_check_squares(position: pointer[Position], squares: pointer[Bitboard]) 
         find_shogi_check_squares(as_shogi(position), squares)
     else:
         memset(squares, 0, 16 * sizeof(Bitboard))
+
+
+@native_inline
+def survey(position: pointer[Position], scene: pointer[Scene], last: Move, previous: Move) -> bint:
+    """Fill in what the policy reads, and tell whether the game has one."""
+    if is_shogi(position):
+        survey_scene(as_shogi(position), scene, last, previous)
+    return is_shogi(position)
 
 
 @native_inline

@@ -20,13 +20,16 @@ from henka.engine.core.nnue.network import Network
 from .dispatch import (
     Position,
     checkers_of,
+    find_check_squares,
     generate,
+    generate_checks_and_promotions,
     held_counts,
     is_still_legal,
     key_of,
     load_position,
     material_verdict,
     may_declare,
+    may_reset,
     piece_on,
     play,
     see_at_least,
@@ -75,6 +78,15 @@ class Game:
     def legal_moves(self, wanted: i32 = ALL_MOVES) -> list[int]:
         moves = declare(Move[MAX_MOVES])
         return [moves[index] for index in range(generate(self.current(), moves, wanted))]
+
+    def checks_and_promotions(self) -> list[int] | None:
+        """Return the quiet moves that a futile node still searches, or None if this position is never one."""
+        if in_check(self.current()) or may_reset(self.current()):
+            return None
+        moves = declare(Move[MAX_MOVES])
+        squares = declare(Bitboard[16])
+        find_check_squares(self.current(), squares)
+        return [moves[index] for index in range(generate_checks_and_promotions(self.current(), moves, squares))]
 
     def is_legal(self, move: Move) -> bool:
         return bool(is_legal(self.current(), move))

@@ -8,7 +8,7 @@ from henka.engine.core.rules.dispatch import side_to_move
 from henka.engine.core.rules.position import captures_enemy
 
 from .correction import update_correction
-from .history import HistoryTables, update_history
+from .history import HistoryTables, update_history, update_quiet_history
 from .parameters import HISTORY_BONUS_LIMIT, HISTORY_BONUS_OFFSET, HISTORY_BONUS_PER_PLY
 from .state import Frame, SearchState
 
@@ -69,3 +69,11 @@ def update_correction_history(
     if bound & (LOWER_BOUND if score > frame.static_eval else UPPER_BOUND):
         error: i32 = (score - frame.static_eval) * depth
         update_correction(address(state.corrections), frame.correction_keys, side_to_move(frame.position), error)
+
+
+@native_inline
+def update_last_move_history(state: pointer[SearchState], ply: i32, bonus: i32) -> void:
+    """Credit the move that led to `ply`, if it was a quiet one."""
+    before: pointer[Frame] = state.frames + ply - 1
+    if ply and before.move and before.is_quiet:
+        update_quiet_history(address(before.picker.histories), before.move, bonus)

@@ -1,11 +1,10 @@
 """The move picker: hands out a position's moves best first, and generates each stage only when its turn comes."""
 
-from cython import address, bint, cast, declare, int as i32, pointer, struct, uchar as u8, void
+from cython import NULL, address, bint, declare, int as i32, pointer, schar as i8, short as i16, struct, void
 
 from henka.engine.core.constants import (
     FIRST_KILLER,
     GOOD_CAPTURES,
-    KIND_MASK,
     LIST_CAPTURES,
     LIST_QUIET_MOVES,
     MAX_MOVES,
@@ -22,22 +21,38 @@ from henka.engine.core.rules.dispatch import (
     find_check_squares,
     generate,
     generate_captures,
+    generate_checks_and_promotions,
     is_pointless,
     is_still_legal,
     material_gain,
     material_risked,
     see_at_least,
+    survey,
 )
-from henka.engine.core.rules.encoding import destination_of, landing_piece
 from henka.engine.core.rules.position import captures_enemy
+from henka.engine.games.shogi.core.checks import lands_on
+from henka.engine.games.shogi.core.policy import Scene, policy_of
 
 from .history import HistoryTables, capture_cell, quiet_history
-from .parameters import CAPTURE_GAIN_WEIGHT, CAPTURE_HISTORY_DIVISOR, CHECK_BONUS, GOOD_CAPTURE_LOSS, PROMOTION_BONUS
+from .parameters import (
+    CAPTURE_GAIN_WEIGHT,
+    CAPTURE_HISTORY_DIVISOR,
+    CHECK_BONUS,
+    GOOD_CAPTURE_LOSS,
+    POLICY_CENTRE,
+    POLICY_WEIGHT,
+    PROMOTION_BONUS,
+)
 
 # A rank is a move's score times 4096 plus 4095 less its index, so the largest rank also says where its move is.
 MovePicker = struct(
     attacked=Bitboard,  # at least the squares that the mover attacks
     histories=HistoryTables,
+    policy=pointer[i8],  # or NULL
+    last=Move,
+    previous=Move,
+    prior=i32,  # by how much the policy likes the move in hand better than a middling one
+    middling=i32,
     stage=i32,
     tt_move=Move,
     killers=Move[2],
@@ -47,12 +62,14 @@ MovePicker = struct(
     only_checks_and_promotions=bint,  # of the quiet moves
     moves=Move[MAX_MOVES],
     ranks=i32[MAX_MOVES],
+    priors=i16[MAX_MOVES],
 )
 
 
 @native_inline
 def start_picking(picker: pointer[MovePicker], tt_move: Move, skip_quiets: bint) -> void:
     picker.stage = TT_MOVE
+    picker.prior = 0
     picker.tt_move = tt_move
     picker.skip_quiets = skip_quiets
     picker.only_checks_and_promotions = False
@@ -60,8 +77,8 @@ def start_picking(picker: pointer[MovePicker], tt_move: Move, skip_quiets: bint)
 
 @native_inline
 def rank_of(score: i32, index: i32) -> i32:
-    """Scores stay within 100,000 of zero. A rank of 0 or less is out of the running."""
-    return (score + 100_000) * 4096 + 4095 - index
+    """Scores stay within 250,000 of zero. A rank of 0 or less is out of the running."""
+    return (score + 250_000) * 4096 + 4095 - index
 
 
 @native_inline
@@ -90,40 +107,31 @@ def list_captures(picker: pointer[MovePicker], position: pointer[Position]) -> v
         picker.ranks[index] = rank_of(score, index)
 
 
-@native_inline
-def lands_on(squares: pointer[Bitboard], move: Move) -> i32:
-    """Return 1 if a move ends on one of the squares given for its kind, else 0. A byte is read, to spare a branch."""
-    square: i32 = destination_of(move)
-    return cast(pointer[u8], squares + (landing_piece(move) & KIND_MASK))[square >> 3] >> (square & 7) & 1
-
-
-@native_inline
-def keep_checks_and_promotions(moves: pointer[Move], count: i32, check_squares: pointer[Bitboard]) -> i32:
-    """Return how many are kept."""
-    kept: i32 = 0
-    index: i32
-    for index in range(count):
-        move: Move = moves[index]
-        moves[kept] = move
-        kept += lands_on(check_squares, move) | (move & PROMOTES != 0)
-    return kept
-
-
 @native
 def list_quiet_moves(picker: pointer[MovePicker], position: pointer[Position]) -> void:
     histories: HistoryTables = picker.histories
-    check_squares = declare(Bitboard[16])
-    find_check_squares(position, check_squares)
+    policy: pointer[i8] = picker.policy
+    scene = declare(Scene)
+    find_check_squares(position, scene.checks)
     first: i32 = picker.captures
-    count: i32 = generate(position, picker.moves + first, QUIET_MOVES)
     if picker.only_checks_and_promotions:
-        count = keep_checks_and_promotions(picker.moves + first, count, check_squares)
+        count: i32 = generate_checks_and_promotions(position, picker.moves + first, scene.checks)
+    else:
+        count = generate(position, picker.moves + first, QUIET_MOVES)
     picker.count = first + count
+    has_policy: bint = policy != NULL and count > 1 and not picker.only_checks_and_promotions
+    has_policy = has_policy and survey(position, address(scene), picker.last, picker.previous)
+    best: i32 = -512
     index: i32
     for index in range(first, first + count):
         move: Move = picker.moves[index]
+        prior: i32 = max(-512, min(policy_of(policy, address(scene), move), 512)) if has_policy else 0
+        best = max(best, prior)
+        picker.priors[index] = prior
         score: i32 = quiet_history(address(histories), move) + PROMOTION_BONUS * (move & PROMOTES != 0)
-        picker.ranks[index] = rank_of(score + CHECK_BONUS * lands_on(check_squares, move), index)
+        score += POLICY_WEIGHT * prior + CHECK_BONUS * lands_on(scene.checks, move)
+        picker.ranks[index] = rank_of(score, index)
+    picker.middling = best - POLICY_CENTRE if has_policy else 0
 
 
 @native_inline
@@ -147,6 +155,7 @@ def next_listed(picker: pointer[MovePicker], first: i32, end: i32, tried: Move, 
             return NO_MOVE
         move: Move = picker.moves[index]
         if move != picker.tt_move and move != tried and move != also_tried:
+            picker.prior = picker.priors[index] - picker.middling if index >= picker.captures else 0
             return move
 
 

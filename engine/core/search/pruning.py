@@ -19,11 +19,16 @@ from henka.engine.core.rules.position import captures_enemy, push_position
 from .history import quiet_history
 from .movepick import MovePicker, next_move
 from .parameters import (
+    CAPTURE_FUTILITY_BASE,
     FUTILITY_BASE,
     FUTILITY_DEPTH,
     FUTILITY_PER_PLY,
+    FUTILITY_POLICY,
     HISTORY_PRUNING_PER_PLY,
+    HISTORY_PRUNING_POLICY,
     LATE_MOVE_BASE,
+    LATE_MOVE_IMPROVING,
+    LATE_MOVE_SCALE,
     NON_PROMOTION_DEPTH,
     NULL_MOVE_DEPTH,
     NULL_MOVE_DEPTH_DIVISOR,
@@ -41,6 +46,7 @@ from .parameters import (
     SEE_CAPTURE_PER_PLY,
     SEE_PRUNING_DEPTH,
     SEE_QUIET_PER_PLY_SQUARED,
+    TT_PROBCUT_MARGIN,
 )
 from .quiescence import qsearch
 from .reductions import Node, is_improving, reduced_depth
@@ -54,6 +60,7 @@ from .transposition import TTEntry, tt_store
 def null_move_search(state: pointer[SearchState], ply: i32, depth: i32, beta: i32) -> i32:
     frame: pointer[Frame] = state.frames + ply
     frame.move = NO_MOVE
+    frame.reduction = 0
     play_null_move(frame[1].position, frame.position)
     state.path.computed[ply + 1] = 0
     outer_null_index: i32 = state.last_null_index
@@ -114,6 +121,13 @@ def prune_node(state: pointer[SearchState], ply: i32, depth: i32, beta: i32, tt_
 
 
 @native_inline
+def tt_probcut(tt_entry: pointer[TTEntry], depth: i32, beta: i32) -> bint:
+    """Tell whether a shallower search has already put the score far above beta."""
+    is_far_ahead: bint = beta > -MAX_EVALUATION and beta + TT_PROBCUT_MARGIN <= tt_entry.score < MAX_EVALUATION
+    return is_far_ahead and tt_entry.bound & LOWER_BOUND != 0 and tt_entry.depth >= max(1, depth - PROBCUT_REDUCTION)
+
+
+@native_inline
 def futility_value(frame: pointer[Frame], remaining: i32) -> i32:
     """Return the most that a move which wins nothing is likely to score. In check, that is beyond any score."""
     return frame.static_eval + FUTILITY_BASE + FUTILITY_PER_PLY * remaining
@@ -124,6 +138,14 @@ def quiets_are_futile(frame: pointer[Frame], node: pointer[Node], alpha: i32) ->
     """Tell whether `should_prune` would skip every quiet move but checks and promotions."""
     remaining: i32 = reduced_depth(node)
     return remaining <= FUTILITY_DEPTH and futility_value(frame, remaining) <= alpha and not may_reset(frame.position)
+
+
+@native_inline
+def capture_is_futile(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: i32) -> bint:
+    value: i32 = (
+        futility_value(frame, reduced_depth(node)) + CAPTURE_FUTILITY_BASE + material_gain(frame.position, move)
+    )
+    return value <= alpha and node.depth <= FUTILITY_DEPTH and not resets(frame.position, move)
 
 
 @native_inline
@@ -138,10 +160,13 @@ def should_prune(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: 
     depth: i32 = node.depth
     if is_pointless(position, move):
         return depth < NON_PROMOTION_DEPTH
-    if node.seen >= (LATE_MOVE_BASE + depth * depth) * (2 if node.improving else 1):
+    sixteenths: i32 = LATE_MOVE_IMPROVING if node.improving else LATE_MOVE_SCALE
+    if 16 * node.seen >= (LATE_MOVE_BASE + depth * depth) * sixteenths:
         frame.picker.skip_quiets = True
-    if captures_enemy(position, move) or gives_check(position, move):
+    if gives_check(position, move):
         return loses_too_much(position, move, depth)
+    if captures_enemy(position, move):
+        return capture_is_futile(frame, node, move, alpha) or loses_too_much(position, move, depth)
     if resets(position, move):
         return node.failed_tiles > depth or loses_too_much(position, move, depth)
     remaining: i32 = reduced_depth(node)
@@ -149,8 +174,10 @@ def should_prune(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: 
         return False
     if node.failed_tiles > remaining:
         return True
-    if frame.static_eval != NO_SCORE and futility_value(frame, remaining) + material_gain(position, move) <= alpha:
+    promise: i32 = material_gain(position, move) + frame.picker.prior * FUTILITY_POLICY // 16
+    if frame.static_eval != NO_SCORE and futility_value(frame, remaining) + promise <= alpha:
         return True
-    if quiet_history(address(frame.picker.histories), move) < -HISTORY_PRUNING_PER_PLY * depth:
+    merit: i32 = quiet_history(address(frame.picker.histories), move) + frame.picker.prior * HISTORY_PRUNING_POLICY
+    if merit < -HISTORY_PRUNING_PER_PLY * depth:
         return True
     return not see_at_least(position, move, -SEE_QUIET_PER_PLY_SQUARED * remaining * remaining)

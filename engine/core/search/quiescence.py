@@ -18,7 +18,7 @@ from henka.engine.core.rules.encoding import destination_of
 from henka.engine.core.rules.position import captures_enemy, in_check
 
 from .movepick import MovePicker, next_move
-from .parameters import QSEARCH_FUTILITY, QSEARCH_RECAPTURES_ONLY_PLY
+from .parameters import QSEARCH_FUTILITY, QSEARCH_MOVES, QSEARCH_RECAPTURES_ONLY_PLY
 from .state import Frame, SearchState, begin_moves, make_move, tt_cutoff, tt_key, unmake_move, update_pv
 from .static_eval import mate_in_one_or_evaluate, tt_adjusted_eval
 from .terminal import terminal_score
@@ -26,7 +26,7 @@ from .transposition import TTEntry, tt_probe, tt_store
 
 
 @native_inline
-def is_futile_capture(state: pointer[SearchState], ply: i32, move: Move, depth: i32, alpha: i32) -> bint:
+def is_futile_capture(state: pointer[SearchState], ply: i32, move: Move, depth: i32, alpha: i32, tried: i32) -> bint:
     """Tell whether a capture, made while not in check, is too small or too late to look at."""
     frame: pointer[Frame] = state.frames + ply
     position: pointer[Position] = frame.position
@@ -34,9 +34,8 @@ def is_futile_capture(state: pointer[SearchState], ply: i32, move: Move, depth: 
         return False
     if depth <= -QSEARCH_RECAPTURES_ONLY_PLY:
         return True
-    return frame.static_eval + material_gain(position, move) + QSEARCH_FUTILITY <= alpha and not gives_check(
-        position, move
-    )
+    is_small: bint = frame.static_eval + material_gain(position, move) + QSEARCH_FUTILITY <= alpha
+    return (is_small or tried >= QSEARCH_MOVES) and not gives_check(position, move)
 
 
 @native
@@ -73,19 +72,21 @@ def qsearch(state: pointer[SearchState], ply: i32, depth: i32, alpha: i32, beta:
             tt_entry.move = NO_MOVE
 
     best_move: Move = NO_MOVE
+    tried: i32 = 0
     defined_on: i32 = NO_SQUARE
     picker: pointer[MovePicker] = begin_moves(state, ply, tt_entry.move, not is_in_check)
     while True:
         move: Move = next_move(picker, position)
         if not move or (picker.stage == BAD_CAPTURES and best > -PROVEN):
             break
-        if not is_in_check and is_futile_capture(state, ply, move, depth, alpha):
+        if not is_in_check and is_futile_capture(state, ply, move, depth, alpha, tried):
             continue
         if takes_tile(position, move) and best > -PROVEN:
             # One tile, the cheapest, stands for all the ways in which a blank can capture here.
             if destination_of(move) == defined_on:
                 continue
             defined_on = destination_of(move)
+        tried += 1
         make_move(state, ply, move)
         score = -qsearch(state, ply + 1, depth - 1, -beta, -alpha)
         unmake_move(state)

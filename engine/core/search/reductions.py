@@ -9,6 +9,7 @@ from henka.engine.core.rules.position import captures_enemy, in_check
 
 from .history import quiet_history
 from .parameters import (
+    CHECK_EXTENSION_DEPTH,
     CHECK_EXTENSION_MOVES,
     LMR_BASE,
     LMR_CAPTURE,
@@ -16,10 +17,14 @@ from .parameters import (
     LMR_FAILED_TILE,
     LMR_HISTORY,
     LMR_KILLER_OR_CHECK,
+    LMR_MANY_CUTOFFS,
     LMR_NOT_IMPROVING,
+    LMR_POLICY,
     LMR_PV_NODE,
     LMR_RESET,
     LMR_SCALE,
+    LMR_TT_CAPTURE,
+    LMR_TT_PV,
 )
 from .state import Frame, SearchState
 
@@ -28,6 +33,7 @@ Node = struct(
     ply=i32,
     depth=i32,
     pv_node=bint,
+    tt_pv=bint,
     cut_node=bint,
     improving=bint,
     tt_move=Move,
@@ -82,8 +88,15 @@ def late_move_reduction(state: pointer[SearchState], node: pointer[Node], move: 
         reduction -= LMR_CAPTURE
     else:
         reduction -= quiet_history(address(frame.picker.histories), move) * LMR_HISTORY // 128
+        reduction -= frame.picker.prior * LMR_POLICY
     if node.pv_node:
         reduction -= LMR_PV_NODE
+    if node.tt_pv:
+        reduction -= LMR_TT_PV
+    if node.tt_move and frame.is_quiet and captures_enemy(position, node.tt_move):
+        reduction += LMR_TT_CAPTURE
+    if frame[1].cutoffs > 3:
+        reduction += LMR_MANY_CUTOFFS
     if node.cut_node:
         reduction += LMR_CUT_NODE
     if not node.improving:
@@ -103,6 +116,8 @@ def extension(state: pointer[SearchState], node: pointer[Node], move: Move) -> i
     if move == node.tt_move and node.tt_extension:
         return node.tt_extension
     frame: pointer[Frame] = state.frames + node.ply
+    if node.depth < CHECK_EXTENSION_DEPTH:
+        return 0
     if node.tried > CHECK_EXTENSION_MOVES or node.ply >= 2 * state.root_depth or not in_check(frame[1].position):
         return 0
     return see_at_least(frame.position, move, 0)

@@ -1,6 +1,6 @@
 """Principal-variation search, for every game. A window wider than one marks a PV node."""
 
-from cython import address, bint, declare, int as i32, pointer
+from cython import address, bint, declare, int as i32, pointer, void
 
 from henka.engine.core.constants import (
     EXACT,
@@ -10,6 +10,7 @@ from henka.engine.core.constants import (
     MAX_EVALUATION,
     NO_MOVE,
     NO_SCORE,
+    ON_PV,
     PROVEN,
     UPPER_BOUND,
 )
@@ -20,13 +21,30 @@ from henka.engine.core.rules.position import in_check
 from .history_updates import (
     SearchedMoves,
     add_searched,
+    history_bonus,
     other_tiles_failed,
     update_correction_history,
     update_cutoff_histories,
+    update_last_move_history,
 )
 from .movepick import MovePicker, next_move
-from .parameters import INTERNAL_REDUCTION_DEPTH, SINGULAR_DEPTH, SINGULAR_MARGIN_PER_PLY, SINGULAR_TT_SLACK
-from .pruning import prune_node, quiets_are_futile, should_prune
+from .parameters import (
+    ALPHA_RAISE_REDUCTION,
+    DEEPER_MARGIN,
+    DOUBLE_EXTENSION_MARGIN,
+    EVALUATION_BONUS,
+    FAIL_LOW_BONUS,
+    HINDSIGHT_MARGIN,
+    HINDSIGHT_REDUCTION,
+    INTERNAL_REDUCTION_DEPTH,
+    NEGATIVE_EXTENSION,
+    SHALLOWER_MARGIN,
+    SINGULAR_DEPTH,
+    SINGULAR_MARGIN_PER_PLY,
+    SINGULAR_TT_SLACK,
+    TT_PROBCUT_MARGIN,
+)
+from .pruning import prune_node, quiets_are_futile, should_prune, tt_probcut
 from .quiescence import qsearch
 from .reductions import Node, extension, is_improving, late_move_reduction
 from .state import Frame, SearchState, begin_moves, make_move, tt_cutoff, tt_key, unmake_move, update_pv
@@ -68,6 +86,7 @@ def search(
     node.ply = ply
     node.depth = depth
     node.cut_node = cut_node
+    node.tt_pv = pv_node or tt_entry.was_pv
     node.tt_move = tt_entry.move if ply else state.root_move
     node.excluded = NO_MOVE
     node.tt_extension = 0
@@ -79,22 +98,41 @@ def search(
     if not in_check(frame.position):
         if mate_in_one_or_evaluate(state, ply, tt_entry.raw_eval):
             return MATE - ply - 1
+        if ply and tt_entry.depth < 0:
+            tt_store(state.tt, tt_key(state), ply, NO_MOVE, 0, frame.raw_eval, 0, 0)
+        if ply and state.frames[ply - 1].static_eval != NO_SCORE:
+            learn_from_last_move(state, address(node))
         if not pv_node and abs(beta) < MAX_EVALUATION:
-            score = prune_node(state, ply, depth, beta, address(tt_entry))
+            score = prune_node(state, ply, node.depth, beta, address(tt_entry))
             if score != NO_SCORE:
                 return score
+    if not pv_node and tt_probcut(address(tt_entry), depth, beta):
+        return beta + TT_PROBCUT_MARGIN
     if ply and depth >= INTERNAL_REDUCTION_DEPTH and not tt_entry.move:
         node.depth -= 1
     if may_be_singular(state, address(node), address(tt_entry)):
         singular_beta: i32 = tt_entry.score - SINGULAR_MARGIN_PER_PLY * depth
         score = singular_search(state, node, singular_beta)
         if score < singular_beta:
-            node.tt_extension = 1
+            node.tt_extension = 1 + (not pv_node and score < singular_beta - DOUBLE_EXTENSION_MARGIN)
         elif singular_beta >= beta:
             return singular_beta
         elif tt_entry.score >= beta or cut_node:
-            node.tt_extension = -1
+            node.tt_extension = -NEGATIVE_EXTENSION
     return search_moves(state, address(node), alpha, beta)
+
+
+@native_inline
+def learn_from_last_move(state: pointer[SearchState], node: pointer[Node]) -> void:
+    """By how the static evaluation has changed, credit the move that led here and reconsider its reduction."""
+    frame: pointer[Frame] = state.frames + node.ply
+    before: pointer[Frame] = frame - 1
+    their_gain: i32 = -frame.static_eval - before.static_eval
+    update_last_move_history(state, node.ply, max(-400, min(their_gain + 100, 400)) * EVALUATION_BONUS // 16)
+    if before.reduction >= HINDSIGHT_REDUCTION and their_gain > 0:
+        node.depth += 1
+    elif before.reduction and node.depth >= 2 and their_gain < -HINDSIGHT_MARGIN:
+        node.depth -= 1
 
 
 @native_inline
@@ -114,16 +152,22 @@ def singular_search(state: pointer[SearchState], node: Node, singular_beta: i32)
 
 
 @native_inline
-def search_child(state: pointer[SearchState], node: pointer[Node], move: Move, alpha: i32, beta: i32) -> i32:
+def search_child(state: pointer[SearchState], node: pointer[Node], move: Move, alpha: i32, beta: i32, best: i32) -> i32:
     child: i32 = node.ply + 1
     make_move(state, node.ply, move)
     remaining: i32 = node.depth - 1 + extension(state, node, move)
     score: i32 = INFINITE
     if node.tried or not node.pv_node:
         reduction: i32 = late_move_reduction(state, node, move)
+        state.frames[node.ply].reduction = reduction
         score = -search(state, child, remaining - reduction, -alpha - 1, -alpha, reduction > 0 or not node.cut_node)
+        state.frames[node.ply].reduction = 0
         if score > alpha and reduction:
-            score = -search(state, child, remaining, -alpha - 1, -alpha, not node.cut_node)
+            reduced: i32 = remaining - reduction
+            # A move that is far ahead is searched again more deeply, and one that only just is, less so.
+            remaining += (score > best + DEEPER_MARGIN + 4 * remaining) - (score < best + SHALLOWER_MARGIN)
+            if remaining > reduced:
+                score = -search(state, child, remaining, -alpha - 1, -alpha, not node.cut_node)
     if node.pv_node and score > alpha:
         score = -search(state, child, remaining, -beta, -alpha, False)
     unmake_move(state)
@@ -141,6 +185,7 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
     best_move: Move = NO_MOVE
     searched = declare(SearchedMoves)
     searched.count = 0
+    frame[2].cutoffs = 0
     frame[2].picker.killers[0] = NO_MOVE
     frame[2].picker.killers[1] = NO_MOVE
     picker: pointer[MovePicker] = begin_moves(state, ply, node.tt_move, False)
@@ -166,7 +211,7 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
         if may_prune and best > -MAX_EVALUATION and alpha < PROVEN and should_prune(frame, node, move, alpha):
             continue
         nodes: int64_t = state.nodes
-        score: i32 = search_child(state, node, move, alpha, beta)
+        score: i32 = search_child(state, node, move, alpha, beta, best)
         if state.aborted:
             return 0
         node.tried += 1
@@ -180,14 +225,20 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
                 state.root_score = score
                 state.best_move_nodes = state.nodes - nodes
             if score >= beta:
+                frame.cutoffs += 1
                 update_cutoff_histories(frame, move, node.depth, address(searched))
                 break
+            if may_prune and node.depth > 3 and abs(score) < MAX_EVALUATION:
+                node.depth -= ALPHA_RAISE_REDUCTION
         add_searched(address(searched), move)
     if ply and not node.excluded:
         bound: i32 = LOWER_BOUND if best >= beta else EXACT if best_move else UPPER_BOUND
         if state.path_verdicts != path_verdicts:
             bound = 0
-        tt_store(state.tt, tt_key(state), ply, best_move, best, frame.raw_eval, node.depth, bound)
+        if not best_move and may_prune:
+            update_last_move_history(state, ply, history_bonus(node.depth) * FAIL_LOW_BONUS // 128)
+        flags: i32 = bound | ON_PV * node.pv_node
+        tt_store(state.tt, tt_key(state), ply, best_move, best, frame.raw_eval, node.depth, flags)
         update_correction_history(state, ply, node.depth, best_move, best, bound)
     return best
 

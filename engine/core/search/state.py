@@ -1,15 +1,15 @@
 """What one search thread keeps, and how it steps through the tree."""
 
-from cython import address, bint, int as i32, pointer, short as i16, sizeof, struct, ushort as u16, void
+from cython import address, bint, int as i32, pointer, schar as i8, short as i16, sizeof, struct, ushort as u16, void
 
 from henka.engine.core.constants import LOWER_BOUND, MATE, MAX_MOVES, MAX_PLY, NO_MOVE, NO_SCORE, PROVEN, UPPER_BOUND
 from henka.engine.core.native import Key, Move, int64_t, memcpy, native, native_inline, prefetch, store_shared
 from henka.engine.core.native.stop_flag import StopFlag, should_stop
 from henka.engine.core.nnue.evaluation import Path
-from henka.engine.core.rules.dispatch import Position, final_occurrence, key_of, play
+from henka.engine.core.rules.dispatch import Position, final_occurrence, key_of, likely_key_after, play
 from henka.engine.core.rules.encoding import scramble
 from henka.engine.core.rules.key_history import KeyHistory, last_key, pop_key
-from henka.engine.core.rules.position import push_position
+from henka.engine.core.rules.position import captures_enemy, push_position
 from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD
 
 from .correction import CorrectionHistory
@@ -23,6 +23,9 @@ Frame = struct(
     static_eval=i32,  # with its correction; NO_SCORE in check
     correction_keys=u16[4],
     move=Move,  # the one being searched from here
+    is_quiet=bint,  # that move
+    reduction=i32,  # with which that move is being searched
+    cutoffs=i32,  # by the nodes of this ply, since their grandparent began
     pv_length=i32,
     pv=Move[MAX_PLY + 1],
     picker=MovePicker,
@@ -34,6 +37,7 @@ SearchState = struct(
     history=History,
     corrections=CorrectionHistory,
     keys=KeyHistory,
+    policy=pointer[i8],  # or NULL
     tt=pointer[TT],
     stop_flag=pointer[StopFlag],
     nodes=int64_t,
@@ -77,7 +81,10 @@ def tt_key(state: pointer[SearchState]) -> Key:
 def make_move(state: pointer[SearchState], ply: i32, move: Move) -> void:
     """Make a move from the position at `ply`. This is the one place that counts a node."""
     after: pointer[Position] = state.frames[ply + 1].position
+    prefetch(cluster_for(state.tt, likely_key_after(state.frames[ply].position, move) ^ state.salt))
     state.frames[ply].move = move
+    state.frames[ply].is_quiet = not captures_enemy(state.frames[ply].position, move)
+    state.frames[ply].reduction = 0
     play(after, state.frames[ply].position, move)
     state.path.computed[ply + 1] = 0
     prefetch(cluster_for(state.tt, key_of(after) ^ state.salt))
@@ -97,8 +104,11 @@ def begin_moves(state: pointer[SearchState], ply: i32, tt_move: Move, skip_quiet
     picker: pointer[MovePicker] = address(state.frames[ply].picker)
     history: pointer[History] = address(state.history)
     picker.histories.history = history
-    picker.histories.last = continuation_of(history, state.frames[ply - 1].move if ply >= 1 else NO_MOVE)
-    picker.histories.previous = continuation_of(history, state.frames[ply - 2].move if ply >= 2 else NO_MOVE)
+    picker.last = state.frames[ply - 1].move if ply >= 1 else NO_MOVE
+    picker.previous = state.frames[ply - 2].move if ply >= 2 else NO_MOVE
+    picker.histories.last = continuation_of(history, picker.last)
+    picker.histories.previous = continuation_of(history, picker.previous)
+    picker.policy = state.policy
     if state.frames[ply].static_eval == NO_SCORE:
         picker.attacked = WHOLE_BOARD
     start_picking(picker, tt_move, skip_quiets)

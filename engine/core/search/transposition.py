@@ -18,7 +18,7 @@ from cython import (
     void,
 )
 
-from henka.engine.core.constants import EXACT, INFINITE, MAX_HASH_MEGABYTES, NO_MOVE, NO_SCORE, PROVEN
+from henka.engine.core.constants import EXACT, INFINITE, MAX_HASH_MEGABYTES, MOVE_MASK, NO_MOVE, NO_SCORE, ON_PV, PROVEN
 from henka.engine.core.native import (
     Key,
     Move,
@@ -31,12 +31,12 @@ from henka.engine.core.native import (
 )
 from henka.engine.core.native.memory import require
 
-# `data` is move, score, depth, and age with bound. `check` is the key xor the data, so an entry that two threads
-# wrote at once matches no key; its low 16 bits hold the static evaluation instead.
+# `data` is the TT-PV flag, move, score, depth, and age with bound. `check` is the key xor the data, so an entry that
+# two threads wrote at once matches no key; its low 16 bits hold the static evaluation instead.
 TTSlot = struct(check=Key, data=Key)
 TTCluster = struct(slots=TTSlot[4])
 TT = struct(clusters=pointer[TTCluster], count=Key, age=i32)
-TTEntry = struct(move=Move, score=i32, raw_eval=i32, depth=i32, bound=i32)
+TTEntry = struct(move=Move, score=i32, raw_eval=i32, depth=i32, bound=i32, was_pv=bint)
 
 
 @native_inline
@@ -69,7 +69,8 @@ def tt_probe(tt: pointer[TT], key: Key, ply: i32, found: pointer[TTEntry]) -> vo
         data: Key = cluster.slots[index].data
         if slot_holds(check, data, key):
             score: i32 = cast(i16, data >> 16)
-            found.move = data >> 32
+            found.move = data >> 32 & MOVE_MASK
+            found.was_pv = data >> 63
             found.score = score - ply if score >= PROVEN else score + ply if score <= -PROVEN else score
             found.raw_eval = cast(i16, check)
             found.depth = slot_depth(data)
@@ -80,6 +81,7 @@ def tt_probe(tt: pointer[TT], key: Key, ply: i32, found: pointer[TTEntry]) -> vo
     found.raw_eval = NO_SCORE
     found.depth = -1
     found.bound = 0
+    found.was_pv = False
 
 
 @native_inline
@@ -95,6 +97,7 @@ def tt_store(
 ) -> void:
     cluster: pointer[TTCluster] = cluster_for(tt, key)
     victim: pointer[TTSlot] = cluster.slots
+    was_pv: Key = 0
     least_worth: i32 = INFINITE
     index: i32
     for index in range(4):
@@ -104,7 +107,8 @@ def tt_store(
                 return
             victim = cluster.slots + index
             if move == NO_MOVE:
-                move = data >> 32
+                move = data >> 32 & MOVE_MASK
+            was_pv = data >> 63
             break
         worth: i32 = slot_depth(data) - 4 * slot_staleness(tt, data) if data else -INFINITE
         if worth < least_worth:
@@ -112,7 +116,8 @@ def tt_store(
             victim = cluster.slots + index
     # A mate is stored as its distance from this position, not from the root.
     score = score + ply if score >= PROVEN else score - ply if score <= -PROVEN else score
-    data = cast(Key, move) << 32 | cast(Key, score & 0xFFFF) << 16 | depth << 8 | tt.age << 2 | bound
+    data = cast(Key, move) << 32 | cast(Key, score & 0xFFFF) << 16 | depth << 8 | tt.age << 2 | bound & EXACT
+    data |= (was_pv | (bound & ON_PV != 0)) << 63
     victim.data = data
     victim.check = (key ^ data) >> 16 << 16 | raw_eval & 0xFFFF
 

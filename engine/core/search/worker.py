@@ -1,6 +1,21 @@
 """One search thread as Python sees it. Python deepens the search; each depth runs here without the GIL."""
 
-from cython import NULL, address, bint, cast, cfunc, declare, int as i32, nogil, p_void, pointer, sizeof, void
+from cython import (
+    NULL,
+    address,
+    bint,
+    cast,
+    cfunc,
+    declare,
+    int as i32,
+    nogil,
+    p_char,
+    p_void,
+    pointer,
+    schar as i8,
+    sizeof,
+    void,
+)
 
 from henka.engine.core.constants import (
     INFINITE,
@@ -31,6 +46,7 @@ from henka.engine.core.nnue.network import Network
 from henka.engine.core.rules.game import Game
 from henka.engine.core.rules.key_history import KeyEntry
 from henka.engine.core.rules.position import in_check, is_legal
+from henka.engine.games.shogi.core.constants import POLICY_FEATURES
 
 from .movepick import MovePicker, next_move
 from .parameters import SELF_PLAY_WINDOW
@@ -50,6 +66,7 @@ class Worker:
     tt = declare(TranspositionTable)
     signals = declare(Signals)
     network = declare(Network)
+    policy = declare(bytes)
 
     def __cinit__(self) -> None:
         self.state = cast(pointer[SearchState], map_pages(sizeof(SearchState)))
@@ -87,15 +104,19 @@ class Worker:
         plies_left: i32,
         declaration_bonuses: tuple[int, int] | None,
         network: Network | None,
+        policy: bytes,
     ) -> None:
         """Prepare to search a game's last position. A table serves one kind of game; so does a worker.
 
-        Without `declaration_bonuses`, nobody may declare.
+        Without `declaration_bonuses`, nobody may declare. An empty `policy` is none.
         """
         state: pointer[SearchState] = self.state
         kind: i32 = game.current().game
         require(self.tt is None or state.frames[0].position.game == kind, "this worker serves another game")
         require(tt.claim(kind), "this table serves another game")
+        require(len(policy) in (0, POLICY_FEATURES), "wrong size of policy")
+        self.policy = policy
+        state.policy = cast(pointer[i8], cast(p_char, policy)) if len(policy) else NULL
         self.tt = tt
         self.signals = signals
         state.tt = address(tt.tt)

@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 225_590, "more10": 766_954, "shogi": 431_762}
+SIGNATURES = {"bario": 235_811, "more10": 766_548, "shogi": 330_404}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])

@@ -1,16 +1,23 @@
 """The legal moves that give check, in shogi and Bario Shogi, found without listing the others."""
 
-from cython import address, declare, int as i32, pointer
+from cython import address, cast, declare, int as i32, pointer, uchar as u8
 
-from henka.engine.core.constants import ALL_MOVES, KIND_MASK, NO_SQUARE, PROMOTED
+from henka.engine.core.constants import ALL_MOVES, KIND_MASK, NO_SQUARE, PROMOTED, PROMOTES
 from henka.engine.core.native import Bitboard, Move, lowest_square, native, native_inline
 from henka.engine.core.rules.encoding import count_of, destination_of, landing_piece, move_stem, piece_of
 
-from .bitboard import BETWEEN, SQUARE_BITS, WHOLE_BOARD, has_several
+from .bitboard import BETWEEN, SQUARE_BITS, WHOLE_BOARD, ZONES, has_several
 from .constants import BLANK, GOLD, LANCE, PAWN, TOKIN
 from .legality import check_answers, find_shogi_check_squares, pawn_drop_squares
 from .movegen import add_few, add_king_moves, add_pawn_moves, add_set_moves, generate_shogi
 from .position import DISTANT_POSTS, ShogiPosition, aiming_at, blanks_of, occupied_squares, play_shogi
+
+
+@native_inline
+def lands_on(squares: pointer[Bitboard], move: Move) -> i32:
+    """Return 1 if a move ends on one of the squares given for its kind, else 0. A byte is read, to spare a branch."""
+    square: i32 = destination_of(move)
+    return cast(pointer[u8], squares + (landing_piece(move) & KIND_MASK))[square >> 3] >> (square & 7) & 1
 
 
 @native_inline
@@ -66,7 +73,7 @@ def add_direct_checks(
     while candidate != end:
         move: Move = candidate[0]
         out[0] = move
-        out += squares[landing_piece(move) & KIND_MASK] & SQUARE_BITS[destination_of(move)] != 0
+        out += lands_on(squares, move)
         candidate += 1
     return out
 
@@ -119,4 +126,26 @@ def generate_checks(position: pointer[ShogiPosition], moves: pointer[Move]) -> i
     out: pointer[Move] = add_direct_checks(position, moves, position.sides[side] & ~discoverers, squares)
     if discoverers:
         out = add_discoverers_checks(position, out, discoverers)
+    return add_checking_drops(position, out, squares) - moves
+
+
+@native
+def generate_quiet_checks_and_promotions(
+    position: pointer[ShogiPosition], moves: pointer[Move], squares: pointer[Bitboard]
+) -> i32:
+    """Write the quiet moves that promote, or end on the checking `squares` of their kind. None may cause a reset."""
+    side: i32 = position.side
+    vacant: Bitboard = WHOLE_BOARD & ~occupied_squares(position)
+    in_zone: Bitboard = position.sides[side] & ZONES[side]
+    wanted = declare(Bitboard[16])
+    kind: i32
+    for kind in range(PAWN, BLANK):
+        wanted[kind] = squares[kind] & vacant
+        promoting: Bitboard = WHOLE_BOARD if position.sets[kind] & in_zone else ZONES[side]
+        wanted[kind + PROMOTED] = (squares[kind + PROMOTED] | promoting) & vacant
+    out: pointer[Move] = moves
+    index: i32
+    for index in range(add_moves_toward(position, moves, position.sides[side], wanted) - moves):
+        out[0] = moves[index]
+        out += lands_on(squares, out[0]) | (out[0] & PROMOTES != 0)
     return add_checking_drops(position, out, squares) - moves

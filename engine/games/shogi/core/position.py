@@ -241,6 +241,23 @@ def end_shogi_turn(position: pointer[ShogiPosition]) -> void:
     find_checks_and_pins(position)
 
 
+@native_inline
+def likely_shogi_key(position: pointer[ShogiPosition], move: Move) -> Key:
+    """Return the key after a move, unless it changes a pile. That is known well before the move has been made."""
+    origin: i32 = origin_of(move)
+    destination: i32 = destination_of(move)
+    piece: i32 = landing_piece(move)
+    board_key: Key = position.board_key ^ turn_key() ^ SQUARE_KEYS[piece][destination]
+    if origin == NO_SQUARE:
+        return board_key ^ (position.hands_key - HAND_KEYS[piece])
+    board_key ^= SQUARE_KEYS[position.board[origin]][origin]
+    captured: i32 = position.board[destination]
+    if not captured:
+        return board_key ^ position.hands_key
+    hands_key: Key = position.hands_key + HAND_KEYS[piece_of(position.side, BASE_KINDS[captured])]
+    return board_key ^ SQUARE_KEYS[captured][destination] ^ hands_key
+
+
 @native
 def play_shogi(after: pointer[ShogiPosition], before: pointer[ShogiPosition], move: Move) -> void:
     """Write to `after` what a legal move makes of `before`."""
