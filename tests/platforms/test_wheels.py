@@ -53,7 +53,7 @@ def test_the_arm_wheel_has_the_signatures(variant, arm_python):
 
 @slow
 def test_the_neon_kernels_give_the_formulas_numbers(arm_python, run_suite):
-    packages = tools_for_tests("aarch64-manylinux_2_28", OLDEST_PYTHON)
+    packages = tools_for_tests("aarch64-manylinux_2_28", OLDEST_PYTHON, without=["cshogi"])  # it has no such wheel
     run_suite([arm_python], "tests/engine/test_network.py", *LIGHT, program="", packages=packages)
 
 

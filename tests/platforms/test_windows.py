@@ -45,7 +45,7 @@ def run_in_wine(wine, run_suite, tmp_path):
 
 
 def run(wine, *command, text="", **variables):
-    how = {"env": wine.environment | variables, "timeout": PATIENCE, "encoding": "utf-8"}
+    how = {"env": wine.environment | variables, "timeout": PATIENCE, "encoding": "utf-8", "errors": "replace"}
     return subprocess.run(["wine", *command], input=text, capture_output=True, **how)
 
 
