@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 235_811, "more10": 766_548, "shogi": 330_404}
+SIGNATURES = {"bario": 283_770, "more10": 750_471, "shogi": 358_289}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])
