@@ -45,16 +45,15 @@ class Peer(NamedTuple):
 
 
 def perft_speed(engine: TimedEngine, position: str, depth: int) -> tuple[int, float]:
-    engine.send(position)
-    lines, seconds = engine.timed(f"go perft {depth}", "Nodes searched")
+    # No isready may come between the two, since it takes YaneuraOu back to the start.
+    lines, seconds = engine.timed(f"{position}\ngo perft {depth}", "Nodes searched")
     nodes = int(lines[-1].split(":")[1])
     return nodes, nodes / seconds
 
 
 def search_speed(engine: TimedEngine, position: str, milliseconds: int) -> float:
     """Use the engine's last report, whose node count and time belong together."""
-    engine.send(f"usinewgame\n{position}")
-    lines, _ = engine.timed(f"go movetime {milliseconds}", "bestmove")
+    lines, _ = engine.timed(f"usinewgame\n{position}\ngo movetime {milliseconds}", "bestmove")
     nodes, time = re.findall(r"nodes (\d+) .*?time (\d+)", "\n".join(lines))[-1]
     return 1000 * int(nodes) / int(time)
 
