@@ -18,7 +18,7 @@ from tools.dist.windows_zip import build_zip
 from tools.dist.wine import Wine
 
 BENCH_ROUNDS = 7
-LAUNCHES = 30
+LAUNCHES = 10
 
 
 def unpacked(archive: Path, folder: Path) -> Path:
@@ -57,8 +57,9 @@ def compare_compilers(scratch: Path) -> None:
 
 def milliseconds_to_usiok(wine: Wine, *command: str | Path) -> float:
     started = time.perf_counter()
-    pipe = subprocess.PIPE
-    with subprocess.Popen(["wine", *command], stdin=pipe, stdout=pipe, bufsize=0, env=wine.environment) as process:
+    # Under Wine, CPython does not start if a standard stream is a file.
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(["wine", *command], bufsize=0, env=wine.environment, **pipes) as process:
         assert process.stdin and process.stdout
         process.stdin.write(b"usi\n")
         with open(process.stdout.fileno(), "rb", closefd=False) as lines:
