@@ -101,6 +101,10 @@ def constants() -> dict[str, object]:
     for path in [CORE / "search" / "parameters.py", *paths]:
         module = ast.parse(path.read_text(encoding="utf-8"))
         module.body = [node for node in module.body if not (isinstance(node, ast.ImportFrom) and node.level)]
+        # The core is one unit, in which the later of two numbers would silently serve for both.
+        assigned = {target.id for node in module.body if isinstance(node, ast.Assign) for target in node.targets}
+        if taken := assigned & names.keys():
+            sys.exit(f"henka: {path} defines {', '.join(sorted(taken))} a second time")
         exec(compile(module, path, "exec"), names)
     if IS_TUNING_BUILD:
         make_tunable(names)

@@ -7,7 +7,7 @@ import zlib
 from typing import NamedTuple
 
 from .core import Network
-from .core.nnue.constants import FEATURES, MAX_WIDTH
+from .core.nnue.constants import FEATURES, FORMAT_1_FEATURES, MAX_WIDTH
 from .errors import InvalidNetworkError
 from .system import open_without_waiting
 from .variant import VARIANTS, get_variant
@@ -15,7 +15,7 @@ from .variant import VARIANTS, get_variant
 __all__: list[str] = []
 
 MAGIC = b"HENKANET"
-FORMAT = 1
+FORMAT = 2
 # The checksum covers all that follows it.
 _PREAMBLE = struct.Struct("<8sII")
 _SHAPE = struct.Struct("<12sI")
@@ -32,7 +32,17 @@ class LoadedNetwork(NamedTuple):
     """The whole file."""
 
     def numbers(self) -> bytes:
-        return self.packed[_PREAMBLE.size + _SHAPE.size :]
+        return _numbers_of(self.packed)
+
+
+def _numbers_of(packed: bytes) -> bytes:
+    """Format 1 lacks the last features. With weights of zero for them, it scores as it always has."""
+    numbers = packed[_PREAMBLE.size + _SHAPE.size :]
+    if _PREAMBLE.unpack_from(packed)[1] == FORMAT:
+        return numbers
+    row = 2 * min(_SHAPE.unpack_from(packed, _PREAMBLE.size)[1], MAX_WIDTH)
+    end = FORMAT_1_FEATURES * row
+    return b"".join((numbers[:end], bytes((FEATURES - FORMAT_1_FEATURES) * row), numbers[end:]))
 
 
 def network_variants() -> list[str]:
@@ -48,8 +58,8 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
     magic, version, checksum = _PREAMBLE.unpack(packed[: _PREAMBLE.size].ljust(_PREAMBLE.size))
     if magic != MAGIC:
         raise InvalidNetworkError(f"{name} is not a Henka network")
-    if version != FORMAT:
-        raise InvalidNetworkError(f"{name} has network format {version}, and this Henka reads format {FORMAT}")
+    if not 1 <= version <= FORMAT:
+        raise InvalidNetworkError(f"{name} has network format {version}, and this Henka reads formats up to {FORMAT}")
     content = memoryview(packed)[_PREAMBLE.size :]
     if len(content) < _SHAPE.size or zlib.crc32(content) != checksum:
         raise InvalidNetworkError(f"{name} is damaged: its checksum does not match")
@@ -58,7 +68,7 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
     if variant not in VARIANTS or not get_variant(variant).has_network:
         raise InvalidNetworkError(f"{name} is a network for an unknown game")
     try:
-        weights = Network(width, bytes(content[_SHAPE.size :]))
+        weights = Network(width, _numbers_of(packed))
     except (ValueError, OverflowError):
         raise InvalidNetworkError(f"{name} is damaged: its size does not fit its width") from None
     return LoadedNetwork(name, variant, f"{checksum:08x}", weights, width, packed)

@@ -4,8 +4,8 @@ python -m tools.policy games.bin --out engine/games/shogi/policy.bin
 """
 
 import argparse
+import random
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,10 +18,13 @@ from henka.engine.core import quiet_move_features, recorded_move
 from henka.engine.core.constants import NO_MOVE, PROVEN, QUIET_MOVES
 from henka.engine.games.shogi.core.constants import CLASS_FEATURES, FEATURES_PER_MOVE
 from henka.engine.training.game_file import GameReader
-from henka.engine.training.played_game import unpack_games
+from henka.engine.training.played_game import PlayedGame, unpack_games
 
-BATCH_SIZE = 512
-LEARNING_RATE = 0.02
+BATCH_SIZE = 1024
+# Choices are shuffled within this many games, which takes about 500 MB.
+SHARD_GAMES = 1000
+HELD_OUT_GAMES = 200
+LEARNING_RATE = 0.015
 OWN_DECAY = 0.1
 # Any move may be played in a position that is lost by more than this.
 HOPELESS = -3000
@@ -55,50 +58,52 @@ class Batch(NamedTuple):
         return (totals.log() - logits[self.played]).mean()
 
 
-def read_choices(paths: Sequence[Path]) -> Iterator[Choice]:
+def choices_in(variant: str, games: Sequence[PlayedGame]) -> Iterator[Choice]:
     """Yield each position in which a search chose a quiet move."""
-    for reader in map(GameReader, paths):
-        for played in (game for batch in reader.batches() for game in unpack_games(batch.packed)):
-            game = Board(reader.config.variant)._game
-            last = previous = NO_MOVE
-            for packed, score in zip(played.moves, played.scores, strict=True):
-                move, quiets = recorded_move(game, packed), game.legal_moves(QUIET_MOVES)
-                if HOPELESS < score < PROVEN and move in quiets:
-                    yield Choice(quiet_move_features(game, last, previous), len(quiets), quiets.index(move))
-                game.push(move)
-                last, previous = move, last
+    for played in games:
+        game, last = Board(variant)._game, NO_MOVE
+        for packed, score in zip(played.moves, played.scores, strict=True):
+            move, quiets = recorded_move(game, packed), game.legal_moves(QUIET_MOVES)
+            if HOPELESS < score < PROVEN and move in quiets:
+                yield Choice(quiet_move_features(game, last), len(quiets), quiets.index(move))
+            game.push(move)
+            last = move
 
 
-def fit(choices: list[Choice], epochs: int) -> Tensor:
+def fit(variant: str, games: list[PlayedGame]) -> Tensor:
     """A class of move has its own weights, plus those of its kind and of its manner, which help a rare one."""
     own, by_kind, by_manner = (
         torch.zeros(*shape, CLASS_FEATURES, requires_grad=True) for shape in ((4, 16), (1, 16), (4, 1))
     )
-    optimiser = torch.optim.AdamW([own, by_kind, by_manner], weight_decay=OWN_DECAY)
-    shuffled = [choices[index] for index in torch.randperm(len(choices), generator=torch.Generator().manual_seed(0))]
-    batches = [Batch.of(shuffled[first : first + BATCH_SIZE]) for first in range(0, len(shuffled), BATCH_SIZE)]
-    for step, batch in enumerate(batches * epochs):
-        optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - step / (epochs * len(batches)))
-        optimiser.zero_grad()
-        torch.autograd.backward(batch.loss((own + by_kind + by_manner).flatten()))
-        optimiser.step()
+    optimiser = torch.optim.AdamW([own, by_kind, by_manner], weight_decay=OWN_DECAY, fused=True)
+    for first in range(0, len(games), SHARD_GAMES):
+        shard = games[first : first + SHARD_GAMES]
+        choices = list(choices_in(variant, shard))
+        random.Random(first).shuffle(choices)
+        for place in range(0, len(choices), BATCH_SIZE):
+            done = (first + len(shard) * place / len(choices)) / len(games)
+            optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - done)
+            optimiser.zero_grad()
+            batch = Batch.of(choices[place : place + BATCH_SIZE])
+            torch.autograd.backward(batch.loss((own + by_kind + by_manner).flatten()))
+            optimiser.step()
     return (own + by_kind + by_manner).flatten().detach()
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("games", type=Path, nargs="+", help="files of `henka train selfplay`, all of one game")
+    parser.add_argument("games", type=Path, nargs="+", help="files of `henka train selfplay`, the best last")
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--epochs", type=int, default=2)
-    parser.add_argument("--choices", type=int, default=1_000_000, help="the most to read; each takes about 7 KB")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
-    choices = list(islice(read_choices(arguments.games), arguments.choices))
-    count = len(choices) * 19 // 20
-    weights = (SCALE * fit(choices[:count], arguments.epochs)).round().clamp(-127, 127)
+    readers = [GameReader(path) for path in arguments.games]
+    variant = readers[0].config.variant
+    games = [game for reader in readers for batch in reader.batches() for game in unpack_games(batch.packed)]
+    count = len(games) - min(HELD_OUT_GAMES, len(games) // 2)
+    weights = (SCALE * fit(variant, games[:count])).round().clamp(-127, 127)
     arguments.out.write_bytes(weights.to(torch.int8).numpy().tobytes())
-    held_out = Batch.of(choices[count:])
-    print(f"Learned from {count:,} choices. Held-out loss {held_out.loss(weights / SCALE):.3f} nats", end=", ")
+    held_out = Batch.of(list(choices_in(variant, games[count:])))
+    print(f"Learned from {count:,} games. Held-out loss {held_out.loss(weights / SCALE):.3f} nats", end=", ")
     print(f"against {held_out.loss(0 * weights):.3f} for a blind guess")
 
 

@@ -11,7 +11,7 @@ from henka.engine.training import Minibatch, Samples, empty_samples
 from henka.engine.training.game_file import Batch, GameFileError, GameReader
 
 # How much of a position's target comes from the next one's.
-TD_LAMBDA = 0.75
+TD_LAMBDA = 0.6
 SHARD_SAMPLES = 2_000_000
 _FEWEST = 1000
 _MOST_HELD_OUT = 50_000

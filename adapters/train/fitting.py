@@ -13,7 +13,7 @@ from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import replace_file
 from henka.adapters.common.progress import progress_display
 from henka.engine.network import LoadedNetwork, pack_network, unpack_network
-from henka.engine.training import Minibatch
+from henka.engine.training import RIVALS, Minibatch, Samples, comparisons
 
 from .config import TrainingConfig
 from .dataset import Dataset
@@ -23,13 +23,19 @@ from .self_play import name_of
 
 BATCH_SIZE = 2048
 LEARNING_RATE = 2e-3
+# At that rate, the noise of the steps would cost a trained network more than a million positions teach it.
+REFINING_RATE = 6e-4
+OWN_REFINING_RATE = 2e-4
 WARM_UP_STEPS = 50
 # A row's own weights decay much faster than those that it shares, so a rare row stays near its groups.
 OWN_DECAY = 6.0
 SHARED_DECAY = 0.05
 # How much of a target is the game's result. The rest is the search's score.
-RESULT_SHARE = 0.15
-CHECKPOINT_FORMAT = 1
+RESULT_SHARE = 0.05
+# The move played should also lead to a better score than other moves do. Its odds rise e-fold with this lead.
+RANKING_CENTIPAWNS = 100
+RANKING_WEIGHT = 0.004
+CHECKPOINT_FORMAT = 2
 CHECKPOINT_SECONDS = 20.0
 # Rounding moves a score by a few centipawns. Far more means that some weight does not fit 16 bits.
 LARGEST_MEAN_ROUNDING = 25.0
@@ -55,6 +61,14 @@ def _steps_for(samples: int) -> int:
     return max(1, samples // BATCH_SIZE)
 
 
+def _add_new_rows(state: dict[str, Any], model: Model) -> None:
+    """A checkpoint of format 1 lacks the last features and groups. They begin at zero, as do their moments."""
+    for place, name in enumerate(("own", "shared")):
+        moments = state["optimiser"]["state"][place]
+        for holder, key in ((state["model"], name), (moments, "exp_avg"), (moments, "exp_avg_sq")):
+            holder[key] = torch.nn.functional.pad(holder[key], (0, 0, 0, len(getattr(model, name)) - len(holder[key])))
+
+
 class _Trainer:
     def __init__(
         self, dataset: Dataset, config: TrainingConfig, parent: LoadedNetwork | None, checkpoint: Path
@@ -69,43 +83,54 @@ class _Trainer:
             {"params": [model.shared], "weight_decay": SHARED_DECAY},
             {"params": [model.bias, model.outputs, model.tempo], "weight_decay": 0.0},
         ]
+        self._rates = (OWN_REFINING_RATE, REFINING_RATE, REFINING_RATE) if parent else (LEARNING_RATE,) * len(groups)
         self._optimiser = torch.optim.AdamW(groups, fused=True)
         self._scale = _scale_of(dataset)
-        self._identity = [CHECKPOINT_FORMAT, dataset.checksum, name_of(parent), width, config.epochs, config.seed]
+        self._identity = [dataset.checksum, name_of(parent), width, config.epochs, config.seed]
 
     def loss(self, batch: Minibatch) -> torch.Tensor:
         _, td_targets, results = _labels(batch, self.model.own.device)
         targets = torch.lerp(torch.sigmoid(td_targets / self._scale), results, RESULT_SHARE)
         return (torch.sigmoid(self.model(batch) / self._scale) - targets).square().mean()
 
+    def ranking_loss(self, batch: Minibatch) -> torch.Tensor:
+        """The scores after a move are the opponent's."""
+        odds = -self.model(batch).view(-1, 1 + RIVALS) / RANKING_CENTIPAWNS
+        return (odds.logsumexp(1) - odds[:, 0]).mean()
+
+    def _learn(self, samples: Samples, indices: list[int], step: int) -> None:
+        loss = self.loss(Minibatch(samples, indices))
+        if compared := comparisons(self._dataset.variant, samples, indices[::2], step):
+            loss += RANKING_WEIGHT * self.ranking_loss(compared)
+        self._optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        self._optimiser.step()
+
     def train(self) -> None:
         steps = self._config.epochs * sum(map(_steps_for, self._dataset.shard_sizes))
         first = self._restore()
         saved_at = time.monotonic()
         with progress_display("Training", steps=20) as progress:
-            for step, batch in enumerate(self._batches(first), first):
-                for group in self._optimiser.param_groups:
-                    group["lr"] = LEARNING_RATE * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
-                self._optimiser.zero_grad()
-                torch.autograd.backward(self.loss(batch))
-                self._optimiser.step()
+            for step, (samples, indices) in enumerate(self._batches(first), first):
+                for group, rate in zip(self._optimiser.param_groups, self._rates, strict=True):
+                    group["lr"] = rate * min((step + 1) / WARM_UP_STEPS, 1 - step / steps)
+                self._learn(samples, indices, step)
                 if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                     self._save(step + 1)
                     saved_at = time.monotonic()
                 progress((step + 1) / steps)
         self.model.cpu()
 
-    def _batches(self, skipped: int) -> Iterator[Minibatch]:
+    def _batches(self, skipped: int) -> Iterator[tuple[Samples, list[int]]]:
         shards = list(enumerate(self._dataset.shard_sizes))
         for turn, (shard, size) in enumerate(shards * self._config.epochs):
             order = torch.randperm(size, generator=torch.Generator().manual_seed(self._config.seed + turn))
             for place in range(max(0, skipped), _steps_for(size)):
-                indices = order[place * BATCH_SIZE : (place + 1) * BATCH_SIZE].tolist()
-                yield Minibatch(self._dataset.shard(shard), indices)
+                yield self._dataset.shard(shard), order[place * BATCH_SIZE : (place + 1) * BATCH_SIZE].tolist()
             skipped -= _steps_for(size)
 
     def _save(self, step: int) -> None:
-        state = {"identity": self._identity, "step": step}
+        state = {"identity": [CHECKPOINT_FORMAT, *self._identity], "step": step}
         packed = io.BytesIO()
         torch.save(state | {"model": self.model.state_dict(), "optimiser": self._optimiser.state_dict()}, packed)
         replace_file(self._checkpoint, [packed.getvalue()])
@@ -116,11 +141,13 @@ class _Trainer:
             return 0
         try:
             state: dict[str, Any] = torch.load(self._checkpoint, map_location="cpu", weights_only=True)
-            identity, step = state["identity"], int(state["step"])
+            (version, *identity), step = state["identity"], int(state["step"])
         except Exception:  # PyTorch has many ways to refuse a file
             raise CommandError(f"{self._checkpoint} is damaged; delete it to train from the start") from None
-        if identity != self._identity:
+        if identity != self._identity or version not in (1, CHECKPOINT_FORMAT):
             raise UsageError(f"{self._checkpoint} comes from other games or settings; delete it to train afresh")
+        if version == 1:
+            _add_new_rows(state, self.model)
         self.model.load_state_dict(state["model"])
         self._optimiser.load_state_dict(state["optimiser"])
         say(f"Resuming after {step:,} steps")

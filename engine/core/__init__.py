@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .startup import is_tuning_build, tune_parameter
     from .training.choices import quiet_move_features
     from .training.minibatch import Minibatch
+    from .training.rivals import add_comparisons
     from .training.samples import Samples, recorded_move
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "TablebaseWorker",
     "TranspositionTable",
     "Worker",
+    "add_comparisons",
     "is_tuning_build",
     "quiet_move_features",
     "recorded_move",

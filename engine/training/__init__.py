@@ -1,20 +1,22 @@
 """Self-play, its file of games, and the samples that a trainer learns from. Private: `henka train` is the interface."""
 
 from ..board import Board
-from ..core import Minibatch, Samples
+from ..core import Minibatch, Samples, add_comparisons
 from ..core.constants import MAX_EVALUATION
-from ..core.nnue.constants import BIAS_FEATURE, FEATURES, MAX_WIDTH, SQUARED_UNIT, UNIT, WIDTH_STEP
+from ..core.nnue.constants import BIAS_FEATURE, FEATURES, MAX_WIDTH, RIVALS, SQUARED_UNIT, UNIT, WIDTH_STEP
 
 __all__ = [
     "BIAS_FEATURE",
     "FEATURES",
     "MAX_EVALUATION",
     "MAX_WIDTH",
+    "RIVALS",
     "SQUARED_UNIT",
     "UNIT",
     "WIDTH_STEP",
     "Minibatch",
     "Samples",
+    "comparisons",
     "empty_samples",
 ]
 
@@ -22,3 +24,10 @@ __all__ = [
 def empty_samples(variant: str, td_lambda: float) -> Samples:
     samples: Samples = Samples(Board(variant)._game, td_lambda)
     return samples
+
+
+def comparisons(variant: str, parents: Samples, indices: list[int], seed: int) -> Minibatch | None:
+    """Return the positions after the moves played, each followed by those after RIVALS that were not."""
+    children = empty_samples(variant, 0)
+    add_comparisons(children, parents, indices, seed)
+    return Minibatch(children, list(range(len(children)))) if len(children) else None

@@ -10,18 +10,24 @@ from itertools import product
 from ..core.constants import KIND_MASK, PIECES, SECOND_SIDE, SQUARES
 from ..core.nnue.constants import (
     BLANK_FEATURES,
+    CHECK_FEATURES,
     COUNT_FEATURES,
+    FORK_FEATURES,
     HAND_FEATURES,
     KING_OFFSETS,
+    LOOSE_FEATURES,
     MOST_BLANKS,
     MOST_IN_HAND,
     MOST_IN_PILE,
     MOST_MOVES,
     OFFSET_FEATURES,
     PILE_FEATURES,
+    PRESSURE_FEATURES,
     RING_FEATURES,
+    SIEGE_FEATURES,
     SQUARE_FEATURES,
     THREAT_FEATURES,
+    WEAKNESS_FEATURES,
 )
 from ..games.shogi.core.constants import GOLD, HORSE, TOKIN
 
@@ -51,6 +57,13 @@ def _counted_groups(first: int, lists: int, length: int, *, is_one_hot: bool) ->
         yield first + number * length + count, (first, number), count / 4 if is_one_hot else 1
 
 
+def _pattern_groups(first: int, lists: int) -> Iterator[Membership]:
+    for number, bits in product(range(lists), range(256)):
+        feature = first + 256 * number + bits
+        yield feature, (first, number, "size", bits.bit_count()), 1
+        yield from ((feature, (first, number, "bit", bit), 1) for bit in range(8) if bits >> bit & 1)
+
+
 def memberships() -> Iterator[Membership]:
     for piece in range(PIECES):
         if piece & KIND_MASK:
@@ -60,7 +73,15 @@ def memberships() -> Iterator[Membership]:
     yield from _counted_groups(BLANK_FEATURES, 2, MOST_BLANKS, is_one_hot=True)
     yield from _counted_groups(COUNT_FEATURES, 5, MOST_MOVES, is_one_hot=True)
     yield from _counted_groups(THREAT_FEATURES, 8, 16, is_one_hot=False)
-    for ring, squares in product(range(4), range(256)):
-        feature = RING_FEATURES + 256 * ring + squares
-        yield feature, ("ring size", ring, squares.bit_count()), 1
-        yield from ((feature, ("ring", ring, square), 1) for square in range(8) if squares >> square & 1)
+    yield from _pattern_groups(RING_FEATURES, 4)
+    # A checkpoint numbers the groups in this order, so new ones come last.
+    yield from _counted_groups(PRESSURE_FEATURES, 16, 16, is_one_hot=False)
+    yield from _counted_groups(LOOSE_FEATURES, 1, 16, is_one_hot=False)
+    for kind in range(16):
+        yield LOOSE_FEATURES + kind, ("loose", _like_gold(kind)), 1
+        for plight in range(16):
+            yield PRESSURE_FEATURES + 16 * plight + kind, ("pressed", _like_gold(kind), plight >> 2), 1
+    yield from _pattern_groups(SIEGE_FEATURES, 2)
+    yield from _pattern_groups(WEAKNESS_FEATURES, 1)
+    yield from _pattern_groups(CHECK_FEATURES, 2)
+    yield from _pattern_groups(FORK_FEATURES, 2)

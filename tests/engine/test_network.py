@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from henka.engine import Board, InvalidNetworkError, Limits, Searcher
+from henka.engine.core.nnue.constants import CHECK_FEATURES, FEATURES, FORK_FEATURES, LOOSE_FEATURES, SIEGE_FEATURES
 from henka.engine.network import load_network, network_variants, pack_network, shipped_path, unpack_network
 from tests.cases import DATA, known_positions, random_game
 from tests.driver import posix_only
@@ -73,7 +74,7 @@ def test_a_shipped_network_is_small_and_knows_a_won_game(variant):
 
 
 def test_the_score_follows_the_documented_formula():
-    numbers = [0] * ((11_385 + 2) * 64 + 1)
+    numbers = [0] * ((13_449 + 2) * 64 + 1)
     first_own_pawn_in_hand = 1 + 2592 + 7072
     numbers[1:3] = 512, 2000
     numbers[64 * first_own_pawn_in_hand : 64 * first_own_pawn_in_hand + 2] = 70, -256
@@ -87,9 +88,52 @@ def test_the_score_follows_the_documented_formula():
 def test_a_stored_network_of_format_1_keeps_its_meaning(variant):
     """Users' networks depend on every input's number. If this fails, the change needs a new format."""
     checksum, *scores = json.loads((DATA / "release-0.1.0" / "network-format-1.json").read_text())[variant]
+    network = unpack_network(with_content(random_network(variant, features=11_385)[16:]), "a stored network")
+    assert network.checksum == checksum
+    assert [[sfen, Board(variant, sfen)._game.evaluate(network.weights)] for sfen, _ in scores] == scores
+
+
+@pytest.mark.parametrize("variant", network_variants())
+def test_a_stored_network_of_format_2_keeps_its_meaning(variant):
+    checksum, *scores = json.loads((DATA / "network-format-2.json").read_text())[variant]
     network = unpack_network(random_network(variant), "a stored network")
     assert network.checksum == checksum
     assert [[sfen, Board(variant, sfen)._game.evaluate(network.weights)] for sfen, _ in scores] == scores
+
+
+def has_feature(position, feature):
+    """Tell whether the side to move has it. The other side, which is not to move, must lack it."""
+    numbers = bytearray(2 * ((FEATURES + 2) * 64 + 1))
+    numbers[2 * 64 * feature] = 1
+    return Board("shogi", position)._game.evaluate(unpack_network(pack_network("shogi", 64, numbers), "").weights) == 1
+
+
+@pytest.mark.parametrize(
+    ("position", "feature"),
+    [
+        # A knight dropped on 5e forks the golds.
+        ("k8/9/9/9/9/9/3G1G3/9/8K b n 1", FORK_FEATURES + 256 + 8),
+        # A pawn dropped on 5f attacks the gold, which takes it. With a lance behind, the pawn is safe.
+        ("k8/9/9/9/9/9/4G4/9/8K b p 1", FORK_FEATURES + 256 + 1),
+        ("k3l4/9/9/9/9/9/4G4/9/8K b p 1", FORK_FEATURES + 256 + 3),
+        # A bishop dropped on 5e gives check and attacks the rook.
+        ("1k7/9/9/9/9/9/6R2/9/K8 b b 1", FORK_FEATURES + 256 + 64),
+        ("1k7/9/9/9/9/9/6R2/9/K8 b b 1", CHECK_FEATURES + 256 + 32),
+        # A gold dropped beside the king needs support.
+        ("k8/9/9/9/9/9/9/9/4K4 b g 1", CHECK_FEATURES + 256),
+        ("k8/9/9/9/9/9/4p4/9/4K4 b g 1", CHECK_FEATURES + 256 + 128),
+        # Two silvers attack the square before the king twice.
+        ("k8/9/9/9/9/9/3s1s3/9/4K4 b - 1", SIEGE_FEATURES + 8),
+        ("k8/9/9/9/9/9/9/4S4/8K b - 1", LOOSE_FEATURES + 4),
+    ],
+)
+def test_a_network_sees_tactics(position, feature):
+    assert has_feature(position, feature)
+
+
+def test_a_piece_that_both_steps_and_slides_to_a_square_attacks_it_once():
+    assert not has_feature("k8/9/9/9/9/9/3+b5/9/4K4 b - 1", SIEGE_FEATURES + 8)
+    assert has_feature("k8/9/9/9/9/9/3+b1s3/9/4K4 b - 1", SIEGE_FEATURES + 8)
 
 
 def with_content(content):
@@ -104,10 +148,14 @@ BAD_FILES = {
     "cut in the header": (GOOD[:20], "is damaged: its checksum"),
     "longer": (GOOD + b"\n", "is damaged: its checksum"),
     "flipped": (GOOD[:5000] + bytes([GOOD[5000] ^ 1]) + GOOD[5001:], "is damaged: its checksum"),
-    "newer": (GOOD[:8] + struct.pack("<I", 2) + GOOD[12:], "has network format 2, and this Henka reads format 1"),
+    "newer": (
+        GOOD[:8] + struct.pack("<I", 3) + GOOD[12:],
+        "format 3, and this Henka reads formats up to 2",
+    ),
     "other game": (pack_network("chess", 64, GOOD[32:]), "is a network for an unknown game"),
     "wider": (pack_network("shogi", 128, GOOD[32:]), "its size does not fit its width"),
     "vast": (pack_network("shogi", 2**32 - 64, b""), "its size does not fit its width"),
+    "format 2 marked as 1": (with_content(GOOD[16:]), "its size does not fit its width"),
     "no shape": (with_content(b"shogi"), "is damaged"),
 }
 

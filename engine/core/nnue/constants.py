@@ -1,4 +1,4 @@
-"""The network's shape. features.py says what selects each feature, and a file's format fixes their numbers."""
+"""The network's shape. features.py and per_node.py select the features, and a file's format fixes their numbers."""
 
 from ..constants import PIECES, SQUARES
 
@@ -18,9 +18,16 @@ BLANK_FEATURES = PILE_FEATURES + 2 * 8 * MOST_IN_PILE
 RING_FEATURES = BLANK_FEATURES + 2 * MOST_BLANKS
 COUNT_FEATURES = RING_FEATURES + 4 * 256
 THREAT_FEATURES = COUNT_FEATURES + 5 * MOST_MOVES
-FEATURES = THREAT_FEATURES + 8 * 16
-# A position has fewer than 128 pieces, each with at most three features.
-MAX_ACTIVE_FEATURES = 3 * 128 + 16
+# Format 1 has none of the following.
+PRESSURE_FEATURES = FORMAT_1_FEATURES = THREAT_FEATURES + 8 * 16
+LOOSE_FEATURES = PRESSURE_FEATURES + 16 * 16
+SIEGE_FEATURES = LOOSE_FEATURES + 16
+WEAKNESS_FEATURES = SIEGE_FEATURES + 2 * 256
+CHECK_FEATURES = WEAKNESS_FEATURES + 256
+FORK_FEATURES = CHECK_FEATURES + 2 * 256
+FEATURES = FORK_FEATURES + 2 * 256
+# A position has fewer than 128 pieces, each with at most five features.
+MAX_ACTIVE_FEATURES = 5 * 128 + 32
 
 # A feature has a multiple of WIDTH_STEP weights. A hidden unit is fully on at UNIT, and its square at SQUARED_UNIT.
 WIDTH_STEP = 64
@@ -30,3 +37,6 @@ SQUARED_UNIT = 4096
 
 # In self-play, a lead of this many centipawns wins about 73% of the games.
 CHANCE_SCALE = 1200.0
+# The trainer compares a move with this many others, unless one side leads by more than DECISIVE_LEAD.
+RIVALS = 3
+DECISIVE_LEAD = 2000

@@ -1,4 +1,4 @@
-"""Which of a network's features a position has, as one side sees it.
+"""How one side sees a position, and which of a network's incremental features it has.
 
 A side sees the board with its own camp below and its own king on the right half, since the rules are the same in a
 mirror. Pieces and tallies are numbered with its own first.
@@ -6,31 +6,24 @@ mirror. Pieces and tallies are numbered with its own first.
 
 from cython import bint, cast, declare, int as i32, pointer, struct, uchar as u8, uint as u32, ushort as u16, void
 
-from henka.engine.core.constants import KIND_MASK, NO_SQUARE, SIDE_SHIFT, SQUARES
-from henka.engine.core.native import Bitboard, Key, count_squares, lowest_bit, lowest_square, native, native_inline
+from henka.engine.core.constants import NO_SQUARE, SIDE_SHIFT, SQUARES
+from henka.engine.core.native import Bitboard, Key, lowest_bit, native, native_inline
 from henka.engine.core.rules.encoding import Tally, count_of, one_of
-from henka.engine.games.shogi.core.attack_maps import AttackMaps
-from henka.engine.games.shogi.core.bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, ZONES, advance
-from henka.engine.games.shogi.core.constants import KING, PAWN
-from henka.engine.games.shogi.core.evaluation import GRID, SECOND_RINGS
-from henka.engine.games.shogi.core.position import ShogiPosition, blanks_of, occupied_squares
+from henka.engine.games.shogi.core.bitboard import EMPTY_BOARD_REACH
+from henka.engine.games.shogi.core.constants import KING
+from henka.engine.games.shogi.core.evaluation import GRID
+from henka.engine.games.shogi.core.position import ShogiPosition, occupied_squares
 
 from .constants import (
     BIAS_FEATURE,
-    BLANK_FEATURES,
-    COUNT_FEATURES,
     HAND_FEATURES,
     KING_OFFSETS,
     MAX_ACTIVE_FEATURES,
-    MOST_BLANKS,
     MOST_IN_HAND,
     MOST_IN_PILE,
-    MOST_MOVES,
     OFFSET_FEATURES,
     PILE_FEATURES,
-    RING_FEATURES,
     SQUARE_FEATURES,
-    THREAT_FEATURES,
 )
 
 FeatureList = struct(count=i32, indices=u16[MAX_ACTIVE_FEATURES])
@@ -138,46 +131,3 @@ def ring_bits(squares: Bitboard, king: i32, view: i32) -> i32:
     """Return which of a king's neighbours are among `squares`, as eight bits."""
     window: u32 = cast(u32, (squares & EMPTY_BOARD_REACH[KING][king]) << 10 >> king)
     return SEEN_RINGS[view][window & 7 | window >> 6 & 56 | window >> 12 & 448]
-
-
-@native_inline
-def list_per_node_features(
-    features: pointer[FeatureList],
-    position: pointer[ShogiPosition],
-    maps: pointer[AttackMaps],
-    side: i32,
-) -> void:
-    """List the features that any move may change: the king's safety, mobility, threats and the way to a reset."""
-    king: i32 = position.kings[side]
-    view: i32 = VIEWPOINTS[side][king].view
-    own: Bitboard = position.sides[side]
-    attacked: Bitboard = maps.attacked[side ^ 1] | EMPTY_BOARD_REACH[KING][position.kings[side ^ 1]]
-    defended: Bitboard = maps.attacked[side]
-    besieged: i32 = ring_bits(attacked, king, view)
-    unguarded: i32 = ring_bits(~defended, king, view)
-    passable: i32 = ring_bits(~own, king, view)
-    add_feature(features, RING_FEATURES + besieged)
-    add_feature(features, RING_FEATURES + 256 + (besieged & unguarded))
-    add_feature(features, RING_FEATURES + 512 + (passable & ~besieged))
-    add_feature(features, RING_FEATURES + 768 + (passable & unguarded))
-
-    index: i32
-    for index in range(3):
-        add_feature(features, COUNT_FEATURES + index * MOST_MOVES + min(maps.moves[side][index], MOST_MOVES - 1))
-    defended |= EMPTY_BOARD_REACH[KING][king]
-    add_feature(features, COUNT_FEATURES + 3 * MOST_MOVES + count_squares(SECOND_RINGS[king] & attacked))
-    add_feature(features, COUNT_FEATURES + 4 * MOST_MOVES + count_squares(ZONES[side ^ 1] & ~defended & ~own))
-    if position.is_bario:
-        add_feature(features, BLANK_FEATURES + min(count_squares(blanks_of(position, side)), MOST_BLANKS - 1))
-        add_feature(
-            features, BLANK_FEATURES + MOST_BLANKS + min(count_squares(blanks_of(position, side ^ 1)), MOST_BLANKS - 1)
-        )
-
-    victims: Bitboard = own & attacked & ~SQUARE_BITS[king]
-    before_pawns: Bitboard = advance(side ^ 1, position.sets[PAWN] & position.sides[side ^ 1])
-    while victims:
-        square: i32 = lowest_square(victims)
-        victims &= victims - 1
-        plight: i32 = 4 * (position.side == side) + 2 * (SQUARE_BITS[square] & before_pawns != 0)
-        plight += SQUARE_BITS[square] & defended != 0
-        add_feature(features, THREAT_FEATURES + 16 * plight + (position.board[square] & KIND_MASK))

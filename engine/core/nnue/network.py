@@ -44,9 +44,9 @@ from .features import (
     add_piece_features,
     hand_feature,
     list_incremental_features,
-    list_per_node_features,
     pile_feature,
 )
+from .per_node import list_per_node_features
 
 # `rows` has each feature's weights, or is NULL for no network. `outputs` has the weights of the mover's hidden units,
 # then those of the other side's.

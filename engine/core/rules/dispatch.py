@@ -48,7 +48,6 @@ from henka.engine.games.shogi.core.legality import (
 from henka.engine.games.shogi.core.loading import load_shogi
 from henka.engine.games.shogi.core.mate_in_one import mate_in_one
 from henka.engine.games.shogi.core.movegen import generate_onto, generate_shogi, prepare_move_writer
-from henka.engine.games.shogi.core.policy import Scene, prepare_policy, survey_scene
 from henka.engine.games.shogi.core.position import (
     ShogiPosition,
     end_shogi_turn,
@@ -57,6 +56,7 @@ from henka.engine.games.shogi.core.position import (
     prepare_piece_sets,
     prepare_posts,
 )
+from henka.engine.games.shogi.core.scene import Scene, prepare_scenes, survey_scene
 from henka.engine.games.shogi.core.see import capture_swing, declines_promotion, shogi_gain, shogi_see_at_least
 
 from .encoding import Tally, destination_of, landing_piece
@@ -103,7 +103,7 @@ def prepare_games() -> void:
     prepare_posts()
     prepare_move_writer()
     prepare_shogi_evaluation()
-    prepare_policy()
+    prepare_scenes()
     prepare_more10()
 
 
@@ -366,10 +366,10 @@ def find_check_squares(position: pointer[Position], squares: pointer[Bitboard]) 
 
 
 @native_inline
-def survey(position: pointer[Position], scene: pointer[Scene], last: Move, previous: Move) -> bint:
+def survey(position: pointer[Position], scene: pointer[Scene], last: Move) -> bint:
     """Fill in what the policy reads, and tell whether the game has one."""
     if is_shogi(position):
-        survey_scene(as_shogi(position), scene, last, previous)
+        survey_scene(as_shogi(position), scene, last)
     return is_shogi(position)
 
 

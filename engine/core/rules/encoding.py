@@ -50,6 +50,13 @@ def count_of(tally: Tally, kind: i32) -> i32:
     return (tally >> (8 * (kind - 1))) & 255
 
 
+@native_inline
+def kinds_in(tally: Tally) -> i32:
+    """Return the kinds that a tally has, each as bit `kind`. The product gathers the top bit of every byte."""
+    tops: Tally = tally + cast(Tally, 0x7F7F7F7F7F7F7F7F) & cast(Tally, 0x8080808080808080)
+    return tops * cast(Tally, 0x0002040810204081) >> 56 << 1
+
+
 @native
 def scramble(seed: Key) -> Key:
     """Map a number to a well-mixed one, with SplitMix64's constants."""

@@ -8,6 +8,8 @@ from henka.engine.core.rules.dispatch import Position, piece_on
 from henka.engine.core.rules.encoding import destination_of, landing_piece, origin_of
 from henka.engine.core.rules.position import captures_enemy
 
+from .parameters import LAST_HISTORY_WEIGHT, PATH_HISTORY_WEIGHT, PIECE_HISTORY_WEIGHT, PREVIOUS_HISTORY_WEIGHT
+
 # How quiet moves have fared after one earlier move, by piece and destination.
 ContinuationHistory = struct(scores=i16[SQUARES][PIECES])
 
@@ -20,7 +22,9 @@ History = struct(
 
 # The tables that apply at one node. It follows the `last` move, and the mover's own `previous` one.
 HistoryTables = struct(
-    history=pointer[History], last=pointer[ContinuationHistory], previous=pointer[ContinuationHistory]
+    history=pointer[History],
+    last=pointer[ContinuationHistory],
+    previous=pointer[ContinuationHistory],
 )
 
 
@@ -60,8 +64,10 @@ def capture_cell(history: pointer[History], position: pointer[Position], move: M
 
 @native_inline
 def quiet_history(histories: pointer[HistoryTables], move: Move) -> i32:
-    score: i32 = piece_cell(histories.history, move)[0] + path_cell(histories.history, move)[0]
-    return score + continuation_cell(histories.last, move)[0] + continuation_cell(histories.previous, move)[0]
+    score: i32 = PIECE_HISTORY_WEIGHT * piece_cell(histories.history, move)[0]
+    score += PATH_HISTORY_WEIGHT * path_cell(histories.history, move)[0]
+    score += LAST_HISTORY_WEIGHT * continuation_cell(histories.last, move)[0]
+    return (score + PREVIOUS_HISTORY_WEIGHT * continuation_cell(histories.previous, move)[0]) >> 4
 
 
 @native

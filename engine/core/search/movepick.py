@@ -31,7 +31,8 @@ from henka.engine.core.rules.dispatch import (
 )
 from henka.engine.core.rules.position import captures_enemy
 from henka.engine.games.shogi.core.checks import lands_on
-from henka.engine.games.shogi.core.policy import Scene, policy_of
+from henka.engine.games.shogi.core.policy import policy_of
+from henka.engine.games.shogi.core.scene import Scene
 
 from .history import HistoryTables, capture_cell, quiet_history
 from .parameters import (
@@ -50,7 +51,6 @@ MovePicker = struct(
     histories=HistoryTables,
     policy=pointer[i8],  # or NULL
     last=Move,
-    previous=Move,
     prior=i32,  # by how much the policy likes the move in hand better than a middling one
     middling=i32,
     stage=i32,
@@ -120,7 +120,7 @@ def list_quiet_moves(picker: pointer[MovePicker], position: pointer[Position]) -
         count = generate(position, picker.moves + first, QUIET_MOVES)
     picker.count = first + count
     has_policy: bint = policy != NULL and count > 1 and not picker.only_checks_and_promotions
-    has_policy = has_policy and survey(position, address(scene), picker.last, picker.previous)
+    has_policy = has_policy and survey(position, address(scene), picker.last)
     best: i32 = -512
     index: i32
     for index in range(first, first + count):

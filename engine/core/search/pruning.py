@@ -20,6 +20,7 @@ from .history import quiet_history
 from .movepick import MovePicker, next_move
 from .parameters import (
     CAPTURE_FUTILITY_BASE,
+    CHECK_FUTILITY,
     FUTILITY_BASE,
     FUTILITY_DEPTH,
     FUTILITY_PER_PLY,
@@ -44,7 +45,9 @@ from .parameters import (
     REVERSE_FUTILITY_IMPROVING,
     REVERSE_FUTILITY_PER_PLY,
     SEE_CAPTURE_PER_PLY,
+    SEE_CHECK_PER_PLY,
     SEE_PRUNING_DEPTH,
+    SEE_QUIET_BASE,
     SEE_QUIET_PER_PLY_SQUARED,
     TT_PROBCUT_MARGIN,
 )
@@ -100,7 +103,7 @@ def prune_node(state: pointer[SearchState], ply: i32, depth: i32, beta: i32, tt_
     """Try reverse futility pruning, razoring, a null move and ProbCut. Return a score, or NO_SCORE to search on."""
     estimate: i32 = tt_adjusted_eval(state.frames[ply].static_eval, tt_entry)
     margin: i32 = REVERSE_FUTILITY_PER_PLY * depth - (REVERSE_FUTILITY_IMPROVING if is_improving(state, ply) else 0)
-    if depth <= REVERSE_FUTILITY_DEPTH and estimate - margin >= beta:
+    if depth <= REVERSE_FUTILITY_DEPTH and estimate - max(0, margin) >= beta:
         return (estimate + beta) // 2
     score: i32
     if estimate + RAZORING_BASE + RAZORING_PER_PLY_SQUARED * depth * depth < beta:
@@ -149,6 +152,13 @@ def capture_is_futile(frame: pointer[Frame], node: pointer[Node], move: Move, al
 
 
 @native_inline
+def check_is_futile(frame: pointer[Frame], move: Move, depth: i32, alpha: i32) -> bint:
+    if futility_value(frame, 0) + CHECK_FUTILITY * depth <= alpha:
+        return True
+    return not see_at_least(frame.position, move, -SEE_CHECK_PER_PLY * depth)
+
+
+@native_inline
 def loses_too_much(position: pointer[Position], move: Move, depth: i32) -> bint:
     return depth <= SEE_PRUNING_DEPTH and not see_at_least(position, move, -SEE_CAPTURE_PER_PLY * depth)
 
@@ -164,7 +174,9 @@ def should_prune(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: 
     if 16 * node.seen >= (LATE_MOVE_BASE + depth * depth) * sixteenths:
         frame.picker.skip_quiets = True
     if gives_check(position, move):
-        return loses_too_much(position, move, depth)
+        if captures_enemy(position, move):
+            return loses_too_much(position, move, depth)
+        return depth <= SEE_PRUNING_DEPTH and check_is_futile(frame, move, depth, alpha)
     if captures_enemy(position, move):
         return capture_is_futile(frame, node, move, alpha) or loses_too_much(position, move, depth)
     if resets(position, move):
@@ -180,4 +192,4 @@ def should_prune(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: 
     merit: i32 = quiet_history(address(frame.picker.histories), move) + frame.picker.prior * HISTORY_PRUNING_POLICY
     if merit < -HISTORY_PRUNING_PER_PLY * depth:
         return True
-    return not see_at_least(position, move, -SEE_QUIET_PER_PLY_SQUARED * remaining * remaining)
+    return not see_at_least(position, move, -SEE_QUIET_BASE - SEE_QUIET_PER_PLY_SQUARED * remaining * remaining)

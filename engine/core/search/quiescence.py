@@ -6,6 +6,7 @@ from henka.engine.core.constants import (
     BAD_CAPTURES,
     LOWER_BOUND,
     MATE,
+    MAX_EVALUATION,
     NO_MOVE,
     NO_SCORE,
     NO_SQUARE,
@@ -13,12 +14,26 @@ from henka.engine.core.constants import (
     UPPER_BOUND,
 )
 from henka.engine.core.native import Move, native, native_inline
-from henka.engine.core.rules.dispatch import Position, allows_pruning, gives_check, material_gain, takes_tile
+from henka.engine.core.rules.dispatch import (
+    Position,
+    allows_pruning,
+    gives_check,
+    material_gain,
+    see_at_least,
+    takes_tile,
+)
 from henka.engine.core.rules.encoding import destination_of
 from henka.engine.core.rules.position import captures_enemy, in_check
 
 from .movepick import MovePicker, next_move
-from .parameters import QSEARCH_FUTILITY, QSEARCH_MOVES, QSEARCH_RECAPTURES_ONLY_PLY
+from .parameters import (
+    GOOD_CAPTURE_LOSS,
+    QSEARCH_FUTILITY,
+    QSEARCH_MOVES,
+    QSEARCH_RECAPTURES_ONLY_PLY,
+    QSEARCH_SEE_MARGIN,
+    STAND_PAT_SHARE,
+)
 from .state import Frame, SearchState, begin_moves, make_move, tt_cutoff, tt_key, unmake_move, update_pv
 from .static_eval import mate_in_one_or_evaluate, tt_adjusted_eval
 from .terminal import terminal_score
@@ -34,8 +49,12 @@ def is_futile_capture(state: pointer[SearchState], ply: i32, move: Move, depth: 
         return False
     if depth <= -QSEARCH_RECAPTURES_ONLY_PLY:
         return True
-    is_small: bint = frame.static_eval + material_gain(position, move) + QSEARCH_FUTILITY <= alpha
-    return (is_small or tried >= QSEARCH_MOVES) and not gives_check(position, move)
+    if gives_check(position, move):
+        return False
+    if tried >= QSEARCH_MOVES or frame.static_eval + material_gain(position, move) + QSEARCH_FUTILITY <= alpha:
+        return True
+    wanted: i32 = alpha - frame.static_eval - QSEARCH_SEE_MARGIN
+    return wanted > -GOOD_CAPTURE_LOSS and not see_at_least(position, move, wanted)
 
 
 @native
@@ -66,7 +85,7 @@ def qsearch(state: pointer[SearchState], ply: i32, depth: i32, alpha: i32, beta:
         if best >= beta:
             if tt_entry.raw_eval == NO_SCORE:
                 tt_store(state.tt, tt_key(state), ply, NO_MOVE, best, frame.raw_eval, 0, 0)
-            return best
+            return best if beta < -MAX_EVALUATION else beta + (best - beta) * STAND_PAT_SHARE // 64
         alpha = max(alpha, best)
         if tt_entry.move and not captures_enemy(position, tt_entry.move):
             tt_entry.move = NO_MOVE

@@ -11,12 +11,17 @@ from .history import quiet_history
 from .parameters import (
     CHECK_EXTENSION_DEPTH,
     CHECK_EXTENSION_MOVES,
+    GOOD_CAPTURE_LOSS,
     LMR_BASE,
     LMR_CAPTURE,
+    LMR_CHECK,
     LMR_CUT_NODE,
+    LMR_DEFICIT,
     LMR_FAILED_TILE,
+    LMR_GOOD_CAPTURE,
     LMR_HISTORY,
-    LMR_KILLER_OR_CHECK,
+    LMR_KILLER,
+    LMR_LOSING,
     LMR_MANY_CUTOFFS,
     LMR_NOT_IMPROVING,
     LMR_POLICY,
@@ -77,18 +82,22 @@ def reduced_depth(node: pointer[Node]) -> i32:
 
 
 @native_inline
-def late_move_reduction(state: pointer[SearchState], node: pointer[Node], move: Move) -> i32:
+def late_move_reduction(state: pointer[SearchState], node: pointer[Node], move: Move, alpha: i32) -> i32:
     """Return how many plies to take off a move that has just been made."""
     frame: pointer[Frame] = state.frames + node.ply
     position: pointer[Position] = frame.position
-    if node.depth < 2 or not node.tried or frame.picker.stage <= GOOD_CAPTURES or not allows_pruning(position):
+    if node.depth < 2 or not node.tried or not allows_pruning(position):
         return 0
     reduction: i32 = base_reduction(node.depth, node.tried)
     if captures_enemy(position, move):
-        reduction -= LMR_CAPTURE
+        reduction -= LMR_GOOD_CAPTURE if frame.picker.stage <= GOOD_CAPTURES else LMR_CAPTURE
     else:
         reduction -= quiet_history(address(frame.picker.histories), move) * LMR_HISTORY // 128
         reduction -= frame.picker.prior * LMR_POLICY
+        reduction -= LMR_KILLER * (frame.picker.stage <= LIST_QUIET_MOVES)
+        reduction += 0 if see_at_least(position, move, -GOOD_CAPTURE_LOSS) else LMR_LOSING
+    if frame.static_eval != NO_SCORE:
+        reduction += max(-300, min(alpha - frame.static_eval, 600)) * LMR_DEFICIT // 16
     if node.pv_node:
         reduction -= LMR_PV_NODE
     if node.tt_pv:
@@ -105,8 +114,8 @@ def late_move_reduction(state: pointer[SearchState], node: pointer[Node], move: 
         reduction += LMR_FAILED_TILE
     elif resets(position, move):
         reduction -= LMR_RESET
-    if frame.picker.stage <= LIST_QUIET_MOVES or in_check(frame[1].position):
-        reduction -= LMR_KILLER_OR_CHECK
+    if in_check(frame[1].position):
+        reduction -= LMR_CHECK
     return max(0, min(reduction // 1024, node.depth - 2))
 
 

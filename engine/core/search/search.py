@@ -26,13 +26,14 @@ from .history_updates import (
     update_correction_history,
     update_cutoff_histories,
     update_last_move_history,
+    update_tt_move_history,
 )
 from .movepick import MovePicker, next_move
 from .parameters import (
-    ALPHA_RAISE_REDUCTION,
     DEEPER_MARGIN,
     DOUBLE_EXTENSION_MARGIN,
     EVALUATION_BONUS,
+    FAIL_HIGH_WEIGHT,
     FAIL_LOW_BONUS,
     HINDSIGHT_MARGIN,
     HINDSIGHT_REDUCTION,
@@ -80,6 +81,8 @@ def search(
     tt_entry = declare(TTEntry)
     tt_probe(state.tt, tt_key(state), ply, address(tt_entry))
     if not pv_node and tt_cutoff(state, address(tt_entry), depth, beta):
+        if tt_entry.score >= beta:
+            update_tt_move_history(state, ply, tt_entry.move, depth)
         return tt_entry.score
 
     node = declare(Node)
@@ -158,7 +161,7 @@ def search_child(state: pointer[SearchState], node: pointer[Node], move: Move, a
     remaining: i32 = node.depth - 1 + extension(state, node, move)
     score: i32 = INFINITE
     if node.tried or not node.pv_node:
-        reduction: i32 = late_move_reduction(state, node, move)
+        reduction: i32 = late_move_reduction(state, node, move, alpha)
         state.frames[node.ply].reduction = reduction
         score = -search(state, child, remaining - reduction, -alpha - 1, -alpha, reduction > 0 or not node.cut_node)
         state.frames[node.ply].reduction = 0
@@ -228,10 +231,11 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
                 frame.cutoffs += 1
                 update_cutoff_histories(frame, move, node.depth, address(searched))
                 break
-            if may_prune and node.depth > 3 and abs(score) < MAX_EVALUATION:
-                node.depth -= ALPHA_RAISE_REDUCTION
         add_searched(address(searched), move)
     if ply and not node.excluded:
+        # The shallower a search, the less its lead over beta is to be trusted.
+        if may_prune and -MAX_EVALUATION < beta <= best < MAX_EVALUATION:
+            best = beta + (best - beta) * 16 * node.depth // (16 * node.depth + FAIL_HIGH_WEIGHT)
         bound: i32 = LOWER_BOUND if best >= beta else EXACT if best_move else UPPER_BOUND
         if state.path_verdicts != path_verdicts:
             bound = 0

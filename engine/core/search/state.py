@@ -13,7 +13,7 @@ from henka.engine.core.rules.position import captures_enemy, push_position
 from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD
 
 from .correction import CorrectionHistory
-from .history import History, continuation_of
+from .history import History, HistoryTables, continuation_of
 from .movepick import MovePicker, start_picking
 from .transposition import TT, TTEntry, cluster_for
 
@@ -21,7 +21,7 @@ Frame = struct(
     position=pointer[Position],  # on the path
     raw_eval=i32,  # as the transposition table keeps it
     static_eval=i32,  # with its correction; NO_SCORE in check
-    correction_keys=u16[4],
+    correction_keys=u16[5],
     move=Move,  # the one being searched from here
     is_quiet=bint,  # that move
     reduction=i32,  # with which that move is being searched
@@ -100,14 +100,22 @@ def unmake_move(state: pointer[SearchState]) -> void:
 
 
 @native_inline
+def move_before(state: pointer[SearchState], ply: i32, plies: i32) -> Move:
+    return state.frames[ply - plies].move if ply >= plies else NO_MOVE
+
+
+@native_inline
+def find_histories(state: pointer[SearchState], ply: i32, histories: pointer[HistoryTables]) -> void:
+    histories.history = address(state.history)
+    histories.last = continuation_of(histories.history, move_before(state, ply, 1))
+    histories.previous = continuation_of(histories.history, move_before(state, ply, 2))
+
+
+@native_inline
 def begin_moves(state: pointer[SearchState], ply: i32, tt_move: Move, skip_quiets: bint) -> pointer[MovePicker]:
     picker: pointer[MovePicker] = address(state.frames[ply].picker)
-    history: pointer[History] = address(state.history)
-    picker.histories.history = history
-    picker.last = state.frames[ply - 1].move if ply >= 1 else NO_MOVE
-    picker.previous = state.frames[ply - 2].move if ply >= 2 else NO_MOVE
-    picker.histories.last = continuation_of(history, picker.last)
-    picker.histories.previous = continuation_of(history, picker.previous)
+    find_histories(state, ply, address(picker.histories))
+    picker.last = move_before(state, ply, 1)
     picker.policy = state.policy
     if state.frames[ply].static_eval == NO_SCORE:
         picker.attacked = WHOLE_BOARD

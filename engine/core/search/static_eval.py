@@ -15,8 +15,9 @@ from henka.engine.core.rules.dispatch import (
 from henka.engine.games.shogi.core.attack_maps import AttackMaps
 from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD
 
-from .correction import correction_for
-from .state import Frame, SearchState
+from .correction import continuation_key, correction_for
+from .parameters import TEMPO
+from .state import Frame, SearchState, move_before
 from .transposition import TTEntry
 
 
@@ -41,8 +42,9 @@ def mate_in_one_or_evaluate(state: pointer[SearchState], ply: i32, tt_eval: i32)
         frame.raw_eval = evaluate_with_maps(address(state.path), ply, address(maps))
     frame.static_eval = frame.raw_eval
     if find_correction_keys(position, frame.correction_keys):
+        frame.correction_keys[4] = continuation_key(move_before(state, ply, 1), move_before(state, ply, 2))
         correction: i32 = correction_for(address(state.corrections), frame.correction_keys, side_to_move(position))
-        frame.static_eval = bounded_evaluation(frame.raw_eval + correction)
+        frame.static_eval = bounded_evaluation(frame.raw_eval + correction + TEMPO)
     return False
 
 

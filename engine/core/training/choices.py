@@ -1,27 +1,33 @@
 """The choices that the policy learns from: a position's quiet moves, with their features."""
 
-from cython import address, cast, declare, int as i32, p_char, sizeof
+from cython import address, cast, declare, int as i32, p_char, size_t, sizeof
 
 from henka.engine.core.constants import MAX_MOVES, QUIET_MOVES, SQUARES
 from henka.engine.core.native import Move
 from henka.engine.core.native.memory import require
 from henka.engine.core.rules.dispatch import find_check_squares, generate, has_network, survey
+from henka.engine.core.rules.encoding import destination_of
 from henka.engine.core.rules.game import Game
 from henka.engine.games.shogi.core.constants import FEATURES_PER_MOVE
-from henka.engine.games.shogi.core.policy import Scene, list_move_features
+from henka.engine.games.shogi.core.policy import first_feature, list_move_features
+from henka.engine.games.shogi.core.scene import Scene
 
 
-def quiet_move_features(game: Game, last: Move, previous: Move) -> bytes:
+def quiet_move_features(game: Game, last: Move) -> bytes:
     """Return the features of each move of `legal_moves(QUIET_MOVES)`, in 32 bits each."""
     require(has_network(game.current()), "this game has no policy")
-    require(last & 255 < SQUARES and previous & 255 < SQUARES, "no such move")
+    require(destination_of(last) < SQUARES, "no such move")
     scene = declare(Scene)
     moves = declare(Move[MAX_MOVES])
     features = declare(i32[FEATURES_PER_MOVE * MAX_MOVES])
     find_check_squares(game.current(), scene.checks)
-    survey(game.current(), address(scene), last, previous)
+    survey(game.current(), address(scene), last)
     count: i32 = generate(game.current(), moves, QUIET_MOVES)
+    listed = declare(size_t[FEATURES_PER_MOVE])
     index: i32
+    place: i32
     for index in range(count):
-        list_move_features(address(scene), moves[index], features + FEATURES_PER_MOVE * index)
+        list_move_features(address(scene), moves[index], listed)
+        for place in range(FEATURES_PER_MOVE):
+            features[FEATURES_PER_MOVE * index + place] = first_feature(moves[index]) + listed[place]
     return cast(p_char, features)[: count * FEATURES_PER_MOVE * sizeof(i32)]

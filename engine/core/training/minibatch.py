@@ -23,8 +23,9 @@ from henka.engine.core.native import add_floats, free, int64_t, native, native_c
 from henka.engine.core.native.memory import buffer_address, require, resized
 from henka.engine.core.nnue.constants import FEATURES, MAX_WIDTH, WIDTH_STEP
 from henka.engine.core.nnue.evaluation import bounded_evaluation
-from henka.engine.core.nnue.features import FeatureList, list_incremental_features, list_per_node_features
+from henka.engine.core.nnue.features import FeatureList, list_incremental_features
 from henka.engine.core.nnue.network import Accumulator, Network, Weights, network_score, refresh_accumulator
+from henka.engine.core.nnue.per_node import list_per_node_features
 from henka.engine.games.shogi.core.attack_maps import AttackMaps, find_shogi_attack_maps
 from henka.engine.games.shogi.core.position import ShogiPosition
 

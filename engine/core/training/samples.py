@@ -41,10 +41,11 @@ from henka.engine.games.shogi.core.constants import KING
 from henka.engine.games.shogi.core.movegen import generate_shogi
 from henka.engine.games.shogi.core.position import ShogiPosition, lend_blanks, play_shogi, toggle_piece
 
-# `score`, `td_target` and `half_points` are the mover's.
+# `move` was played there. `score`, `td_target` and `half_points` are the mover's.
 Sample = struct(
     hands=Tally[2],
     piles=Tally[2],
+    move=Move,
     score=i16,
     td_target=i16,
     half_points=u8,
@@ -142,10 +143,7 @@ class Samples:
     def add_games(self, packed: bytes) -> None:
         """Add games in the layout of `training/played_game.py`. Raise ValueError unless they are whole and legal."""
         left: size_t = len(packed)
-        if self.count + left // 4 > self.capacity:
-            capacity: size_t = 2 * self.capacity + left // 4
-            self.kept = cast(pointer[Sample], resized(self.kept, capacity * sizeof(Sample)))
-            self.capacity = capacity
+        self.make_room(left // 4)
         game: pointer[u8] = packed
         while left:
             size: size_t = 4 + 4 * read_short(game, 0) if left >= 4 else 4
@@ -168,14 +166,30 @@ class Samples:
                 return False
             score: i32 = cast(i16, read_short(numbers, plies + ply))
             if abs(score) <= MAX_EVALUATION and not position.checkers and not position.board[move & 255]:
-                sample: pointer[Sample] = self.kept + self.count
-                self.count += 1
-                memcpy(sample.hands, position.hands, sizeof(sample.hands))
-                memcpy(sample.piles, position.piles, sizeof(sample.piles))
-                memcpy(sample.board, position.board, SQUARES)
-                sample.side = position.side
+                sample: pointer[Sample] = self.keep(position)
+                sample.move = move
                 sample.score = score
                 sample.td_target = td_targets[ply]
                 sample.half_points = 2 - half_points if position.side else half_points
             play_shogi(positions + (ply + 1) % 2, position, move)
         return True
+
+    @cfunc
+    def make_room(self, more: size_t) -> bint:
+        if self.count + more > self.capacity:
+            capacity: size_t = 2 * self.capacity + more
+            self.kept = cast(pointer[Sample], resized(self.kept, capacity * sizeof(Sample)))
+            self.capacity = capacity
+        return True
+
+    @native
+    def keep(self, position: pointer[ShogiPosition]) -> pointer[Sample]:
+        """Add a sample without labels. The caller has made room."""
+        sample: pointer[Sample] = self.kept + self.count
+        self.count += 1
+        memset(sample, 0, sizeof(Sample))
+        memcpy(sample.hands, position.hands, sizeof(sample.hands))
+        memcpy(sample.piles, position.piles, sizeof(sample.piles))
+        memcpy(sample.board, position.board, SQUARES)
+        sample.side = position.side
+        return sample

@@ -13,6 +13,7 @@ from henka.engine.training import Minibatch, empty_samples
 from henka.engine.training.game_file import GameReader
 from tests.adapters.support import line_count, wait_until
 from tests.adapters.train.support import QUICK, run, start
+from tests.networks import random_network
 
 pytestmark = pytest.mark.heavy
 
@@ -124,6 +125,21 @@ def test_a_network_begins_as_its_parent(fitting, model, games):
     parent = shipped_network("shogi")
     child = model.Model(parent.width, model.Quantised.of(parent.width, parent.numbers()))
     assert fitting.checked_file(child, "shogi", Dataset([games]).held_out)[0] == parent.packed
+
+
+def test_a_joined_network_blends_its_two(fitting, model, games):
+    join = importlib.import_module("tools.join_networks").join
+    batch, one = Dataset([games]).held_out, unpack_network(random_network("shogi"), "one")
+    other = unpack_network(random_network("bario", largest=80, largest_output=200), "other")
+    joined = unpack_network(join(one, other), "joined")
+
+    def hidden_part(network):
+        weights = model.Quantised.of(network.width, network.numbers())
+        return weights.scores(batch) - weights._replace(outputs=0 * weights.outputs).scores(batch)
+
+    assert (joined.variant, joined.width) == ("shogi", 128)
+    blend = 0.75 * hidden_part(one) + 0.25 * hidden_part(other)
+    assert (hidden_part(joined) - blend).abs().mean() < 0.05 * blend.abs().mean()
 
 
 def test_the_check_notices_an_engine_that_disagrees(fitting, model, games, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 283_770, "more10": 750_471, "shogi": 358_289}
+SIGNATURES = {"bario": 301_759, "more10": 742_294, "shogi": 418_042}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])

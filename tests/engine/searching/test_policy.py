@@ -10,7 +10,7 @@ from tests.cases import known_positions, random_game
 
 
 def features(board):
-    numbers = array("i", quiet_move_features(board._game, NO_MOVE, NO_MOVE)).tolist()
+    numbers = array("i", quiet_move_features(board._game, NO_MOVE)).tolist()
     assert len(numbers) == FEATURES_PER_MOVE * len(board._game.legal_moves(QUIET_MOVES))
     return sorted(numbers[first : first + FEATURES_PER_MOVE] for first in range(0, len(numbers), FEATURES_PER_MOVE))
 

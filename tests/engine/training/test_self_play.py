@@ -1,5 +1,6 @@
 import random
 import struct
+from collections import Counter
 from types import SimpleNamespace
 
 import pytest
@@ -8,7 +9,7 @@ from henka.engine import Board, Limits, SearchControl, Searcher
 from henka.engine.core import Worker
 from henka.engine.core.constants import MAX_EVALUATION, NO_SCORE
 from henka.engine.network import network_variants, shipped_network, unpack_network
-from henka.engine.training import Minibatch, Samples
+from henka.engine.training import RIVALS, Minibatch, Samples, comparisons
 from henka.engine.training.game_file import Batch, DatagenConfig, GameFileError, GameReader, batch_block, header
 from henka.engine.training.played_game import PlayedGame, short_move, unpack_games
 from henka.engine.training.self_play import Order, play_batch
@@ -70,6 +71,36 @@ def test_samples_are_the_quiet_positions_as_the_engine_sees_them(variant):
     scores, _, results = labels(samples)
     evaluations = Minibatch(samples, list(range(len(samples)))).engine_scores(network)
     assert list(zip(evaluations, scores, results, strict=True)) == expected
+
+
+@pytest.mark.parametrize("variant", network_variants())
+def test_a_move_is_compared_with_other_calm_moves_of_its_position(variant):
+    network = unpack_network(random_network(variant, largest=200), "a test's network").weights
+
+    def calm_scores(board):
+        for move in board.legal_moves:
+            if not board.is_capture(move) and board._game.see_at_least(move._code, 0):
+                board.push(move)
+                if not board.is_check():
+                    yield move, board._game.evaluate(network)
+                board.pop()
+
+    samples, (game,) = Samples(Board(variant)._game, 0), quick_games(variant, games=1)
+    samples.add_games(game.pack())
+    index = compared = 0
+    for board, move, score in replay(variant, game):
+        if abs(score) <= MAX_EVALUATION and not board.is_check() and not board.is_capture(move):
+            batch, scores = comparisons(variant, samples, [index], 7), dict(calm_scores(board))
+            index += 1
+            assert bool(batch) == (move in scores and len(scores) > RIVALS and abs(score) <= 2000)
+            if batch:
+                played, *rivals = batch.engine_scores(network)
+                assert played == scores.pop(move) and len(rivals) == RIVALS
+                assert Counter(rivals) <= Counter(scores.values())
+                compared += 1
+    assert compared > 10
+    with pytest.raises(ValueError, match="no such sample"):
+        comparisons(variant, samples, [len(samples)], 7)
 
 
 def test_the_result_is_that_of_the_side_that_proved_a_win():
