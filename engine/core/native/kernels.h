@@ -14,27 +14,33 @@
 #define VECTOR_BYTES 16
 #endif
 
-/* A tile of 64 numbers stays in registers while the rows pass by. */
-#define TILE_VECTORS (128 / VECTOR_BYTES)
-#define EACH_OF_TILE _Pragma("GCC unroll 8") for (int part = 0; part < TILE_VECTORS; part++)
+/* A tile of up to eight vectors stays in registers while the rows pass by. */
+#define EACH_OF_TILE(vectors) _Pragma("GCC unroll 8") for (int part = 0; part < (vectors); part++)
 typedef uint16_t Shorts __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias));
+
+KERNEL void accumulate_tile(int vectors, short *out, const short *start, const short *rows, int width,
+                            const unsigned short *added, int additions, const unsigned short *removed, int removals) {
+    Shorts tile[8];
+    EACH_OF_TILE(vectors) tile[part] = ((const Shorts *)start)[part];
+    for (int index = 0; index < additions; index++) {
+        const Shorts *row = (const Shorts *)(rows + (size_t)added[index] * width);
+        EACH_OF_TILE(vectors) tile[part] += row[part];
+    }
+    for (int index = 0; index < removals; index++) {
+        const Shorts *row = (const Shorts *)(rows + (size_t)removed[index] * width);
+        EACH_OF_TILE(vectors) tile[part] -= row[part];
+    }
+    EACH_OF_TILE(vectors)((Shorts *)out)[part] = tile[part];
+}
 
 /* out = start + the rows that `added` numbers - those that `removed` numbers. `width` is a multiple of 64. */
 KERNEL void accumulate(short *out, const short *start, const short *rows, int width, const unsigned short *added,
-                     int additions, const unsigned short *removed, int removals) {
-    for (int first = 0; first < width; first += 64) {
-        Shorts tile[TILE_VECTORS];
-        EACH_OF_TILE tile[part] = ((const Shorts *)(start + first))[part];
-        for (int index = 0; index < additions; index++) {
-            const Shorts *row = (const Shorts *)(rows + (size_t)added[index] * width + first);
-            EACH_OF_TILE tile[part] += row[part];
-        }
-        for (int index = 0; index < removals; index++) {
-            const Shorts *row = (const Shorts *)(rows + (size_t)removed[index] * width + first);
-            EACH_OF_TILE tile[part] -= row[part];
-        }
-        EACH_OF_TILE((Shorts *)(out + first))[part] = tile[part];
-    }
+                       int additions, const unsigned short *removed, int removals) {
+    int first = 0;
+    for (; first + 4 * VECTOR_BYTES <= width; first += 4 * VECTOR_BYTES)
+        accumulate_tile(8, out + first, start + first, rows + first, width, added, additions, removed, removals);
+    if (VECTOR_BYTES == 32 && first < width)
+        accumulate_tile(4, out + first, start + first, rows + first, width, added, additions, removed, removals);
 }
 
 #ifdef __SSE2__
@@ -89,5 +95,5 @@ KERNEL uint32_t weigh_squares(const short *values, const short *weights, int cou
 KERNEL void add_floats(float *to, const float *from, int width) {
     typedef float Floats __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
     for (int first = 0; first < width; first += 32)
-        EACH_OF_TILE((Floats *)(to + first))[part] += ((const Floats *)(from + first))[part];
+        EACH_OF_TILE(128 / VECTOR_BYTES)((Floats *)(to + first))[part] += ((const Floats *)(from + first))[part];
 }

@@ -2,7 +2,7 @@
 
 from cython import cast, int as i32, pointer, short as i16, struct, ushort as u16, void
 
-from henka.engine.core.native import Key, Move, native_inline
+from henka.engine.core.native import Key, Move, native_inline, prefetch
 
 from .history import add_bonus
 from .parameters import CONTINUATION_CORRECTION_WEIGHT, CORRECTION_BONUS_LIMIT, CORRECTION_WEIGHT
@@ -14,6 +14,13 @@ CorrectionHistory = struct(errors=i16[8192][5][2])
 @native_inline
 def continuation_key(last: Move, previous: Move) -> u16:
     return (cast(Key, last) << 32 | previous) * cast(Key, 0x9E3779B97F4A7C15) >> 51
+
+
+@native_inline
+def prefetch_corrections(corrections: pointer[CorrectionHistory], keys: pointer[u16], side: i32) -> void:
+    index: i32
+    for index in range(5):
+        prefetch(corrections.errors[side][index] + keys[index])
 
 
 @native_inline

@@ -31,7 +31,7 @@ from henka.engine.core.rules.dispatch import (
 )
 from henka.engine.core.rules.position import captures_enemy
 from henka.engine.games.shogi.core.checks import lands_on
-from henka.engine.games.shogi.core.policy import policy_of
+from henka.engine.games.shogi.core.policy import is_out_of_reach, policy_of
 from henka.engine.games.shogi.core.scene import Scene
 
 from .history import HistoryTables, capture_cell, quiet_history
@@ -52,6 +52,7 @@ MovePicker = struct(
     policy=pointer[i8],  # or NULL
     last=Move,
     prior=i32,  # by how much the policy likes the move in hand better than a middling one
+    is_safe=bint,  # the move in hand is known to lose nothing
     middling=i32,
     stage=i32,
     tt_move=Move,
@@ -62,7 +63,7 @@ MovePicker = struct(
     only_checks_and_promotions=bint,  # of the quiet moves
     moves=Move[MAX_MOVES],
     ranks=i32[MAX_MOVES],
-    priors=i16[MAX_MOVES],
+    priors=i16[MAX_MOVES],  # doubled, plus one for a safe move
 )
 
 
@@ -70,6 +71,7 @@ MovePicker = struct(
 def start_picking(picker: pointer[MovePicker], tt_move: Move, skip_quiets: bint) -> void:
     picker.stage = TT_MOVE
     picker.prior = 0
+    picker.is_safe = False
     picker.tt_move = tt_move
     picker.skip_quiets = skip_quiets
     picker.only_checks_and_promotions = False
@@ -127,7 +129,7 @@ def list_quiet_moves(picker: pointer[MovePicker], position: pointer[Position]) -
         move: Move = picker.moves[index]
         prior: i32 = max(-512, min(policy_of(policy, address(scene), move), 512)) if has_policy else 0
         best = max(best, prior)
-        picker.priors[index] = prior
+        picker.priors[index] = 2 * prior + is_out_of_reach(address(scene), move) if has_policy else 0
         score: i32 = quiet_history(address(histories), move) + PROMOTION_BONUS * (move & PROMOTES != 0)
         score += POLICY_WEIGHT * prior + CHECK_BONUS * lands_on(scene.checks, move)
         picker.ranks[index] = rank_of(score, index)
@@ -155,8 +157,15 @@ def next_listed(picker: pointer[MovePicker], first: i32, end: i32, tried: Move, 
             return NO_MOVE
         move: Move = picker.moves[index]
         if move != picker.tt_move and move != tried and move != also_tried:
-            picker.prior = picker.priors[index] - picker.middling if index >= picker.captures else 0
+            picker.prior = (picker.priors[index] >> 1) - picker.middling if index >= picker.captures else 0
+            picker.is_safe = index >= picker.captures and picker.priors[index] & 1
             return move
+
+
+@native_inline
+def loses_more_than(picker: pointer[MovePicker], position: pointer[Position], move: Move, loss: i32) -> bint:
+    """`move` is the one in hand, and `loss` is not negative."""
+    return not picker.is_safe and not see_at_least(position, move, -loss)
 
 
 @native

@@ -17,7 +17,7 @@ from henka.engine.core.rules.dispatch import (
 from henka.engine.core.rules.position import captures_enemy, push_position
 
 from .history import quiet_history
-from .movepick import MovePicker, next_move
+from .movepick import MovePicker, loses_more_than, next_move
 from .parameters import (
     CAPTURE_FUTILITY_BASE,
     CHECK_FUTILITY,
@@ -155,7 +155,7 @@ def capture_is_futile(frame: pointer[Frame], node: pointer[Node], move: Move, al
 def check_is_futile(frame: pointer[Frame], move: Move, depth: i32, alpha: i32) -> bint:
     if futility_value(frame, 0) + CHECK_FUTILITY * depth <= alpha:
         return True
-    return not see_at_least(frame.position, move, -SEE_CHECK_PER_PLY * depth)
+    return loses_more_than(address(frame.picker), frame.position, move, SEE_CHECK_PER_PLY * depth)
 
 
 @native_inline
@@ -192,4 +192,5 @@ def should_prune(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: 
     merit: i32 = quiet_history(address(frame.picker.histories), move) + frame.picker.prior * HISTORY_PRUNING_POLICY
     if merit < -HISTORY_PRUNING_PER_PLY * depth:
         return True
-    return not see_at_least(position, move, -SEE_QUIET_BASE - SEE_QUIET_PER_PLY_SQUARED * remaining * remaining)
+    loss: i32 = SEE_QUIET_BASE + SEE_QUIET_PER_PLY_SQUARED * remaining * remaining
+    return loses_more_than(address(frame.picker), position, move, loss)

@@ -8,6 +8,7 @@ from henka.engine.core.rules.dispatch import Position, allows_pruning, resets, s
 from henka.engine.core.rules.position import captures_enemy, in_check
 
 from .history import quiet_history
+from .movepick import loses_more_than
 from .parameters import (
     CHECK_EXTENSION_DEPTH,
     CHECK_EXTENSION_MOVES,
@@ -95,7 +96,7 @@ def late_move_reduction(state: pointer[SearchState], node: pointer[Node], move: 
         reduction -= quiet_history(address(frame.picker.histories), move) * LMR_HISTORY // 128
         reduction -= frame.picker.prior * LMR_POLICY
         reduction -= LMR_KILLER * (frame.picker.stage <= LIST_QUIET_MOVES)
-        reduction += 0 if see_at_least(position, move, -GOOD_CAPTURE_LOSS) else LMR_LOSING
+        reduction += LMR_LOSING * loses_more_than(address(frame.picker), position, move, GOOD_CAPTURE_LOSS)
     if frame.static_eval != NO_SCORE:
         reduction += max(-300, min(alpha - frame.static_eval, 600)) * LMR_DEFICIT // 16
     if node.pv_node:

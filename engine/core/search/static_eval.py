@@ -15,7 +15,7 @@ from henka.engine.core.rules.dispatch import (
 from henka.engine.games.shogi.core.attack_maps import AttackMaps
 from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD
 
-from .correction import continuation_key, correction_for
+from .correction import continuation_key, correction_for, prefetch_corrections
 from .parameters import TEMPO
 from .state import Frame, SearchState, move_before
 from .transposition import TTEntry
@@ -31,6 +31,10 @@ def mate_in_one_or_evaluate(state: pointer[SearchState], ply: i32, tt_eval: i32)
     position: pointer[Position] = frame.position
     frame.picker.attacked = WHOLE_BOARD
     frame.raw_eval = tt_eval
+    is_corrected: bint = find_correction_keys(position, frame.correction_keys)
+    if is_corrected:
+        frame.correction_keys[4] = continuation_key(move_before(state, ply, 1), move_before(state, ply, 2))
+        prefetch_corrections(address(state.corrections), frame.correction_keys, side_to_move(position))
     if tt_eval == NO_SCORE:
         maps = declare(AttackMaps)
         frame.picker.attacked = find_attack_maps(position, address(maps))
@@ -41,8 +45,7 @@ def mate_in_one_or_evaluate(state: pointer[SearchState], ply: i32, tt_eval: i32)
             return True
         frame.raw_eval = evaluate_with_maps(address(state.path), ply, address(maps))
     frame.static_eval = frame.raw_eval
-    if find_correction_keys(position, frame.correction_keys):
-        frame.correction_keys[4] = continuation_key(move_before(state, ply, 1), move_before(state, ply, 2))
+    if is_corrected:
         correction: i32 = correction_for(address(state.corrections), frame.correction_keys, side_to_move(position))
         frame.static_eval = bounded_evaluation(frame.raw_eval + correction + TEMPO)
     return False

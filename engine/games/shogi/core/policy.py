@@ -1,6 +1,6 @@
 """The features of a quiet move by which the policy, a learned table, tells how likely it is to be the best."""
 
-from cython import cast, declare, int as i32, pointer, schar as i8, size_t, uchar as u8, void
+from cython import bint, cast, declare, int as i32, pointer, schar as i8, size_t, uchar as u8, void
 
 from henka.engine.core.constants import KIND_MASK, NO_SQUARE, PROMOTES, SQUARES
 from henka.engine.core.native import Move, native_inline
@@ -63,6 +63,13 @@ def list_move_features(scene: pointer[Scene], move: Move, features: pointer[size
     features[12] = MOOD + scene.mood + (context >> 5 & 3)
     features[13] = THREATS + 32 * threat + (context & 31)
     features[14] = DEFENCES + defence + 64 * (threat != 0) + 2 * (lines[origin] & 64)
+
+
+@native_inline
+def is_out_of_reach(scene: pointer[Scene], move: Move) -> bint:
+    """Tell that no exchange can follow a move, not even by a slider that its piece has stood in front of."""
+    contexts: pointer[u8] = cast(pointer[u8], scene.contexts)
+    return (contexts[destination_of(move)] | contexts[origin_of(move)]) & 1 == 0
 
 
 @native_inline
