@@ -1,6 +1,6 @@
 """The choices that the policy learns from: a position's quiet moves, with their features."""
 
-from cython import address, cast, declare, int as i32, p_char, size_t, sizeof
+from cython import address, cast, declare, int as i32, p_char, sizeof, ulonglong as u64
 
 from henka.engine.core.constants import MAX_MOVES, QUIET_MOVES, SQUARES
 from henka.engine.core.native import Move
@@ -23,7 +23,7 @@ def quiet_move_features(game: Game, last: Move) -> bytes:
     find_check_squares(game.current(), scene.checks)
     survey(game.current(), address(scene), last)
     count: i32 = generate(game.current(), moves, QUIET_MOVES)
-    listed = declare(size_t[FEATURES_PER_MOVE])
+    listed = declare(u64[FEATURES_PER_MOVE])
     index: i32
     place: i32
     for index in range(count):

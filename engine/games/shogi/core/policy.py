@@ -1,6 +1,6 @@
 """The features of a quiet move by which the policy, a learned table, tells how likely it is to be the best."""
 
-from cython import bint, cast, declare, int as i32, pointer, schar as i8, size_t, uchar as u8, void
+from cython import bint, cast, declare, int as i32, pointer, schar as i8, uchar as u8, ulonglong as u64, void
 
 from henka.engine.core.constants import KIND_MASK, NO_SQUARE, PROMOTES, SQUARES
 from henka.engine.core.native import Move, native_inline
@@ -35,19 +35,19 @@ def first_feature(move: Move) -> i32:
 
 
 @native_inline
-def list_move_features(scene: pointer[Scene], move: Move, features: pointer[size_t]) -> void:
+def list_move_features(scene: pointer[Scene], move: Move, features: pointer[u64]) -> void:
     """They count from the move's `first_feature`."""
-    origin: size_t = origin_of(move)
-    destination: size_t = destination_of(move)
+    origin: u64 = origin_of(move)
+    destination: u64 = destination_of(move)
     contexts: pointer[u8] = cast(pointer[u8], scene.contexts)
     lines: pointer[u8] = cast(pointer[u8], scene.lines)
-    context: size_t = contexts[destination]
-    safety: size_t = scene.safeties[destination]
-    threat: size_t = lands_on(scene.minor_threats, move) + 2 * lands_on(scene.major_threats, move)
+    context: u64 = contexts[destination]
+    safety: u64 = scene.safeties[destination]
+    threat: u64 = lands_on(scene.minor_threats, move) + 2 * lands_on(scene.major_threats, move)
     threat += 4 * lands_on(scene.checks, move)
     # A drop has no origin, so the number held takes its place.
-    held: size_t = min(7, count_of(scene.hand, (landing_piece(move) - 1 & 7) + 1)) + 8 * safety
-    defence: size_t = lands_on(scene.defences, move) + 2 * safety + (context >> 2 & 16) + 4 * (scene.mood & 8)
+    held: u64 = min(7, count_of(scene.hand, (landing_piece(move) - 1 & 7) + 1)) + 8 * safety
+    defence: u64 = lands_on(scene.defences, move) + 2 * safety + (context >> 2 & 16) + 4 * (scene.mood & 8)
     features[0] = TO_ENEMY_KING + scene.enemy_king[destination]
     features[1] = TO_OWN_KING + scene.own_king[destination]
     features[2] = TO_LAST_MOVE + scene.last_move[destination]
@@ -75,7 +75,7 @@ def is_out_of_reach(scene: pointer[Scene], move: Move) -> bint:
 @native_inline
 def policy_of(weights: pointer[i8], scene: pointer[Scene], move: Move) -> i32:
     """Return the logarithm of a move's odds, in sixteenths. Only its distance from the other moves' has a meaning."""
-    features = declare(size_t[FEATURES_PER_MOVE])
+    features = declare(u64[FEATURES_PER_MOVE])
     weights += first_feature(move)
     list_move_features(scene, move, features)
     total: i32 = 0
