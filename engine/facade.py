@@ -92,6 +92,11 @@ class Engine(Searcher):
             if is_idle and (player := self._tablebase_player(variant)):
                 player.prepare()
 
+    def _clear(self) -> None:
+        super()._clear()
+        for player in self._tablebase_players.values():
+            player.clear()
+
     def network_for(self, variant: str) -> LoadedNetwork | None:
         return self._loaded_network(variant)
 

@@ -8,6 +8,7 @@ import os
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..games.more10.tablebase.core.guide import TablebaseGuide
     from ..games.more10.tablebase.core.probe import TablebaseReader
     from ..games.more10.tablebase.core.solver import ClassSolver
     from ..games.more10.tablebase.core.worker import TablebaseWorker
@@ -31,6 +32,7 @@ __all__ = [
     "Network",
     "Samples",
     "Signals",
+    "TablebaseGuide",
     "TablebaseReader",
     "TablebaseWorker",
     "TranspositionTable",

@@ -71,6 +71,8 @@ include "../games/more10/tablebase/core/captures.py"
 include "../games/more10/tablebase/core/sweep.py"
 include "../games/more10/tablebase/core/solver.py"
 include "../games/more10/tablebase/core/history.py"
+include "../games/more10/tablebase/core/guide.py"
+include "../games/more10/tablebase/core/lookahead.py"
 include "../games/more10/tablebase/core/search.py"
 include "../games/more10/tablebase/core/worker.py"
 

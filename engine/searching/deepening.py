@@ -47,6 +47,10 @@ class TablebasePlayer(ABC):
         """Do now what would otherwise delay the first search. Faults are raised when they matter."""
 
     @abstractmethod
+    def clear(self) -> None:
+        """Forget every earlier search."""
+
+    @abstractmethod
     def search(self, request: Request) -> Analysis:
         """Raise TablebaseError if the tablebase cannot serve."""
 

@@ -4,7 +4,7 @@ import contextlib
 import os
 from pathlib import Path
 
-from henka.engine.core import TablebaseWorker
+from henka.engine.core import TablebaseGuide, TablebaseWorker
 from henka.engine.errors import TablebaseError
 from henka.engine.searching.analysis import Analysis, Score
 from henka.engine.searching.deepening import Deepening, Line, Request, TablebasePlayer, node_limit
@@ -22,6 +22,10 @@ class More10Player(TablebasePlayer):
     def __init__(self, folder: str) -> None:
         """An empty name means the user's cache."""
         self._files = TablebaseFolder(Path(os.path.expanduser(folder)) if folder else None)
+        self.clear()
+
+    def clear(self) -> None:
+        self._guide = TablebaseGuide()
 
     def prepare(self) -> None:
         with contextlib.suppress(TablebaseError):
@@ -31,13 +35,13 @@ class More10Player(TablebasePlayer):
         files = self._files.open(material_of(request.board).classes_needed())
         nodes = node_limit(request.limits)
         worker = TablebaseWorker(request.board._game, files.reader, request.tt, request.control._signals, nodes)
-        search = _SafeMoveSearch(request, worker, files)
+        search = _SafeMoveSearch(request, worker, self._guide, files)
         search.deepen()
         return search.conclude(lambda: 0)
 
 
 class _SafeMoveSearch(Deepening):
-    def __init__(self, request: Request, worker: TablebaseWorker, files: OpenFiles) -> None:
+    def __init__(self, request: Request, worker: TablebaseWorker, guide: TablebaseGuide, files: OpenFiles) -> None:
         add_strategy_proofs(worker, files.version, request.board, request.moves, enough=request.multipv)
         # The most promising go first, should the limits allow no more; the sorting keeps that order among equals.
         moves = sorted(request.moves, key=lambda move: _worth_to_opponent(worker.position_after(move)[2]))
@@ -45,11 +49,12 @@ class _SafeMoveSearch(Deepening):
         moves.sort(key=lambda move: -(scores[move] or 0))
         super().__init__(request._replace(moves=moves))
         self._worker = worker
+        self._guide = guide
         self._files = files
         self._has_choice = list(scores.values()).count(None) > 1
 
     def search_line(self, depth: int, moves: list[int], guess: int | None) -> tuple[Line | None, bool]:
-        value, codes, finished = self._worker.search(depth, moves)
+        value, codes, finished = self._worker.search(self._guide, depth, moves)
         if self._worker.met_damage():
             self._files.raise_if_damaged()
         return Line(value, codes, depth, is_lower_bound=not finished) if codes else None, finished

@@ -10,8 +10,20 @@ TABLEBASE_BLOCK_BYTES = 16_384
 # A proven win of unknown length scores this, less its rank. No guess reaches DECIDED.
 REPETITION_WIN = 30_000
 DECIDED = 29_000
-SAFE_MOVE_WORTH = 10
-SPOILED_WIN_WORTH = 600
+
+GUIDE_POSITIONS = 1 << 15
+GUIDE_MOVES = 8 * GUIDE_POSITIONS
+GUIDE_SLOTS = 2 * GUIDE_POSITIONS
+FIRST_GUIDE_GROWTH = 32
+PASSES_AFTER_GROWTH = 24
+PASSES_WITHOUT_GROWTH = 2
+LOOKAHEAD_DEPTH = 8
+LOOKAHEAD_PLIES = 48
+# What a win that only the lookahead has seen scores at least. No weight scores as much.
+FORESEEN_WIN = 2_000
+# A weight lies between the last and its inverse.
+UNKNOWN_WEIGHT = 0.5
+LEAST_WEIGHT = 0.001
 
 ARMY_SETS = 1 + 10 + 45 + 120 + 210
 MAX_KIND_CHOICES = 4**MAX_ARMY

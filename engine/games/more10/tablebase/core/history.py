@@ -7,7 +7,7 @@ that has stood twice, or a knot whose strategies counted on finding it untouched
 # A GameHistory is passed by value, and mypy cannot see into it.
 # mypy: disable-error-code="attr-defined"
 
-from cython import address, bint, declare, int as i32, pointer, struct, void
+from cython import address, bint, declare, float as f32, int as i32, p_void, pointer, struct, void
 
 from henka.engine.core.constants import ALL_MOVES, EXACT, MATE, NO_MOVE, NO_SCORE
 from henka.engine.core.native import Key, Move, int64_t, native, native_inline
@@ -33,14 +33,25 @@ TablebaseSearchState = struct(
     tt=pointer[TT],
     stop_flag=pointer[StopFlag],
     keys=KeyHistory,
+    guide=p_void,  # a Guide
     nodes=int64_t,
     node_limit=int64_t,
     seldepth=i32,
+    lookahead_depth=i32,
     aborted=bint,
     met_damage=bint,
 )
-# A move and what it leads to. Its score is NO_SCORE unless it is proven.
-Choice = struct(after=More10Position, move=Move, entry=i32, score=i32, captures=bint)
+# A move and what it leads to, which will have stood `occurrences` times. Its score is NO_SCORE unless it is proven.
+Choice = struct(
+    after=More10Position,
+    move=Move,
+    entry=i32,
+    score=i32,
+    captures=bint,
+    occurrences=i32,
+    number=i32,  # in the guide, or -1
+    weight=f32,
+)
 
 
 @native_inline
@@ -111,8 +122,10 @@ def make_choice(
     choice.entry = read_entry(state, address(choice.after))
     choice.captures = position.board[destination_of(move)] != 0
     choice.score = NO_SCORE
+    choice.occurrences = 1
     if not choice.captures:
-        if step_onto(state, address(choice.after)) >= 3:
+        choice.occurrences = step_onto(state, address(choice.after))
+        if choice.occurrences >= 3:
             choice.score = 1 - MATE
         pop_key(address(state.keys))
     elif choice.entry != OPEN_ENTRY:

@@ -4,7 +4,7 @@ Scores count from the node itself, and a hash key includes every position since 
 never used with another history. Windows stay among the guesses, so a score beyond DECIDED is always a proof.
 """
 
-from cython import address, bint, declare, int as i32, pointer, struct, void
+from cython import address, bint, cast, declare, float as f32, int as i32, pointer, struct, void
 
 from henka.engine.core.constants import ALL_MOVES, EXACT, LOWER_BOUND, MATE, MAX_PLY, NO_MOVE, NO_SCORE, UPPER_BOUND
 from henka.engine.core.native import Key, Move, native, native_inline
@@ -13,7 +13,8 @@ from henka.engine.core.search.transposition import TTEntry, tt_probe, tt_store
 from henka.engine.games.more10.core.constants import MAX_MORE10_MOVES
 from henka.engine.games.more10.core.position import More10Position, generate_more10
 
-from .constants import DECIDED, OPEN_ENTRY, SAFE_MOVE_WORTH, SPOILED_WIN_WORTH
+from .constants import DECIDED, LOOKAHEAD_PLIES, OPEN_ENTRY
+from .guide import Guide, weigh_choice
 from .history import (
     Choice,
     GameHistory,
@@ -27,36 +28,48 @@ from .history import (
     settle_choice,
     step_onto,
 )
+from .lookahead import guess_from, look_ahead
 from .probe import knot_rank
 
-# A node: the safe moves, whose result is not proven, and the best of the others. `history` includes the node itself.
-TablebaseNode = struct(history=GameHistory, safe=Choice[MAX_MORE10_MOVES], count=i32, move=Move, score=i32)
+# A node: the safe moves, whose result is not proven, their weight in all, and the best of the others. `history`
+# includes the node itself.
+TablebaseNode = struct(history=GameHistory, safe=Choice[MAX_MORE10_MOVES], count=i32, weight=f32, move=Move, score=i32)
 
 
 @native_inline
-def leaning(entry: i32) -> i32:
-    """Guess from an entry that the history has spoiled."""
-    return 0 if entry == OPEN_ENTRY else SPOILED_WIN_WORTH - entry if entry & 1 else entry - SPOILED_WIN_WORTH
+def guide_of(state: pointer[TablebaseSearchState]) -> pointer[Guide]:
+    return cast(pointer[Guide], state.guide)
+
+
+@native_inline
+def add_visits_left(state: pointer[TablebaseSearchState], choice: pointer[Choice], change: i32) -> void:
+    if choice.number >= 0:
+        guide_of(state).visits_left[choice.number] += change
 
 
 @native_inline
 def clear_node(node: pointer[TablebaseNode]) -> void:
     node.count = 0
+    node.weight = 0
     node.move = NO_MOVE
     node.score = -MATE
 
 
 @native
-def add_to_node(node: pointer[TablebaseNode], choice: pointer[Choice], first: Move) -> void:
-    """Keep the safe moves in order: `first`, then by what the tablebase leans to."""
+def add_to_node(
+    state: pointer[TablebaseSearchState], node: pointer[TablebaseNode], choice: pointer[Choice], first: Move
+) -> void:
+    """Keep the safe moves in order: `first`, then the heaviest."""
     if choice.score != NO_SCORE:
         if choice.score > node.score:
             node.score = choice.score
             node.move = choice.move
         return
+    weigh_choice(guide_of(state), choice)
+    node.weight += choice.weight
     place: i32 = node.count
     while place and node.safe[place - 1].move != first:
-        if choice.move != first and leaning(choice.entry) >= leaning(node.safe[place - 1].entry):
+        if choice.move != first and choice.weight <= node.safe[place - 1].weight:
             break
         node.safe[place] = node.safe[place - 1]
         place -= 1
@@ -75,7 +88,7 @@ def list_choices(
     for index in range(generate_more10(position, moves, ALL_MOVES)):
         make_choice(state, position, moves[index], address(choice))
         settle_choice(state, address(choice), node.history)
-        add_to_node(node, address(choice), first)
+        add_to_node(state, node, address(choice), first)
 
 
 @native
@@ -123,7 +136,9 @@ def search_safe_moves(
         alpha = max(alpha, node.score)
         choice: pointer[Choice] = address(node.safe[index])
         history: GameHistory = enter_choice(state, choice, node.history)
-        reply: i32 = tablebase_search(state, choice, history, node.count, ply + 1, depth, -beta, -alpha)
+        add_visits_left(state, choice, -1)
+        reply: i32 = tablebase_search(state, choice, history, ply + 1, depth, -beta, -alpha)
+        add_visits_left(state, choice, 1)
         pop_key(address(state.keys))
         if state.aborted:
             return
@@ -138,7 +153,6 @@ def tablebase_search(
     state: pointer[TablebaseSearchState],
     arrival: pointer[Choice],
     history: GameHistory,
-    their_safe_moves: i32,
     ply: i32,
     depth: i32,
     alpha: i32,
@@ -152,20 +166,23 @@ def tablebase_search(
     tt_probe(state.tt, key, 0, address(tt_entry))
     if tt_entry.bound:
         is_outside: bint = tt_entry.score >= beta if tt_entry.bound == LOWER_BOUND else tt_entry.score <= alpha
-        if abs(tt_entry.score) >= DECIDED or (tt_entry.depth >= depth and (tt_entry.bound == EXACT or is_outside)):
+        is_current: bint = tt_entry.raw_eval == guide_of(state).stamp and tt_entry.depth >= depth
+        if abs(tt_entry.score) >= DECIDED or (is_current and (tt_entry.bound == EXACT or is_outside)):
             return tt_entry.score
     node = declare(TablebaseNode)
     node.history = history
     list_choices(state, address(arrival.after), tt_entry.move, address(node))
     if node.score < 0 and node.count:
         if (depth <= 0 and node.count > 1) or ply >= MAX_PLY:
-            return SAFE_MOVE_WORTH * (node.count - their_safe_moves) + leaning(arrival.entry)
+            if 0 <= arrival.number < guide_of(state).expanded:
+                return look_ahead(guide_of(state), arrival.number, state.lookahead_depth, LOOKAHEAD_PLIES, alpha, beta)
+            return guess_from(node.weight)
         search_safe_moves(state, address(node), ply, depth, alpha, beta)
     if not state.aborted:
         bound: i32 = LOWER_BOUND if node.score >= beta else UPPER_BOUND if node.score <= alpha else EXACT
         # A proof is worth keeping: the next move's search must find it again, however short its time.
         worth: i32 = MAX_PLY if abs(node.score) >= DECIDED else depth
-        tt_store(state.tt, key, 0, node.move, node.score, 0, worth, bound)
+        tt_store(state.tt, key, 0, node.move, node.score, guide_of(state).stamp, worth, bound)
     return node.score
 
 

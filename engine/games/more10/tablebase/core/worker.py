@@ -1,9 +1,9 @@
 """The search with the MORE10 tablebase as Python sees it. Python deepens it; each depth runs without the GIL."""
 
-from cython import NULL, address, bint, cast, cfunc, compiled, declare, int as i32, nogil, pointer, size_t, sizeof
+from cython import NULL, address, bint, cast, cfunc, compiled, declare, int as i32, nogil, pointer, size_t, sizeof, void
 
 from henka.engine.core.constants import ALL_MOVES, MAX_DEPTH, MAX_PLY, MORE10, NO_MOVE, NO_SCORE, PROVEN
-from henka.engine.core.native import Move, count_bits, free, int64_t, native_class
+from henka.engine.core.native import Move, count_bits, free, int64_t, native, native_class
 from henka.engine.core.native.memory import require, resized
 from henka.engine.core.native.stop_flag import Signals
 from henka.engine.core.rules.dispatch import as_more10, is_more10
@@ -13,7 +13,8 @@ from henka.engine.core.search.transposition import TranspositionTable
 from henka.engine.games.more10.core.constants import MAX_MORE10_MOVES, MORE10_SQUARES
 from henka.engine.games.more10.core.position import More10Position, generate_more10
 
-from .constants import DECIDED, OPEN_ENTRY
+from .constants import DECIDED, FIRST_GUIDE_GROWTH, LOOKAHEAD_DEPTH, OPEN_ENTRY
+from .guide import TablebaseGuide, grow_guide, root_guide_at
 from .history import (
     Choice,
     GameHistory,
@@ -27,7 +28,7 @@ from .history import (
     step_onto,
 )
 from .probe import TablebaseReader
-from .search import TablebaseNode, add_to_node, clear_node, follow_line, probe_proof, search_safe_moves
+from .search import TablebaseNode, add_to_node, clear_node, follow_line, guide_of, probe_proof, search_safe_moves
 
 
 @cfunc
@@ -44,6 +45,7 @@ class TablebaseWorker:
     history_before_root = declare(GameHistory)
     history = declare(GameHistory)
     proven_moves = declare(dict)
+    guided_depth = declare(i32)
     # Held so that what `state` points to stays alive.
     sources = declare(tuple)
 
@@ -121,20 +123,20 @@ class TablebaseWorker:
         require(DECIDED <= score < PROVEN, "not a win by repetition")
         self.proven_moves[move] = score
 
-    def search(self, depth: i32, moves: list[int]) -> tuple[int, list[int], bool]:
+    def search(self, guide: TablebaseGuide, depth: i32, moves: list[int]) -> tuple[int, list[int], bool]:
         """Search `moves`, the first one first. Return the score, the best line and whether the search finished."""
         require(1 <= depth <= MAX_DEPTH and 0 < len(moves) <= MAX_MORE10_MOVES, "bad search")
         state: pointer[TablebaseSearchState] = address(self.state)
+        state.guide = address(guide.guide)
         node = declare(TablebaseNode)
-        choice = declare(Choice)
-        node.history = self.history
-        clear_node(address(node))
-        for move in moves:
-            self.settled_root_choice(move, address(choice))
-            add_to_node(address(node), address(choice), moves[0])
+        self.list_root_choices(moves, address(node))
         is_settled: bint = node.score > 0 or not node.count
         state.nodes += state.nodes == 0
         if not is_settled:
+            with nogil:
+                self.improve_guide(depth)
+            # The guide may have numbered them anew.
+            self.list_root_choices(moves, address(node))
             with nogil:
                 search_safe_moves(state, address(node), 0, depth, 1 - DECIDED, DECIDED - 1)
         finished = bool(is_settled or not state.aborted)
@@ -146,6 +148,27 @@ class TablebaseWorker:
         with nogil:
             length: i32 = follow_line(state, address(self.root), self.history, line, room)
         return node.score, [line[index] for index in range(length)], finished
+
+    @cfunc
+    def list_root_choices(self, moves: list[int], node: pointer[TablebaseNode]) -> bint:
+        choice = declare(Choice)
+        node.history = self.history
+        clear_node(node)
+        for move in moves:
+            self.settled_root_choice(move, address(choice))
+            add_to_node(address(self.state), node, address(choice), moves[0])
+        return True
+
+    @native
+    def improve_guide(self, depth: i32) -> void:
+        """Each depth adds twice as many positions as the last."""
+        state: pointer[TablebaseSearchState] = address(self.state)
+        if not self.guided_depth:
+            root_guide_at(state, guide_of(state), address(self.root), self.history.lowest_spoiled)
+        if self.guided_depth != depth:
+            self.guided_depth = depth
+            state.lookahead_depth = min(depth, LOOKAHEAD_DEPTH)
+            grow_guide(state, guide_of(state), FIRST_GUIDE_GROWTH << min(depth, 16))
 
     def recent_positions(self, game: Game) -> list[tuple[bytes, int, int]]:
         """Return the board, the side to move and the entry of each position since the last capture."""

@@ -6,13 +6,13 @@ import shutil
 import filelock
 import pytest
 
-from henka.engine import Board
+from henka.engine import Board, Limits
 from henka.engine.errors import TablebaseError
 from henka.engine.games.more10.tablebase import Tablebase, Value
 from henka.engine.games.more10.tablebase.core.constants import DECIDED, OPEN_ENTRY, REPETITION_RANK
 from henka.engine.games.more10.tablebase.materials import Material
 from tests.cases import DATA
-from tests.engine.games.more10.tablebase.positions import KNOTS, analyse, board_named
+from tests.engine.games.more10.tablebase.positions import KNOTS, analyse, board_named, searcher_with
 
 RELEASED = DATA / "release-0.1.0" / "more10"
 TWO_EACH = Board("more10", "uu/2/2/2/UU w")
@@ -39,6 +39,18 @@ def test_the_values_are_those_of_the_release(released):
 def test_the_engine_plays_from_them(released):
     assert analyse(released, Board("more10", "2/2/uD/2/1T w"), depth=1).score.mate == 15
     assert analyse(released, Board("more10", "k1/2/2/2/K1 w"), depth=1).score.cp >= DECIDED
+
+
+def test_the_guide_foresees_what_only_the_better_files_prove(released):
+    """Where neither side has the upper hand, the guide rightly says little. So only its clear verdicts count."""
+    knot, searcher, verdicts = KNOTS[-1], searcher_with(released), []
+    for numbers, sign in ((knot.won, 1), (knot.lost, -1)):
+        for number in numbers[:: len(numbers) // 20]:
+            guess = searcher.search(board_named(knot.positions[number]), Limits(depth=7)).score.cp
+            if 200 < abs(guess) < DECIDED:
+                verdicts.append(guess * sign > 0)
+    assert len(verdicts) > 20
+    assert all(verdicts)
 
 
 def test_a_build_writes_better_files_beside_them(released):
