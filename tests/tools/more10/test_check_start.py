@@ -77,7 +77,7 @@ def test_the_command_refuses_a_hint_that_does_not_win(hints, tmp_path):
     assert done.stderr.startswith("The proof is wrong: the loser escapes")
 
 
-@pytest.mark.parametrize("part_name", ["knots", "hints", "start"])
+@pytest.mark.parametrize("part_name", ["knots", "hints", "start", "memory"])
 @pytest.mark.parametrize(("content", "cause"), [(None, "cannot be read"), (b"{\xff", "is malformed")])
 def test_the_command_refuses_a_file_that_is_no_proof(tmp_path, part_name, content, cause):
     if content:
