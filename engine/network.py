@@ -88,7 +88,7 @@ def load_network(path: str | os.PathLike[str]) -> LoadedNetwork:
 
 
 def shipped_path(variant: str) -> str:
-    return os.path.join(os.path.dirname(__file__), "games", variant, f"{variant}.nnue")
+    return get_variant(variant).shipped_file(f"{variant}.nnue")
 
 
 @functools.cache

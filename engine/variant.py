@@ -125,12 +125,16 @@ class Variant:
         names = self.geometry.usi_square_names or self.geometry.square_names
         return "".join(names[row[0]][1] for row in self.geometry.rows)
 
+    def shipped_file(self, name: str) -> str:
+        """Return the path of a file in the game's folder."""
+        return os.path.join(os.path.dirname(__file__), "games", self.name, name)
+
     @functools.cached_property
     def policy(self) -> bytes:
         """The learned weights that order quiet moves. A game that has a network has these too."""
         if not self.has_network:
             return b""
-        with open(os.path.join(os.path.dirname(__file__), "games", self.name, "policy.bin"), "rb") as file:
+        with open(self.shipped_file("policy.bin"), "rb") as file:
             return file.read()
 
     def usi_square(self, square: str) -> str:

@@ -138,7 +138,7 @@ class Book:
 
 
 def shipped_book(variant: str) -> str:
-    return os.path.join(os.path.dirname(os.path.dirname(__file__)), "games", get_variant(variant).name, "book.txt")
+    return get_variant(variant).shipped_file("book.txt")
 
 
 def _stamp(path: str) -> tuple[int, int]:

@@ -125,5 +125,5 @@ def opening_of(board: Board) -> Opening:
 
 def shipped_suite(variant: str) -> list[list[str]]:
     """Return the moves of each opening that comes with Henka."""
-    path = Path(__file__).parent.parent / "games" / get_variant(variant).name / "openings.txt"
+    path = Path(get_variant(variant).shipped_file("openings.txt"))
     return [line.removeprefix("startpos moves").split() for line in path.read_text(encoding="ascii").splitlines()]
