@@ -95,7 +95,7 @@ class _Trainer:
 
     def ranking_loss(self, batch: Minibatch) -> torch.Tensor:
         """The scores after a move are the opponent's."""
-        odds = -self.model(batch).view(-1, 1 + RIVALS) / RANKING_CENTIPAWNS
+        odds: torch.Tensor = -self.model(batch).view(-1, 1 + RIVALS) / RANKING_CENTIPAWNS
         return (odds.logsumexp(1) - odds[:, 0]).mean()
 
     def _learn(self, samples: Samples, indices: list[int], step: int) -> None:
