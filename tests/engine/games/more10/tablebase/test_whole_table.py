@@ -131,7 +131,8 @@ def test_the_bench_ignores_the_table(cache):
 def test_an_open_search_repeats_itself_and_obeys_stop(table, start_engine):
     first, second = (analyse(table, Board("more10"), nodes=20_000)._replace(time=0) for _ in range(2))
     assert first == second
-    assert (first.nodes, first.seldepth > 25) == (20_000, True)
+    assert first.nodes == 20_000
+    assert first.seldepth > 1.5 * first.depth, "forced moves cost no depth"
     engine = start_engine("more10", "usi")
     engine.ask(f"setoption name More10Table value {table.folder}\ngo infinite", "info depth 12")
     lines = engine.ask("stop", "bestmove")
