@@ -39,7 +39,8 @@ class Bario(Shogi):
     pile_kinds = _TILES
     handicaps: Mapping[str, str] = {}
     is_usi_default = False
-    draw_chance = 0.026
+    chance_scale = 1190
+    draw_chance = 0.076
     xboard = XboardSetup(
         letters="PNBRLSU..G.++++++K",
         parent="bughouse",

@@ -58,8 +58,8 @@ class Shogi(Variant):
     final_occurrence = 4
     has_sfen = True
     is_usi_default = True
-    chance_scale = 1260
-    draw_chance = 0.012
+    chance_scale = 1020
+    draw_chance = 0.016
     has_network = True
     has_mate_solver = True
 
