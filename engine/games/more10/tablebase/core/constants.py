@@ -21,8 +21,8 @@ LOOKAHEAD_DEPTH = 8
 LOOKAHEAD_PLIES = 48
 # What a win that only the lookahead has seen scores at least. No weight scores as much.
 FORESEEN_WIN = 2_000
-# A weight lies between the last and its inverse.
 UNKNOWN_WEIGHT = 0.5
+# A weight lies between this and its inverse.
 LEAST_WEIGHT = 0.001
 
 ARMY_SETS = 1 + 10 + 45 + 120 + 210

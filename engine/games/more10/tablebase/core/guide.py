@@ -84,17 +84,27 @@ def slot_for(guide: pointer[Guide], key: Key) -> pointer[u16]:
     return guide.slots + slot
 
 
+@native_inline
+def number_in_guide(guide: pointer[Guide], key: Key) -> i32:
+    """Return -1 for a position that is not listed."""
+    return slot_for(guide, key)[0] - 1
+
+
 @native
-def number_in_guide(
-    state: pointer[TablebaseSearchState], guide: pointer[Guide], position: pointer[More10Position], lowest_spoiled: i32
+def add_to_guide(
+    state: pointer[TablebaseSearchState],
+    guide: pointer[Guide],
+    position: pointer[More10Position],
+    entry: i32,
+    lowest_spoiled: i32,
 ) -> i32:
-    """Add the position if it is new. The caller has made sure of the room."""
+    """Return the position's number, which is a new one unless it is listed. The caller has made sure of the room."""
     slot: pointer[u16] = slot_for(guide, position.key)
     if not slot[0]:
         spot: pointer[Spot] = guide.spots + guide.count
         spot.position = position[0]
         spot.lowest_spoiled = min(lowest_spoiled, knot_rank(state.tablebases, position))
-        guide.weights[guide.count] = weight_of_entry(read_entry(state, position))
+        guide.weights[guide.count] = weight_of_entry(entry)
         guide.count += 1
         slot[0] = guide.count
     return slot[0] - 1
@@ -125,12 +135,12 @@ def root_guide_at(
     goes_on: bint = hash_of_game(state, guide.game_length) == guide.game_hash
     guide.game_length = state.keys.length
     guide.game_hash = hash_of_game(state, state.keys.length)
-    is_within: bint = 0 < slot_for(guide, root.key)[0] <= guide.expanded
+    is_within: bint = 0 <= number_in_guide(guide, root.key) < guide.expanded
     if goes_on and is_within and guide.spots[0].lowest_spoiled == lowest_spoiled and has_room(guide):
         return
     guide.count = guide.expanded = 0
     memset(guide.slots, 0, sizeof(guide.slots))
-    number_in_guide(state, guide, root, lowest_spoiled)
+    add_to_guide(state, guide, root, read_entry(state, root), lowest_spoiled)
 
 
 @native
@@ -147,7 +157,7 @@ def expand_next_spot(state: pointer[TablebaseSearchState], guide: pointer[Guide]
         captures: bint = spot.position.board[destination_of(moves[index])] != 0
         lowest_spoiled: i32 = OPEN_ENTRY if captures else spot.lowest_spoiled
         if entry >= max(lowest_spoiled, REPETITION_RANK):
-            guide.moves[end] = number_in_guide(state, guide, address(after), lowest_spoiled)
+            guide.moves[end] = add_to_guide(state, guide, address(after), entry, lowest_spoiled)
             end += 1
         elif not entry & 1:
             guide.proven[guide.expanded] += weight_of_entry(entry)
@@ -160,9 +170,9 @@ def count_visits_left(state: pointer[TablebaseSearchState], guide: pointer[Guide
     memset(guide.visits_left, 2, guide.count)
     index: i32
     for index in range(state.keys.length):
-        slot: i32 = slot_for(guide, state.keys.entries[index].key)[0]
-        if slot:
-            guide.visits_left[slot - 1] = max(0, 2 - state.keys.entries[index].occurrences)
+        number: i32 = number_in_guide(guide, state.keys.entries[index].key)
+        if number >= 0:
+            guide.visits_left[number] = max(0, 2 - state.keys.entries[index].occurrences)
 
 
 @native_inline
@@ -216,6 +226,6 @@ def grow_guide(state: pointer[TablebaseSearchState], guide: pointer[Guide], grow
 
 @native_inline
 def weigh_choice(guide: pointer[Guide], choice: pointer[Choice]) -> void:
-    choice.number = slot_for(guide, choice.after.key)[0] - 1
+    choice.number = number_in_guide(guide, choice.after.key)
     choice.weight = guide.weights[choice.number] if choice.number >= 0 else weight_of_entry(choice.entry)
     choice.weight /= choice.occurrences
