@@ -133,6 +133,7 @@ def test_an_open_search_repeats_itself_and_obeys_stop(table, start_engine):
     assert first == second
     assert first.nodes == 20_000
     assert first.seldepth > 1.5 * first.depth, "forced moves cost no depth"
+    assert analyse(table, Board("more10"), nodes=40_000).seldepth > 25
     engine = start_engine("more10", "usi")
     engine.ask(f"setoption name More10Table value {table.folder}\ngo infinite", "info depth 12")
     lines = engine.ask("stop", "bestmove")
