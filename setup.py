@@ -143,6 +143,7 @@ def spare_inspect(c_file: Path) -> None:
 def compiler_flags(*, is_clang: bool) -> list[str]:
     # Every system must give the same numbers, so Arm may neither make `char` unsigned nor fuse a product with a sum.
     flags = ["-fno-wrapv", "-fsigned-char", "-ffp-contract=off"]
+    flags.append("-Wno-psabi")  # wide vectors pass only between functions of one unit
     if IS_STABLE_ABI:
         flags.append("-DPy_LIMITED_API=0x030B0000")
     if SANITIZERS:

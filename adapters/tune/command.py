@@ -17,7 +17,7 @@ every option moved up for one side and down for the other, and the values follow
 
 The flags of `henka match` apply too, but --sprt and those of a tournament: --variant, --each,
 --concurrency, --openings, --seed, --resign, --draw, --scheduler, --json, and --out to resume."""
-EXAMPLE = "henka tune --variant shogi --parameter 'FUTILITY_*' --each tc=1+0.01 --games 4000 --out runs/futility"
+EXAMPLE = "henka tune --variant shogi --parameter 'PRUNING_*' --each tc=1+0.01 --games 4000 --out runs/pruning"
 
 
 def main(argv: list[str]) -> int:

@@ -7,7 +7,7 @@ from henka.engine.core.native.memory import require
 from henka.engine.core.nnue.features import prepare_features
 from henka.engine.core.rules.dispatch import prepare_games
 from henka.engine.core.rules.encoding import prepare_keys
-from henka.engine.core.search.reductions import prepare_reductions
+from henka.engine.core.search.odds import prepare_logarithms
 
 from .constants import TUNING_DEFAULTS
 
@@ -29,7 +29,7 @@ def prepare_tables() -> None:
     prepare_keys()
     prepare_games()
     prepare_features()
-    prepare_reductions()
+    prepare_logarithms()
     tables_are_ready = True
 
 
@@ -41,4 +41,3 @@ def tune_parameter(place: i32, value: i32) -> None:
     """The caller keeps the value within its parameter's range."""
     require(0 <= place < len(TUNING_DEFAULTS), "no such parameter")
     TUNED[place] = value
-    prepare_reductions()

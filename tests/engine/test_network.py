@@ -19,6 +19,14 @@ def weights(variant, **how):
     return unpack_network(random_network(variant, **how), "a test's network").weights
 
 
+def test_a_king_that_comes_back_finds_its_cached_accumulator_brought_up_to_date():
+    network = weights("shogi")
+    board = Board("shogi", "4k4/9/p7p/9/9/9/P7P/1r5R1/4K4 b G2s 1")
+    for plies, move in enumerate(["2h8h", "5a4a", "5i4i", "S*9h", "8h9h", "S*1h", "G*5e", "1h1i+", "4i5i", "4a5a"], 1):
+        board.push(board.parse_move(move))
+        assert board._game.evaluate(network, plies) == board._game.evaluate(network), move
+
+
 @pytest.mark.parametrize("variant", network_variants())
 @pytest.mark.parametrize(("width", "largest"), [(64, 60), (192, 32_767)])
 def test_updated_accumulators_equal_fresh_ones(variant, width, largest):

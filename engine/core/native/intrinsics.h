@@ -5,6 +5,7 @@
 typedef unsigned __int128 Bitboard;
 typedef uint64_t Key;
 typedef uint32_t Move;
+typedef uint64_t TwoSets __attribute__((vector_size(32), aligned(8), may_alias));
 
 #define KERNEL static inline __attribute__((always_inline, unused))
 
@@ -21,12 +22,31 @@ KERNEL Bitboard reverse_bytes(Bitboard set) {
     return (Bitboard)__builtin_bswap64(set) << 64 | __builtin_bswap64(set >> 64);
 }
 
+typedef uint64_t OneSet __attribute__((vector_size(16), aligned(8), may_alias));
+KERNEL TwoSets join_sets(const Bitboard *first, const Bitboard *second) {
+    OneSet low = *(const OneSet *)first, high = *(const OneSet *)second;
+    return (TwoSets){low[0], low[1], high[0], high[1]};
+}
+KERNEL void store_sets(Bitboard *out, TwoSets sets) { *(TwoSets *)out = sets; }
+
 /* The union of first[i] & second[i] over eight pairs of sets. */
 KERNEL Bitboard unite_overlaps(const Bitboard *first, const Bitboard *second) {
-    typedef uint64_t TwoSets __attribute__((vector_size(32), aligned(8), may_alias));
     const TwoSets *a = (const TwoSets *)first, *b = (const TwoSets *)second;
     TwoSets united = (a[0] & b[0]) | (a[1] & b[1]) | (a[2] & b[2]) | (a[3] & b[3]);
     return (Bitboard)(united[1] | united[3]) << 64 | (united[0] | united[2]);
+}
+
+/* Counts ten sets, cut down to `mask`, into the squares seen once and twice, and adds their `marked` part to a third. */
+KERNEL void tally_ten(Bitboard *once, Bitboard *twice, Bitboard *third, const Bitboard *sets, Bitboard mask,
+                      uint64_t marked) {
+    TwoSets masks = {mask, mask >> 64, mask, mask >> 64};
+#pragma GCC unroll 5
+    for (int pair = 0; pair < 5; pair++) {
+        TwoSets seen = ((const TwoSets *)sets)[pair] & masks;
+        ((TwoSets *)twice)[pair] |= ((TwoSets *)once)[pair] & seen;
+        ((TwoSets *)once)[pair] |= seen;
+        ((TwoSets *)third)[pair] |= seen & marked;
+    }
 }
 
 /* Writes first + step * b for each set bit b of a byte, given that byte's bit numbers. Always stores eight slots. */

@@ -7,6 +7,8 @@ from libc.string cimport memcpy, memset
 cdef extern from "native/intrinsics.h" nogil:
     # Cython needs to know only that a Bitboard is an unsigned integer; the header gives it 128 bits.
     ctypedef unsigned long long Bitboard
+    # Two Bitboards in a vector, for the bitwise operators alone.
+    ctypedef unsigned long long TwoSets
     ctypedef unsigned long long Key
     ctypedef unsigned int Move
 
@@ -15,7 +17,10 @@ cdef extern from "native/intrinsics.h" nogil:
     int count_squares(Bitboard squares)
     int lowest_square(Bitboard squares)
     Bitboard reverse_bytes(Bitboard squares)
+    TwoSets join_sets(const Bitboard *first, const Bitboard *second)
+    void store_sets(Bitboard *out, TwoSets sets)
     Bitboard unite_overlaps(const Bitboard *first, const Bitboard *second)
+    void tally_ten(Bitboard *once, Bitboard *twice, Bitboard *third, const Bitboard *sets, Bitboard mask, Key marked)
     void store_eight(Move *out, const Move *bit_numbers, Move first, Move step)
     void copy_in_chunks(void *destination, const void *source, size_t size)
     int64_t load_shared(const int64_t *cell)
@@ -33,4 +38,6 @@ cdef extern from "native/kernels.h" nogil:
     void accumulate(short *out, const short *start, const short *rows, int width, const unsigned short *added,
                   int additions, const unsigned short *removed, int removals)
     unsigned int weigh_squares(const short *values, const short *weights, int count)
+    TwoSets shift_both(TwoSets sets, int step)
+    Key differing_bytes(const unsigned char *first, const unsigned char *second)
     void add_floats(float *destination, const float *source, int width)

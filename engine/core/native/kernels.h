@@ -1,4 +1,4 @@
-/* The network's vector kernels. All sums wrap, so every instruction set gives the same numbers for any weights. */
+/* The vector kernels. The network's sums wrap, so every instruction set gives the same numbers for any weights. */
 #include <stdint.h>
 #if defined(__AVX2__)
 #include <immintrin.h>
@@ -89,6 +89,31 @@ KERNEL uint32_t weigh_squares(const short *values, const short *weights, int cou
     }
     return sum;
 #endif
+}
+
+/* Shifts each of two sets of squares up, or for a negative step down, by less than 64. */
+KERNEL TwoSets shift_both(TwoSets sets, int step) {
+#ifdef __AVX2__
+    TwoSets crossing = (TwoSets)(step > 0 ? _mm256_slli_si256((__m256i)sets, 8) : _mm256_srli_si256((__m256i)sets, 8));
+#else
+    TwoSets crossing = step > 0 ? (TwoSets){0, sets[0], 0, sets[2]} : (TwoSets){sets[1], 0, sets[3], 0};
+#endif
+    return step > 0 ? sets << step | crossing >> (64 - step) : sets >> -step | crossing << (64 + step);
+}
+
+/* A bit for each of 64 bytes that differs. */
+KERNEL uint64_t differing_bytes(const unsigned char *first, const unsigned char *second) {
+    uint64_t bits = 0;
+#ifdef __SSE2__
+    for (int part = 0; part < 4; part++) {
+        __m128i same = _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)first + part),
+                                      _mm_loadu_si128((const __m128i *)second + part));
+        bits |= (uint64_t)(_mm_movemask_epi8(same) ^ 0xFFFF) << 16 * part;
+    }
+#else
+    for (int index = 0; index < 64; index++) bits |= (uint64_t)(first[index] != second[index]) << index;
+#endif
+    return bits;
 }
 
 /* For the trainer: to += from. `width` is a multiple of 64. */

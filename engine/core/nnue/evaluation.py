@@ -1,18 +1,20 @@
 """Scores the positions along a line, by network or by hand. Accumulators are brought up to date only when needed."""
 
-from cython import NULL, address, cfunc, declare, int as i32, pointer, struct, uchar as u8, void
+from cython import NULL, address, cfunc, declare, int as i32, pointer, short as i16, sizeof, struct, uchar as u8, void
 
 from henka.engine.core.constants import MAX_EVALUATION, MAX_PLY
-from henka.engine.core.native import native, native_inline
+from henka.engine.core.native import memset, native, native_inline
 from henka.engine.core.rules.dispatch import Position, as_shogi, evaluate_by_hand, find_attack_maps, has_network
 from henka.engine.games.shogi.core.attack_maps import AttackMaps
 
-from .network import Accumulator, Network, Weights, can_update, network_score, refresh_accumulator, update_accumulator
+from .network import Accumulator, Network, Weights, can_update, network_score, update_accumulator
+from .refresh import RefreshCache, refresh_from_cache
 
 # The positions from the root on. Whoever writes one clears its `computed`, which has a bit for each side's accumulator.
 # The accumulators come first, so that they are as well aligned as the whole.
 Path = struct(
     accumulators=Accumulator[MAX_PLY + 3],
+    cache=RefreshCache,
     positions=Position[MAX_PLY + 3],
     computed=u8[MAX_PLY + 3],
     weights=Weights,
@@ -34,7 +36,8 @@ def catch_up(path: pointer[Path], ply: i32, side: i32) -> void:
         if latest and can_update(as_shogi(positions + latest - 1), as_shogi(positions + latest), side):
             latest -= 1
         else:
-            refresh_accumulator(weights, path.accumulators[latest].values[side], as_shogi(positions + latest), side)
+            values: pointer[i16] = path.accumulators[latest].values[side]
+            refresh_from_cache(weights, address(path.cache), values, as_shogi(positions + latest), side)
             path.computed[latest] |= 1 << side
     while latest < ply:
         latest += 1
@@ -72,6 +75,7 @@ def begin_path(path: pointer[Path], root: pointer[Position], network: Network | 
     """The caller keeps the network alive. Without one, the evaluation is the hand-written one."""
     path.positions[0] = root[0]
     path.computed[0] = 0
+    memset(path.cache.is_filled, 0, sizeof(path.cache.is_filled))
     path.weights.rows = NULL
     if network is not None and has_network(root):
         path.weights = network.weights

@@ -9,7 +9,7 @@ from cython import address, declare, int as i32, pointer, struct, void
 from henka.engine.core.constants import KIND_MASK, NO_SQUARE
 from henka.engine.core.native import Bitboard, count_squares, lowest_square, native_inline
 from henka.engine.core.rules.encoding import count_of, kinds_in, piece_of
-from henka.engine.games.shogi.core.attack_maps import AttackMaps
+from henka.engine.games.shogi.core.attack_maps import AttackMaps, count_moves
 from henka.engine.games.shogi.core.bitboard import (
     EMPTY_BOARD_REACH,
     SQUARE_BITS,
@@ -113,7 +113,10 @@ def add_count_features(
 ) -> void:
     index: i32
     for index in range(3):
-        add_feature(features, COUNT_FEATURES + index * MOST_MOVES + min(maps.moves[side][index], MOST_MOVES - 1))
+        add_feature(
+            features,
+            COUNT_FEATURES + index * MOST_MOVES + min(count_moves(position, maps, side, index), MOST_MOVES - 1),
+        )
     approaches: Bitboard = SECOND_RINGS[position.kings[side]] & outlook.attacked
     holes: Bitboard = ZONES[side ^ 1] & ~outlook.defended & ~position.sides[side]
     add_feature(features, COUNT_FEATURES + 3 * MOST_MOVES + count_squares(approaches))
@@ -145,8 +148,8 @@ def add_check_features(
     safe: Bitboard = (
         ~position.sides[enemy] & ~maps.attacked[side] & (maps.twice[enemy] | ~EMPTY_BOARD_REACH[KING][king])
     )
-    for_bishops: Bitboard = safe & maps.reach[enemy][1]
-    for_rooks: Bitboard = safe & maps.reach[enemy][2]
+    for_bishops: Bitboard = safe & maps.reach[1][enemy]
+    for_rooks: Bitboard = safe & maps.reach[2][enemy]
     promotions: i32 = (for_bishops & ZONES[enemy] != 0) + 2 * (for_rooks & ZONES[enemy] != 0)
     add_feature(features, WEAKNESS_FEATURES + kinds + promotions)
     kinds &= outlook.droppable
@@ -209,7 +212,7 @@ def add_threat_features(
     king: i32 = position.kings[side]
     pieces: Bitboard = position.sides[side] & ~SQUARE_BITS[king]
     before_pawns: Bitboard = advance(enemy, position.sets[PAWN] & position.sides[enemy])
-    before_minors: Bitboard = maps.steps[enemy] | maps.reach[enemy][0]
+    before_minors: Bitboard = maps.steps[enemy] | maps.reach[0][enemy]
     outnumbered: Bitboard = maps.twice[enemy] & ~(
         maps.twice[side] | maps.attacked[side] & EMPTY_BOARD_REACH[KING][king]
     )

@@ -18,7 +18,7 @@ from henka.engine.core.constants import (
     SQUARES,
     WON,
 )
-from henka.engine.core.native import Bitboard, Key, Move, memset, native, native_inline
+from henka.engine.core.native import Bitboard, Key, Move, lowest_square, memset, native, native_inline
 from henka.engine.core.native.memory import require
 from henka.engine.games.bario.core.evaluation import evaluate_bario
 from henka.engine.games.more10.core.constants import MORE10_SQUARES
@@ -32,8 +32,9 @@ from henka.engine.games.more10.core.position import (
     play_more10,
     prepare_more10,
 )
-from henka.engine.games.shogi.core.attack_maps import AttackMaps, covered_squares, find_shogi_attack_maps
-from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD, prepare_bitboards
+from henka.engine.games.shogi.core.attack_maps import AttackMaps, find_shogi_attack_maps
+from henka.engine.games.shogi.core.bitboard import prepare_bitboards
+from henka.engine.games.shogi.core.captures import generate_shogi_captures
 from henka.engine.games.shogi.core.checks import generate_quiet_checks_and_promotions
 from henka.engine.games.shogi.core.correction_keys import find_shogi_correction_keys
 from henka.engine.games.shogi.core.endings import judge_shogi_cycle, may_declare_shogi
@@ -47,11 +48,11 @@ from henka.engine.games.shogi.core.legality import (
 )
 from henka.engine.games.shogi.core.loading import load_shogi
 from henka.engine.games.shogi.core.mate_in_one import mate_in_one
-from henka.engine.games.shogi.core.movegen import generate_onto, generate_shogi, prepare_move_writer
+from henka.engine.games.shogi.core.movegen import generate_shogi, prepare_move_writer
 from henka.engine.games.shogi.core.position import (
     ShogiPosition,
-    end_shogi_turn,
     likely_shogi_key,
+    pass_turn,
     play_shogi,
     prepare_piece_sets,
     prepare_posts,
@@ -249,9 +250,16 @@ def resets(position: pointer[Position], move: Move) -> bint:
 
 
 @native_inline
+def resetting_origin(position: pointer[Position]) -> i32:
+    """Return where the mover's last blank stands, whose every move sets off a reset, or -1."""
+    last: Bitboard = lone_blank(as_shogi(position), as_shogi(position).side) if is_bario(position) else 0
+    return lowest_square(last) if last else -1
+
+
+@native_inline
 def may_reset(position: pointer[Position]) -> bint:
-    """Tell whether the side to move is down to its last blank, so that a quiet move can set off a reset."""
-    return is_bario(position) and lone_blank(as_shogi(position), as_shogi(position).side) != 0
+    """Tell whether a quiet move can set off a reset."""
+    return resetting_origin(position) >= 0
 
 
 @native_inline
@@ -273,7 +281,7 @@ def play_null_move(after: pointer[Position], before: pointer[Position]) -> void:
     """A game that allows pruning needs this."""
     after[0] = before[0]
     if is_shogi(before):
-        end_shogi_turn(as_shogi(after))
+        pass_turn(as_shogi(after))
 
 
 @native_inline
@@ -283,20 +291,17 @@ def has_network(position: pointer[Position]) -> bint:
 
 
 @native_inline
-def find_attack_maps(position: pointer[Position], maps: pointer[AttackMaps]) -> Bitboard:
-    """Fill in the maps of a game that uses them. Return at least the squares that the mover attacks."""
+def find_attack_maps(position: pointer[Position], maps: pointer[AttackMaps]) -> void:
+    """Fill in the maps of a game that uses them."""
     if is_shogi(position):
         find_shogi_attack_maps(as_shogi(position), maps)
-        return covered_squares(as_shogi(position), maps)
-    return WHOLE_BOARD
 
 
 @native_inline
-def generate_captures(position: pointer[Position], moves: pointer[Move], attacked: Bitboard) -> i32:
-    """`attacked` holds at least the squares that the mover attacks."""
+def generate_captures(position: pointer[Position], maps: pointer[AttackMaps], moves: pointer[Move]) -> i32:
+    """In check, `maps` is not read."""
     if is_shogi(position):
-        prey: Bitboard = attacked & position.of.shogi.sides[position.of.shogi.side ^ 1]
-        return generate_onto(as_shogi(position), moves, prey) if prey else 0
+        return generate_shogi_captures(as_shogi(position), maps, moves)
     return generate(position, moves, CAPTURES)
 
 
@@ -366,10 +371,10 @@ def find_check_squares(position: pointer[Position], squares: pointer[Bitboard]) 
 
 
 @native_inline
-def survey(position: pointer[Position], scene: pointer[Scene], last: Move) -> bint:
+def survey(position: pointer[Position], maps: pointer[AttackMaps], scene: pointer[Scene], last: Move) -> bint:
     """Fill in what the policy reads, and tell whether the game has one."""
     if is_shogi(position):
-        survey_scene(as_shogi(position), scene, last)
+        survey_scene(as_shogi(position), maps, scene, last)
     return is_shogi(position)
 
 

@@ -4,6 +4,7 @@ from cython import NULL, address, bint, cast, cfunc, compiled, declare, int as i
 
 from henka.engine.core.constants import (
     ALL_MOVES,
+    CAPTURES,
     HELD_KINDS,
     MAX_GAME_PLIES,
     MAX_MOVES,
@@ -16,12 +17,15 @@ from henka.engine.core.native.memory import require, resized
 from henka.engine.core.native.stop_flag import Signals
 from henka.engine.core.nnue.evaluation import Path, begin_path, evaluate
 from henka.engine.core.nnue.network import Network
+from henka.engine.games.shogi.core.attack_maps import AttackMaps
 
 from .dispatch import (
     Position,
     checkers_of,
+    find_attack_maps,
     find_check_squares,
     generate,
+    generate_captures,
     generate_checks_and_promotions,
     held_counts,
     is_still_legal,
@@ -77,7 +81,14 @@ class Game:
 
     def legal_moves(self, wanted: i32 = ALL_MOVES) -> list[int]:
         moves = declare(Move[MAX_MOVES])
-        return [moves[index] for index in range(generate(self.current(), moves, wanted))]
+        count: i32
+        if wanted == CAPTURES:
+            maps = declare(AttackMaps)
+            find_attack_maps(self.current(), address(maps))
+            count = generate_captures(self.current(), address(maps), moves)
+        else:
+            count = generate(self.current(), moves, wanted)
+        return [moves[index] for index in range(count)]
 
     def checks_and_promotions(self) -> list[int] | None:
         """Return the quiet moves that a futile node still searches, or None if this position is never one."""

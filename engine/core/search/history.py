@@ -10,8 +10,8 @@ from henka.engine.core.rules.position import captures_enemy
 
 from .parameters import LAST_HISTORY_WEIGHT, PATH_HISTORY_WEIGHT, PIECE_HISTORY_WEIGHT, PREVIOUS_HISTORY_WEIGHT
 
-# How quiet moves have fared after one earlier move, by piece and destination.
-ContinuationHistory = struct(scores=i16[SQUARES][PIECES])
+# How quiet moves have fared after one earlier move, by piece and destination, and the last that refuted it.
+ContinuationHistory = struct(scores=i16[SQUARES][PIECES], countermove=Move)
 
 History = struct(
     by_piece=i16[SQUARES][3][PIECES],  # and by whether it moves, drops or takes a tile

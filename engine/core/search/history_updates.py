@@ -2,7 +2,7 @@
 
 from cython import address, bint, declare, int as i32, pointer, struct, void
 
-from henka.engine.core.constants import DEFINES, LOWER_BOUND, NO_SCORE, UPPER_BOUND
+from henka.engine.core.constants import LOWER_BOUND, NO_SCORE, UPPER_BOUND
 from henka.engine.core.native import Move, native, native_inline
 from henka.engine.core.rules.dispatch import side_to_move
 from henka.engine.core.rules.position import captures_enemy
@@ -31,17 +31,6 @@ def add_searched(searched: pointer[SearchedMoves], move: Move) -> void:
 
 
 @native_inline
-def other_tiles_failed(searched: pointer[SearchedMoves], move: Move) -> i32:
-    """Count the moves searched in vain that differ from a defining move only in their tile."""
-    twins: i32 = 0
-    index: i32
-    if move & DEFINES:
-        for index in range(searched.count):
-            twins += (searched.moves[index] ^ move) & 0xFFFF == 0
-    return twins
-
-
-@native_inline
 def history_bonus(depth: i32) -> i32:
     return min(HISTORY_BONUS_PER_PLY * depth - HISTORY_BONUS_OFFSET, HISTORY_BONUS_LIMIT)
 
@@ -50,6 +39,8 @@ def history_bonus(depth: i32) -> i32:
 def update_cutoff_histories(frame: pointer[Frame], move: Move, depth: i32, searched: pointer[SearchedMoves]) -> void:
     histories: pointer[HistoryTables] = address(frame.picker.histories)
     is_quiet: bint = not captures_enemy(frame.position, move)
+    if is_quiet:
+        histories.last.countermove = move
     if is_quiet and frame.picker.killers[0] != move:
         frame.picker.killers[1] = frame.picker.killers[0]
         frame.picker.killers[0] = move

@@ -9,15 +9,17 @@ from henka.engine.core.constants import (
     LIST_QUIET_MOVES,
     MAX_MOVES,
     NO_MOVE,
+    NO_SQUARE,
     OTHER_QUIET_MOVES,
     PROMOTES,
     QUIET_MOVES,
     SECOND_KILLER,
     TT_MOVE,
 )
-from henka.engine.core.native import Bitboard, Move, native, native_inline
+from henka.engine.core.native import Move, native, native_inline
 from henka.engine.core.rules.dispatch import (
     Position,
+    find_attack_maps,
     find_check_squares,
     generate,
     generate_captures,
@@ -26,10 +28,13 @@ from henka.engine.core.rules.dispatch import (
     is_still_legal,
     material_gain,
     material_risked,
+    resetting_origin,
     see_at_least,
     survey,
 )
-from henka.engine.core.rules.position import captures_enemy
+from henka.engine.core.rules.encoding import destination_of, origin_of
+from henka.engine.core.rules.position import captures_enemy, in_check
+from henka.engine.games.shogi.core.attack_maps import AttackMaps
 from henka.engine.games.shogi.core.checks import lands_on
 from henka.engine.games.shogi.core.policy import is_out_of_reach, policy_of
 from henka.engine.games.shogi.core.scene import Scene
@@ -39,21 +44,26 @@ from .parameters import (
     CAPTURE_GAIN_WEIGHT,
     CAPTURE_HISTORY_DIVISOR,
     CHECK_BONUS,
+    COUNTERMOVE_BONUS,
+    DROP_BONUS,
     GOOD_CAPTURE_LOSS,
     POLICY_CENTRE,
     POLICY_WEIGHT,
     PROMOTION_BONUS,
+    RECAPTURE_BONUS,
+    RESET_BONUS,
+    USUAL_BEST_PRIOR,
 )
 
 # A rank is a move's score times 4096 plus 4095 less its index, so the largest rank also says where its move is.
 MovePicker = struct(
-    attacked=Bitboard,  # at least the squares that the mover attacks
+    maps=AttackMaps,  # in check, only once the quiet moves are listed
     histories=HistoryTables,
     policy=pointer[i8],  # or NULL
     last=Move,
-    prior=i32,  # by how much the policy likes the move in hand better than a middling one
+    prior=i32,  # how much the policy likes the move in hand
     is_safe=bint,  # the move in hand is known to lose nothing
-    middling=i32,
+    middling=i32,  # the prior of a middling move
     stage=i32,
     tt_move=Move,
     killers=Move[2],
@@ -79,8 +89,8 @@ def start_picking(picker: pointer[MovePicker], tt_move: Move, skip_quiets: bint)
 
 @native_inline
 def rank_of(score: i32, index: i32) -> i32:
-    """Scores stay within 250,000 of zero. A rank of 0 or less is out of the running."""
-    return (score + 250_000) * 4096 + 4095 - index
+    """Scores are cut off at 250,000 from zero. A rank of 0 or less is out of the running."""
+    return (max(-249_999, min(score, 250_000)) + 250_000) * 4096 + 4095 - index
 
 
 @native_inline
@@ -100,12 +110,13 @@ def take_best(picker: pointer[MovePicker], first: i32, end: i32) -> i32:
 
 @native_inline
 def list_captures(picker: pointer[MovePicker], position: pointer[Position]) -> void:
-    picker.captures = generate_captures(position, picker.moves, picker.attacked)
+    picker.captures = generate_captures(position, address(picker.maps), picker.moves)
     index: i32
     for index in range(picker.captures):
         move: Move = picker.moves[index]
         score: i32 = CAPTURE_GAIN_WEIGHT * material_gain(position, move) - material_risked(position, move)
         score += capture_cell(picker.histories.history, position, move)[0] // CAPTURE_HISTORY_DIVISOR
+        score += RECAPTURE_BONUS * (destination_of(move) == destination_of(picker.last))
         picker.ranks[index] = rank_of(score, index)
 
 
@@ -121,9 +132,13 @@ def list_quiet_moves(picker: pointer[MovePicker], position: pointer[Position]) -
     else:
         count = generate(position, picker.moves + first, QUIET_MOVES)
     picker.count = first + count
-    has_policy: bint = policy != NULL and count > 1 and not picker.only_checks_and_promotions
-    has_policy = has_policy and survey(position, address(scene), picker.last)
-    best: i32 = -512
+    has_policy: bint = policy != NULL and count > in_check(position)
+    if has_policy and in_check(position):
+        find_attack_maps(position, address(picker.maps))
+    has_policy = has_policy and survey(position, address(picker.maps), address(scene), picker.last)
+    countermove: Move = histories.last.countermove
+    resetting: i32 = resetting_origin(position)
+    best: i32 = USUAL_BEST_PRIOR if picker.only_checks_and_promotions else -512
     index: i32
     for index in range(first, first + count):
         move: Move = picker.moves[index]
@@ -132,7 +147,8 @@ def list_quiet_moves(picker: pointer[MovePicker], position: pointer[Position]) -
         picker.priors[index] = 2 * prior + is_out_of_reach(address(scene), move) if has_policy else 0
         score: i32 = quiet_history(address(histories), move) + PROMOTION_BONUS * (move & PROMOTES != 0)
         score += POLICY_WEIGHT * prior + CHECK_BONUS * lands_on(scene.checks, move)
-        picker.ranks[index] = rank_of(score, index)
+        score += DROP_BONUS * (origin_of(move) == NO_SQUARE) + RESET_BONUS * (origin_of(move) == resetting)
+        picker.ranks[index] = rank_of(score + COUNTERMOVE_BONUS * (move == countermove), index)
     picker.middling = best - POLICY_CENTRE if has_policy else 0
 
 
@@ -157,7 +173,7 @@ def next_listed(picker: pointer[MovePicker], first: i32, end: i32, tried: Move, 
             return NO_MOVE
         move: Move = picker.moves[index]
         if move != picker.tt_move and move != tried and move != also_tried:
-            picker.prior = (picker.priors[index] >> 1) - picker.middling if index >= picker.captures else 0
+            picker.prior = picker.priors[index] >> 1 if index >= picker.captures else 0
             picker.is_safe = index >= picker.captures and picker.priors[index] & 1
             return move
 

@@ -2,34 +2,15 @@
 
 from cython import address, bint, int as i32, pointer
 
-from henka.engine.core.constants import BAD_CAPTURES, LOWER_BOUND, MAX_EVALUATION, NO_MOVE, NO_SCORE
+from henka.engine.core.constants import BAD_CAPTURES, LOWER_BOUND, MAX_EVALUATION, NO_MOVE, NO_SCORE, OTHER_QUIET_MOVES
 from henka.engine.core.native import Move, native_inline
-from henka.engine.core.rules.dispatch import (
-    Position,
-    gives_check,
-    is_pointless,
-    material_gain,
-    may_reset,
-    play_null_move,
-    resets,
-    see_at_least,
-)
+from henka.engine.core.rules.dispatch import is_pointless, may_reset, play_null_move, see_at_least
 from henka.engine.core.rules.position import captures_enemy, push_position
 
-from .history import quiet_history
-from .movepick import MovePicker, loses_more_than, next_move
+from .movepick import MovePicker, next_move
+from .node import Node, is_improving
 from .parameters import (
-    CAPTURE_FUTILITY_BASE,
-    CHECK_FUTILITY,
-    FUTILITY_BASE,
-    FUTILITY_DEPTH,
-    FUTILITY_PER_PLY,
-    FUTILITY_POLICY,
-    HISTORY_PRUNING_PER_PLY,
-    HISTORY_PRUNING_POLICY,
-    LATE_MOVE_BASE,
-    LATE_MOVE_IMPROVING,
-    LATE_MOVE_SCALE,
+    FUTILE_NODE,
     NON_PROMOTION_DEPTH,
     NULL_MOVE_DEPTH,
     NULL_MOVE_DEPTH_DIVISOR,
@@ -39,23 +20,20 @@ from .parameters import (
     PROBCUT_DEPTH,
     PROBCUT_MARGIN,
     PROBCUT_REDUCTION,
+    PRUNING_CAPTURE,
+    PRUNING_REST,
     RAZORING_BASE,
     RAZORING_PER_PLY_SQUARED,
     REVERSE_FUTILITY_DEPTH,
     REVERSE_FUTILITY_IMPROVING,
+    REVERSE_FUTILITY_ODDS,
     REVERSE_FUTILITY_PER_PLY,
-    SEE_CAPTURE_PER_PLY,
-    SEE_CHECK_PER_PLY,
-    SEE_PRUNING_DEPTH,
-    SEE_QUIET_BASE,
-    SEE_QUIET_PER_PLY_SQUARED,
+    REVERSE_FUTILITY_SCORE,
     TT_PROBCUT_MARGIN,
 )
 from .quiescence import qsearch
-from .reductions import Node, is_improving, reduced_depth
 from .search import search
 from .state import Frame, SearchState, begin_moves, make_move, tt_key, unmake_move
-from .static_eval import tt_adjusted_eval
 from .transposition import TTEntry, tt_store
 
 
@@ -64,6 +42,7 @@ def null_move_search(state: pointer[SearchState], ply: i32, depth: i32, beta: i3
     frame: pointer[Frame] = state.frames + ply
     frame.move = NO_MOVE
     frame.reduction = 0
+    frame.promise = 0
     play_null_move(frame[1].position, frame.position)
     state.path.computed[ply + 1] = 0
     outer_null_index: i32 = state.last_null_index
@@ -99,11 +78,21 @@ def probcut(state: pointer[SearchState], ply: i32, depth: i32, probcut_beta: i32
 
 
 @native_inline
-def prune_node(state: pointer[SearchState], ply: i32, depth: i32, beta: i32, tt_entry: pointer[TTEntry]) -> i32:
-    """Try reverse futility pruning, razoring, a null move and ProbCut. Return a score, or NO_SCORE to search on."""
-    estimate: i32 = tt_adjusted_eval(state.frames[ply].static_eval, tt_entry)
+def reverse_futility_margin(state: pointer[SearchState], ply: i32, depth: i32, beta: i32) -> i32:
+    """Scores swing more when one side is far ahead. An unlikely move gets less benefit of the doubt."""
     margin: i32 = REVERSE_FUTILITY_PER_PLY * depth - (REVERSE_FUTILITY_IMPROVING if is_improving(state, ply) else 0)
-    if depth <= REVERSE_FUTILITY_DEPTH and estimate - max(0, margin) >= beta:
+    stretch: i32 = REVERSE_FUTILITY_SCORE * min(abs(beta), 4096)
+    stretch += 8 * REVERSE_FUTILITY_ODDS * state.frames[ply - 1].promise
+    return max(0, margin + (margin * (stretch >> 6) >> 10))
+
+
+@native_inline
+def prune_node(state: pointer[SearchState], node: pointer[Node], beta: i32, tt_entry: pointer[TTEntry]) -> i32:
+    """Try reverse futility pruning, razoring, a null move and ProbCut. Return a score, or NO_SCORE to search on."""
+    ply: i32 = node.ply
+    depth: i32 = node.depth
+    estimate: i32 = node.estimate
+    if depth <= REVERSE_FUTILITY_DEPTH and estimate - reverse_futility_margin(state, ply, depth, beta) >= beta:
         return (estimate + beta) // 2
     score: i32
     if estimate + RAZORING_BASE + RAZORING_PER_PLY_SQUARED * depth * depth < beta:
@@ -131,66 +120,20 @@ def tt_probcut(tt_entry: pointer[TTEntry], depth: i32, beta: i32) -> bint:
 
 
 @native_inline
-def futility_value(frame: pointer[Frame], remaining: i32) -> i32:
-    """Return the most that a move which wins nothing is likely to score. In check, that is beyond any score."""
-    return frame.static_eval + FUTILITY_BASE + FUTILITY_PER_PLY * remaining
-
-
-@native_inline
 def quiets_are_futile(frame: pointer[Frame], node: pointer[Node], alpha: i32) -> bint:
-    """Tell whether `should_prune` would skip every quiet move but checks and promotions."""
-    remaining: i32 = reduced_depth(node)
-    return remaining <= FUTILITY_DEPTH and futility_value(frame, remaining) <= alpha and not may_reset(frame.position)
+    """Tell whether to list no quiet moves but checks and promotions."""
+    is_hopeless: bint = node.quiet_odds + FUTILE_NODE < node.least_odds
+    return is_hopeless and frame.static_eval <= alpha and not may_reset(frame.position)
 
 
 @native_inline
-def capture_is_futile(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: i32) -> bint:
-    value: i32 = (
-        futility_value(frame, reduced_depth(node)) + CAPTURE_FUTILITY_BASE + material_gain(frame.position, move)
-    )
-    return value <= alpha and node.depth <= FUTILITY_DEPTH and not resets(frame.position, move)
-
-
-@native_inline
-def check_is_futile(frame: pointer[Frame], move: Move, depth: i32, alpha: i32) -> bint:
-    if futility_value(frame, 0) + CHECK_FUTILITY * depth <= alpha:
-        return True
-    return loses_more_than(address(frame.picker), frame.position, move, SEE_CHECK_PER_PLY * depth)
-
-
-@native_inline
-def loses_too_much(position: pointer[Position], move: Move, depth: i32) -> bint:
-    return depth <= SEE_PRUNING_DEPTH and not see_at_least(position, move, -SEE_CAPTURE_PER_PLY * depth)
-
-
-@native_inline
-def should_prune(frame: pointer[Frame], node: pointer[Node], move: Move, alpha: i32) -> bint:
+def should_prune(frame: pointer[Frame], node: pointer[Node], move: Move) -> bint:
     """Tell whether to skip a move. Only asked once some move is known to avoid mate, so mate scores stay proofs."""
-    position: pointer[Position] = frame.position
-    depth: i32 = node.depth
-    if is_pointless(position, move):
-        return depth < NON_PROMOTION_DEPTH
-    sixteenths: i32 = LATE_MOVE_IMPROVING if node.improving else LATE_MOVE_SCALE
-    if 16 * node.seen >= (LATE_MOVE_BASE + depth * depth) * sixteenths:
+    if is_pointless(frame.position, move):
+        return node.depth < NON_PROMOTION_DEPTH
+    if captures_enemy(frame.position, move):
+        return node.odds + PRUNING_CAPTURE < node.least_odds
+    # The listed moves come nearly in the order of their odds.
+    if node.odds + PRUNING_REST < node.least_odds and frame.picker.stage == OTHER_QUIET_MOVES:
         frame.picker.skip_quiets = True
-    if gives_check(position, move):
-        if captures_enemy(position, move):
-            return loses_too_much(position, move, depth)
-        return depth <= SEE_PRUNING_DEPTH and check_is_futile(frame, move, depth, alpha)
-    if captures_enemy(position, move):
-        return capture_is_futile(frame, node, move, alpha) or loses_too_much(position, move, depth)
-    if resets(position, move):
-        return node.failed_tiles > depth or loses_too_much(position, move, depth)
-    remaining: i32 = reduced_depth(node)
-    if remaining > FUTILITY_DEPTH:
-        return False
-    if node.failed_tiles > remaining:
-        return True
-    promise: i32 = material_gain(position, move) + frame.picker.prior * FUTILITY_POLICY // 16
-    if frame.static_eval != NO_SCORE and futility_value(frame, remaining) + promise <= alpha:
-        return True
-    merit: i32 = quiet_history(address(frame.picker.histories), move) + frame.picker.prior * HISTORY_PRUNING_POLICY
-    if merit < -HISTORY_PRUNING_PER_PLY * depth:
-        return True
-    loss: i32 = SEE_QUIET_BASE + SEE_QUIET_PER_PLY_SQUARED * remaining * remaining
-    return loses_more_than(address(frame.picker), position, move, loss)
+    return node.odds < node.least_odds

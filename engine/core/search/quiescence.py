@@ -34,10 +34,10 @@ from .parameters import (
     QSEARCH_SEE_MARGIN,
     STAND_PAT_SHARE,
 )
-from .state import Frame, SearchState, begin_moves, make_move, tt_cutoff, tt_key, unmake_move, update_pv
+from .state import Frame, SearchState, begin_moves, enter_node, make_move, tt_cutoff, tt_key, unmake_move, update_pv
 from .static_eval import mate_in_one_or_evaluate, tt_adjusted_eval
 from .terminal import terminal_score
-from .transposition import TTEntry, tt_probe, tt_store
+from .transposition import TTEntry, tt_store
 
 
 @native_inline
@@ -70,7 +70,7 @@ def qsearch(state: pointer[SearchState], ply: i32, depth: i32, alpha: i32, beta:
 
     pv_node: bint = beta - alpha > 1
     tt_entry = declare(TTEntry)
-    tt_probe(state.tt, tt_key(state), ply, address(tt_entry))
+    enter_node(state, ply, address(tt_entry))
     if not pv_node and tt_cutoff(state, address(tt_entry), 0, beta):
         return tt_entry.score
 

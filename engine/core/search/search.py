@@ -22,13 +22,14 @@ from .history_updates import (
     SearchedMoves,
     add_searched,
     history_bonus,
-    other_tiles_failed,
     update_correction_history,
     update_cutoff_histories,
     update_last_move_history,
     update_tt_move_history,
 )
 from .movepick import MovePicker, next_move
+from .node import Node
+from .odds import find_node_odds, move_odds
 from .parameters import (
     DEEPER_MARGIN,
     DOUBLE_EXTENSION_MARGIN,
@@ -44,14 +45,15 @@ from .parameters import (
     SINGULAR_MARGIN_PER_PLY,
     SINGULAR_TT_SLACK,
     TT_PROBCUT_MARGIN,
+    USUAL_ODDS,
 )
 from .pruning import prune_node, quiets_are_futile, should_prune, tt_probcut
 from .quiescence import qsearch
-from .reductions import Node, extension, is_improving, late_move_reduction
-from .state import Frame, SearchState, begin_moves, make_move, tt_cutoff, tt_key, unmake_move, update_pv
-from .static_eval import mate_in_one_or_evaluate
+from .reductions import extension, late_move_reduction
+from .state import Frame, SearchState, begin_moves, enter_node, make_move, tt_cutoff, tt_key, unmake_move, update_pv
+from .static_eval import mate_in_one_or_evaluate, tt_adjusted_eval
 from .terminal import terminal_score
-from .transposition import TTEntry, tt_probe, tt_store
+from .transposition import TTEntry, tt_store
 
 
 @native
@@ -79,7 +81,7 @@ def search(
             return ply - MATE
 
     tt_entry = declare(TTEntry)
-    tt_probe(state.tt, tt_key(state), ply, address(tt_entry))
+    enter_node(state, ply, address(tt_entry))
     if not pv_node and tt_cutoff(state, address(tt_entry), depth, beta):
         if tt_entry.score >= beta:
             update_tt_move_history(state, ply, tt_entry.move, depth)
@@ -93,6 +95,7 @@ def search(
     node.tt_move = tt_entry.move if ply else state.root_move
     node.excluded = NO_MOVE
     node.tt_extension = 0
+    node.has_failed_low = tt_entry.bound == UPPER_BOUND
     frame.static_eval = NO_SCORE
     frame.raw_eval = NO_SCORE
     if not allows_pruning(frame.position):
@@ -101,12 +104,13 @@ def search(
     if not in_check(frame.position):
         if mate_in_one_or_evaluate(state, ply, tt_entry.raw_eval):
             return MATE - ply - 1
+        node.estimate = tt_adjusted_eval(frame.static_eval, address(tt_entry))
         if ply and tt_entry.depth < 0:
             tt_store(state.tt, tt_key(state), ply, NO_MOVE, 0, frame.raw_eval, 0, 0)
         if ply and state.frames[ply - 1].static_eval != NO_SCORE:
             learn_from_last_move(state, address(node))
         if not pv_node and abs(beta) < MAX_EVALUATION:
-            score = prune_node(state, ply, node.depth, beta, address(tt_entry))
+            score = prune_node(state, address(node), beta, address(tt_entry))
             if score != NO_SCORE:
                 return score
     if not pv_node and tt_probcut(address(tt_entry), depth, beta):
@@ -161,7 +165,8 @@ def search_child(state: pointer[SearchState], node: pointer[Node], move: Move, a
     remaining: i32 = node.depth - 1 + extension(state, node, move)
     score: i32 = INFINITE
     if node.tried or not node.pv_node:
-        reduction: i32 = late_move_reduction(state, node, move, alpha)
+        reduction: i32 = late_move_reduction(state, node)
+        state.frames[node.ply].promise = max(-1024, min(node.odds - USUAL_ODDS, 512))
         state.frames[node.ply].reduction = reduction
         score = -search(state, child, remaining - reduction, -alpha - 1, -alpha, reduction > 0 or not node.cut_node)
         state.frames[node.ply].reduction = 0
@@ -193,12 +198,12 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
     frame[2].picker.killers[1] = NO_MOVE
     picker: pointer[MovePicker] = begin_moves(state, ply, node.tt_move, False)
     node.pv_node = beta - alpha > 1
-    node.improving = is_improving(state, ply)
     node.seen = 0
     node.tried = 0
     is_listed_root: bint = not ply and state.root_move_count != 0
     may_prune: bint = not is_listed_root and allows_pruning(frame.position)
     path_verdicts: int64_t = state.path_verdicts
+    find_node_odds(frame, node, alpha)
     # The evaluation stands in for the moves that are never listed.
     if may_prune and ply and abs(alpha) < MAX_EVALUATION and quiets_are_futile(frame, node, alpha):
         picker.only_checks_and_promotions = True
@@ -210,9 +215,11 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
         if move == node.excluded or (is_listed_root and not is_root_move(state, move)):
             continue
         node.seen += 1
-        node.failed_tiles = other_tiles_failed(address(searched), move)
-        if may_prune and best > -MAX_EVALUATION and alpha < PROVEN and should_prune(frame, node, move, alpha):
-            continue
+        node.odds = 0
+        if move != node.tt_move and (node.tried or best > -MAX_EVALUATION):
+            node.odds = move_odds(frame, node, move, alpha, best)
+            if may_prune and best > -MAX_EVALUATION and alpha < PROVEN and should_prune(frame, node, move):
+                continue
         nodes: int64_t = state.nodes
         score: i32 = search_child(state, node, move, alpha, beta, best)
         if state.aborted:
@@ -231,6 +238,7 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
                 frame.cutoffs += 1
                 update_cutoff_histories(frame, move, node.depth, address(searched))
                 break
+            find_node_odds(frame, node, alpha)
         add_searched(address(searched), move)
     if ply and not node.excluded:
         # The shallower a search, the less its lead over beta is to be trusted.

@@ -2,20 +2,26 @@
 
 from cython import address, bint, int as i32, pointer, schar as i8, short as i16, sizeof, struct, ushort as u16, void
 
-from henka.engine.core.constants import LOWER_BOUND, MATE, MAX_MOVES, MAX_PLY, NO_MOVE, NO_SCORE, PROVEN, UPPER_BOUND
+from henka.engine.core.constants import LOWER_BOUND, MATE, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN, UPPER_BOUND
 from henka.engine.core.native import Key, Move, int64_t, memcpy, native, native_inline, prefetch, store_shared
 from henka.engine.core.native.stop_flag import StopFlag, should_stop
 from henka.engine.core.nnue.evaluation import Path
-from henka.engine.core.rules.dispatch import Position, final_occurrence, key_of, likely_key_after, play
+from henka.engine.core.rules.dispatch import (
+    Position,
+    final_occurrence,
+    find_attack_maps,
+    key_of,
+    likely_key_after,
+    play,
+)
 from henka.engine.core.rules.encoding import scramble
 from henka.engine.core.rules.key_history import KeyHistory, last_key, pop_key
-from henka.engine.core.rules.position import captures_enemy, push_position
-from henka.engine.games.shogi.core.bitboard import WHOLE_BOARD
+from henka.engine.core.rules.position import captures_enemy, in_check, push_position
 
 from .correction import CorrectionHistory
 from .history import History, HistoryTables, continuation_of
 from .movepick import MovePicker, start_picking
-from .transposition import TT, TTEntry, cluster_for
+from .transposition import TT, TTEntry, cluster_for, tt_probe
 
 Frame = struct(
     position=pointer[Position],  # on the path
@@ -25,6 +31,7 @@ Frame = struct(
     move=Move,  # the one being searched from here
     is_quiet=bint,  # that move
     reduction=i32,  # with which that move is being searched
+    promise=i32,  # how much better than usual its odds are
     cutoffs=i32,  # by the nodes of this ply, since their grandparent began
     pv_length=i32,
     pv=Move[MAX_PLY + 1],
@@ -85,6 +92,7 @@ def make_move(state: pointer[SearchState], ply: i32, move: Move) -> void:
     state.frames[ply].move = move
     state.frames[ply].is_quiet = not captures_enemy(state.frames[ply].position, move)
     state.frames[ply].reduction = 0
+    state.frames[ply].promise = 0
     play(after, state.frames[ply].position, move)
     state.path.computed[ply + 1] = 0
     prefetch(cluster_for(state.tt, key_of(after) ^ state.salt))
@@ -97,6 +105,15 @@ def make_move(state: pointer[SearchState], ply: i32, move: Move) -> void:
 @native_inline
 def unmake_move(state: pointer[SearchState]) -> void:
     pop_key(address(state.keys))
+
+
+@native_inline
+def enter_node(state: pointer[SearchState], ply: i32, tt_entry: pointer[TTEntry]) -> void:
+    """Find the attack maps, which nearly every node needs, while its TT entry is on the way from memory."""
+    frame: pointer[Frame] = state.frames + ply
+    if not in_check(frame.position):
+        find_attack_maps(frame.position, address(frame.picker.maps))
+    tt_probe(state.tt, tt_key(state), ply, tt_entry)
 
 
 @native_inline
@@ -117,8 +134,6 @@ def begin_moves(state: pointer[SearchState], ply: i32, tt_move: Move, skip_quiet
     find_histories(state, ply, address(picker.histories))
     picker.last = move_before(state, ply, 1)
     picker.policy = state.policy
-    if state.frames[ply].static_eval == NO_SCORE:
-        picker.attacked = WHOLE_BOARD
     start_picking(picker, tt_move, skip_quiets)
     return picker
 

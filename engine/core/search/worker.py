@@ -51,10 +51,10 @@ from henka.engine.games.shogi.core.constants import POLICY_FEATURES
 from .movepick import MovePicker, next_move
 from .parameters import SELF_PLAY_WINDOW
 from .search import search
-from .state import Frame, SearchState, begin_moves, rules_salt, tt_key
+from .state import Frame, SearchState, begin_moves, enter_node, rules_salt
 from .static_eval import mate_in_one_or_evaluate
 from .terminal import playable_length
-from .transposition import TranspositionTable, TTEntry, tt_probe
+from .transposition import TranspositionTable, TTEntry
 
 
 @native_class
@@ -199,7 +199,7 @@ class Worker:
         self.require_loaded()
         root: pointer[Frame] = self.state.frames
         tt_entry = declare(TTEntry)
-        tt_probe(self.state.tt, tt_key(self.state), 0, address(tt_entry))
+        enter_node(self.state, 0, address(tt_entry))
         root.static_eval = NO_SCORE
         if not in_check(root.position):
             mate_in_one_or_evaluate(self.state, 0, NO_SCORE)

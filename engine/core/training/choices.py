@@ -5,9 +5,10 @@ from cython import address, cast, declare, int as i32, p_char, sizeof, ulonglong
 from henka.engine.core.constants import MAX_MOVES, QUIET_MOVES, SQUARES
 from henka.engine.core.native import Move
 from henka.engine.core.native.memory import require
-from henka.engine.core.rules.dispatch import find_check_squares, generate, has_network, survey
+from henka.engine.core.rules.dispatch import find_attack_maps, find_check_squares, generate, has_network, survey
 from henka.engine.core.rules.encoding import destination_of
 from henka.engine.core.rules.game import Game
+from henka.engine.games.shogi.core.attack_maps import AttackMaps
 from henka.engine.games.shogi.core.constants import FEATURES_PER_MOVE
 from henka.engine.games.shogi.core.policy import first_feature, list_move_features
 from henka.engine.games.shogi.core.scene import Scene
@@ -21,7 +22,9 @@ def quiet_move_features(game: Game, last: Move) -> bytes:
     moves = declare(Move[MAX_MOVES])
     features = declare(i32[FEATURES_PER_MOVE * MAX_MOVES])
     find_check_squares(game.current(), scene.checks)
-    survey(game.current(), address(scene), last)
+    maps = declare(AttackMaps)
+    find_attack_maps(game.current(), address(maps))
+    survey(game.current(), address(maps), address(scene), last)
     count: i32 = generate(game.current(), moves, QUIET_MOVES)
     listed = declare(u64[FEATURES_PER_MOVE])
     index: i32

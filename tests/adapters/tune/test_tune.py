@@ -13,7 +13,11 @@ from henka.adapters.tune.spsa import DEFAULT_RATE, Parameter, Spsa
 from tests.driver import HENKA, PATIENCE
 
 HILL = f"cmd={shlex.join([Path(sys.executable).as_posix(), Path(__file__).with_name('hill.py').as_posix()])}"
-DECLARED = {"Hash": "spin default 16 min 1 max 64", "FUTILITY_BASE": "spin default 160 min 0 max 500", "Own": "check"}
+DECLARED = {
+    "Hash": "spin default 16 min 1 max 64",
+    "QSEARCH_FUTILITY": "spin default 160 min 0 max 500",
+    "Own": "check",
+}
 
 
 def tune(*words, status=0):
@@ -54,7 +58,7 @@ def test_both_sides_stay_within_the_range():
 
 
 def test_choosing_the_parameters():
-    assert choose_parameters([], DECLARED) == [Parameter("FUTILITY_BASE", 160, 0, 500, 22)]
+    assert choose_parameters([], DECLARED) == [Parameter("QSEARCH_FUTILITY", 160, 0, 500, 22)]
     assert choose_parameters([["hash", "min=24", "max=44"]], DECLARED) == [Parameter("Hash", 24, 24, 44, 1)]
     assert choose_parameters([["futility_*", "start=99", "step=7"]], DECLARED)[0][1:] == (99, 0, 500, 7)
 

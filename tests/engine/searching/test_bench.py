@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 301_759, "more10": 742_294, "shogi": 418_042}
+SIGNATURES = {"bario": 507_291, "more10": 787_336, "shogi": 824_945}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])

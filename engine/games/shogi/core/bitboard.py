@@ -19,6 +19,8 @@ from .constants import BISHOP, BLANK, DRAGON, GOLD, HORSE, KING, KNIGHT, LANCE, 
 SQUARE_BITS = declare(Bitboard[SQUARES + 1])
 WHOLE_BOARD = declare(Bitboard)
 RANKS = declare(Bitboard[9])
+# By a step's change of rank, plus one: where it can end.
+LANDINGS = declare(Bitboard[3])
 ZONES = declare(Bitboard[2])
 # Where a piece may stand without being dead.
 LIVING_SQUARES = declare(Bitboard[PIECES])
@@ -37,7 +39,8 @@ FILE_SHIFTS = declare(u8[SQUARES])
 # By rank and by the occupancy of a file's seven inner squares: the ranks that a rook reaches, on every file.
 FILE_SLIDES = declare(Bitboard[128][9])
 
-# Where a slider must stand to have a line to some neighbour of a square.
+# Where a piece must stand to have a step or a line to some neighbour of a square.
+STEP_APPROACHES = declare(Bitboard[SQUARES + 1])
 ROOK_APPROACHES = declare(Bitboard[SQUARES + 1])
 BISHOP_APPROACHES = declare(Bitboard[SQUARES + 1])
 LANCE_APPROACHES = declare(Bitboard[SQUARES + 1][2])
@@ -117,7 +120,7 @@ def shifted(squares: Bitboard, step: i32) -> Bitboard:
 def flood(sliders: Bitboard, occupied: Bitboard, files: i32, ranks: i32) -> Bitboard:
     """Return what a whole set of sliders attacks in one direction (a Kogge-Stone fill)."""
     step: i32 = 9 * files + ranks
-    landings: Bitboard = WHOLE_BOARD & ~RANKS[4 - 4 * ranks] if ranks else WHOLE_BOARD
+    landings: Bitboard = LANDINGS[1 + ranks]
     passable: Bitboard = landings & ~occupied
     sliders |= passable & shifted(sliders, step)
     passable &= shifted(passable, step)
@@ -215,6 +218,8 @@ def trace_approaches(square: i32) -> void:
     while neighbours:
         neighbour: i32 = lowest_square(neighbours)
         neighbours &= neighbours - 1
+        STEP_APPROACHES[square] |= EMPTY_BOARD_REACH[KING][neighbour] | EMPTY_BOARD_REACH[KNIGHT][neighbour]
+        STEP_APPROACHES[square] |= EMPTY_BOARD_REACH[piece_of(1, KNIGHT)][neighbour]
         ROOK_APPROACHES[square] |= EMPTY_BOARD_REACH[ROOK][neighbour]
         BISHOP_APPROACHES[square] |= EMPTY_BOARD_REACH[BISHOP][neighbour]
         LANCE_APPROACHES[0][square] |= EMPTY_BOARD_REACH[piece_of(1, LANCE)][neighbour]
@@ -230,6 +235,9 @@ def prepare_bitboards() -> void:
         SQUARE_BITS[square] = cast(Bitboard, 1) << square
         WHOLE_BOARD |= SQUARE_BITS[square]
         RANKS[square % 9] |= SQUARE_BITS[square]
+    LANDINGS[0] = WHOLE_BOARD & ~RANKS[8]
+    LANDINGS[1] = WHOLE_BOARD
+    LANDINGS[2] = WHOLE_BOARD & ~RANKS[0]
     ZONES[0] = RANKS[0] | RANKS[1] | RANKS[2]
     ZONES[1] = RANKS[6] | RANKS[7] | RANKS[8]
     memset(DIRECTIONS, 4, sizeof(DIRECTIONS))

@@ -6,7 +6,7 @@ from henka.engine.core.constants import KIND_MASK, NO_SQUARE, PIECES, SIDE_SHIFT
 from henka.engine.core.native import Bitboard, Key, count_squares, lowest_bit, native, native_inline
 from henka.engine.core.rules.encoding import count_of
 
-from .attack_maps import AttackMaps
+from .attack_maps import AttackMaps, count_moves
 from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, advance, has_several, sideways
 from .constants import BISHOP, BLANK, GOLD, KING, KNIGHT, LANCE, PAWN, ROOK, SILVER
 from .position import ShogiPosition, blanks_of, occupied_squares
@@ -112,10 +112,12 @@ def mobility(position: pointer[ShogiPosition], side: i32, kind: i32, moves: i32)
 
 
 @native_inline
-def activity_score(position: pointer[ShogiPosition], side: i32, moves: pointer[i32]) -> i32:
+def activity_score(position: pointer[ShogiPosition], maps: pointer[AttackMaps], side: i32) -> i32:
     """Score a side's hand and mobility."""
-    score: i32 = 2 * mobility(position, side, LANCE, moves[0])
-    score += 6 * mobility(position, side, BISHOP, moves[1]) + 6 * mobility(position, side, ROOK, moves[2])
+    score: i32 = 2 * mobility(position, side, LANCE, count_moves(position, maps, side, 0))
+    score += 6 * mobility(position, side, BISHOP, count_moves(position, maps, side, 1)) + 6 * mobility(
+        position, side, ROOK, count_moves(position, maps, side, 2)
+    )
     kind: i32
     for kind in range(PAWN, BLANK + 1):
         score += HAND_VALUES[kind] * count_of(position.hands[side], kind)
@@ -146,6 +148,6 @@ def evaluate_shogi(position: pointer[ShogiPosition], maps: pointer[AttackMaps]) 
     """Return the score for the side to move."""
     attacked: pointer[Bitboard] = maps.attacked
     score: i32 = placement_score(position)
-    score += activity_score(position, 0, maps.moves[0]) - activity_score(position, 1, maps.moves[1])
+    score += activity_score(position, maps, 0) - activity_score(position, maps, 1)
     score += king_danger(position, 1, attacked[1], attacked[0]) - king_danger(position, 0, attacked[0], attacked[1])
     return (-score if position.side else score) + 25

@@ -14,11 +14,11 @@ from .position import (
     add_to_hand,
     add_to_pile,
     doubles_of,
-    end_shogi_turn,
     find_checks_and_pins,
     lacks_blanks,
     lend_blanks,
     occupied_squares,
+    pass_turn,
     toggle_piece,
 )
 
@@ -73,5 +73,5 @@ def load_shogi(
     position.board_key ^= (side ^ 1) * turn_key()
     find_checks_and_pins(position)
     require(not position.checkers, "the side not to move is in check")
-    end_shogi_turn(position)
+    pass_turn(position)
     return True

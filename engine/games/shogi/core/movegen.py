@@ -16,6 +16,7 @@ from henka.engine.core.constants import (
 )
 from henka.engine.core.native import (
     Bitboard,
+    Key,
     Move,
     count_squares,
     lowest_bit,
@@ -34,6 +35,7 @@ from .bitboard import (
     LIVING_SQUARES,
     ROOK_APPROACHES,
     SQUARE_BITS,
+    STEP_APPROACHES,
     WHOLE_BOARD,
     ZONES,
     advance,
@@ -62,10 +64,13 @@ def prepare_move_writer() -> void:
 
 @native_inline
 def add_few(out: pointer[Move], stem: Move, squares: Bitboard) -> pointer[Move]:
-    while squares:
-        out[0] = stem + lowest_square(squares)
-        out += 1
-        squares &= squares - 1
+    half: i32
+    for half in range(0, 128, 64):
+        bits: Key = cast(Key, squares >> half)
+        while bits:
+            out[0] = stem + half + lowest_bit(bits)
+            out += 1
+            bits &= bits - 1
     return out
 
 
@@ -179,8 +184,9 @@ def add_king_moves(position: pointer[ShogiPosition], out: pointer[Move], side: i
     enemy: i32 = side ^ 1
     enemies: Bitboard = position.sides[enemy]
     occupied: Bitboard = occupied_squares(position) ^ SQUARE_BITS[king]
+    steppers: Bitboard = enemies & STEP_APPROACHES[king]
     attacked: Bitboard = (
-        step_attack_map(position, enemy, enemies)
+        (step_attack_map(position, enemy, steppers) if steppers else 0)
         | slider_attack_map(LANCE, enemy, enemies & position.sets[LANCE] & LANCE_APPROACHES[enemy][king], occupied)
         | slider_attack_map(BISHOP, enemy, enemies & position.sets[BISHOP] & BISHOP_APPROACHES[king], occupied)
         | slider_attack_map(ROOK, enemy, enemies & position.sets[ROOK] & ROOK_APPROACHES[king], occupied)

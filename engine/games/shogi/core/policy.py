@@ -2,7 +2,7 @@
 
 from cython import bint, cast, declare, int as i32, pointer, schar as i8, uchar as u8, ulonglong as u64, void
 
-from henka.engine.core.constants import KIND_MASK, NO_SQUARE, PROMOTES, SQUARES
+from henka.engine.core.constants import KIND_MASK, NO_SQUARE, PROMOTES
 from henka.engine.core.native import Move, native_inline
 from henka.engine.core.rules.encoding import count_of, destination_of, landing_piece, origin_of
 
@@ -48,10 +48,10 @@ def list_move_features(scene: pointer[Scene], move: Move, features: pointer[u64]
     # A drop has no origin, so the number held takes its place.
     held: u64 = min(7, count_of(scene.hand, (landing_piece(move) - 1 & 7) + 1)) + 8 * safety
     defence: u64 = lands_on(scene.defences, move) + 2 * safety + (context >> 2 & 16) + 4 * (scene.mood & 8)
-    features[0] = TO_ENEMY_KING + scene.enemy_king[destination]
-    features[1] = TO_OWN_KING + scene.own_king[destination]
-    features[2] = TO_LAST_MOVE + scene.last_move[destination]
-    features[3] = TO_CENTRE + SEEN_OFFSETS[scene.side][SQUARES // 2][destination]
+    features[0] = TO_ENEMY_KING + scene.offsets[0][destination]
+    features[1] = TO_OWN_KING + scene.offsets[1][destination]
+    features[2] = TO_LAST_MOVE + scene.offsets[2][destination]
+    features[3] = TO_CENTRE + scene.offsets[3][destination]
     features[4] = TO_ORIGIN + SEEN_OFFSETS[scene.side][origin][destination]
     features[5] = DESTINATION_CONTEXT + context
     features[6] = DESTINATION_LINES + lines[destination]

@@ -44,6 +44,7 @@ from .bitboard import BETWEEN, EMPTY_BOARD_REACH, SQUARE_BITS, advance, has_seve
 from .constants import (
     BISHOP,
     BLANK,
+    DRAGON,
     GOLD,
     HORSE,
     KING,
@@ -79,7 +80,8 @@ FIRST_SETS = declare(u8[PIECES])
 SECOND_SETS = declare(u8[PIECES])
 BASE_KINDS = declare(u8[PIECES])
 # By side, square and set: from where a member of the set would attack the square on an empty board.
-POSTS = declare(Bitboard[8][SQUARES + 1][2])
+# Those of a horse and a dragon follow.
+POSTS = declare(Bitboard[10][SQUARES + 1][2])
 # The posts of a square that a piece in between can cut off.
 DISTANT_POSTS = declare(Bitboard[SQUARES + 1])
 
@@ -110,6 +112,8 @@ def prepare_posts() -> void:
             POSTS[side][square][KING_STEPPERS] = EMPTY_BOARD_REACH[KING][square]
             for kind in range(PAWN, BLANK):
                 POSTS[side][square][kind] = EMPTY_BOARD_REACH[piece_of(side ^ 1, kind)][square]
+            POSTS[side][square][8] = EMPTY_BOARD_REACH[HORSE][square]
+            POSTS[side][square][9] = EMPTY_BOARD_REACH[DRAGON][square]
 
 
 @native_inline
@@ -215,10 +219,10 @@ def step_attack_map(position: pointer[ShogiPosition], side: i32, pieces: Bitboar
 
 
 @native_inline
-def find_checks_and_pins(position: pointer[ShogiPosition]) -> void:
+def sort_checks_from_pins(position: pointer[ShogiPosition], checkers: Bitboard) -> void:
+    """`checkers` begins as all that aim at the mover's king."""
     enemy: i32 = position.side ^ 1
     king: i32 = position.kings[position.side]
-    checkers: Bitboard = aiming_at(position, enemy, king)
     pinned: Bitboard = 0
     sliders: Bitboard = checkers & DISTANT_POSTS[king]
     checkers ^= sliders
@@ -235,10 +239,21 @@ def find_checks_and_pins(position: pointer[ShogiPosition]) -> void:
 
 
 @native_inline
-def end_shogi_turn(position: pointer[ShogiPosition]) -> void:
+def find_checks_and_pins(position: pointer[ShogiPosition]) -> void:
+    sort_checks_from_pins(position, aiming_at(position, position.side ^ 1, position.kings[position.side]))
+
+
+@native_inline
+def end_shogi_turn(position: pointer[ShogiPosition], aiming: Bitboard) -> void:
+    """`aiming` holds the mover's pieces that aim at the enemy king."""
     position.side ^= 1
     position.board_key ^= turn_key()
-    find_checks_and_pins(position)
+    sort_checks_from_pins(position, aiming)
+
+
+@native_inline
+def pass_turn(position: pointer[ShogiPosition]) -> void:
+    end_shogi_turn(position, aiming_at(position, position.side, position.kings[position.side ^ 1]))
 
 
 @native_inline
@@ -282,10 +297,17 @@ def play_shogi(after: pointer[ShogiPosition], before: pointer[ShogiPosition], mo
         if piece & KIND_MASK == KING:
             after.kings[side] = destination
     toggle_piece(after, destination, piece)
+    king: i32 = before.kings[side ^ 1]
+    aiming: Bitboard
     if changes_blanks:
         if move & DEFINES:
             add_to_pile(after, side, piece & KIND_MASK, -1)
         if lacks_blanks(after):
             reset_doubles(after)
         lend_blanks(after)
-    end_shogi_turn(after)
+        aiming = aiming_at(after, side, king)
+    else:
+        # A vector load from sets that have just been written would stall, so the old ones are read.
+        aiming = aiming_at(before, side, king) & ~SQUARE_BITS[origin]
+        aiming |= EMPTY_BOARD_REACH[piece ^ SECOND_SIDE][king] & SQUARE_BITS[destination]
+    end_shogi_turn(after, aiming)

@@ -1,19 +1,30 @@
 """The scene: what the policy needs to know of a position, worked out once for all its moves."""
 
-from cython import address, cast, declare, int as i32, pointer, struct, uchar as u8, void
+from cython import cast, declare, int as i32, pointer, struct, uchar as u8, void
 
 from henka.engine.core.constants import NO_SQUARE, SIDE_SHIFT, SQUARES
-from henka.engine.core.native import Bitboard, Key, Move, count_squares, lowest_square, memset, native, native_inline
-from henka.engine.core.rules.encoding import Tally, count_of, destination_of, piece_of
+from henka.engine.core.native import (
+    Bitboard,
+    Key,
+    Move,
+    count_squares,
+    lowest_square,
+    memcpy,
+    memset,
+    native,
+    native_inline,
+    tally_ten,
+)
+from henka.engine.core.rules.encoding import Tally, count_of, destination_of
 
-from .attack_maps import AttackMaps, find_shogi_attack_maps
-from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, WHOLE_BOARD, advance, attacks_as, files_without
-from .constants import BISHOP, BLANK, GOLD, HORSE, KING, KINGS_AND_TOKINS, KNIGHT, LANCE, OFFSETS, PAWN, ROOK, SILVER
+from .attack_maps import AttackMaps
+from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, WHOLE_BOARD, advance, bishop_attacks, files_without, rook_attacks
+from .constants import BISHOP, BLANK, GOLD, HORSE, KING, KINGS_AND_TOKINS, OFFSETS, PAWN, ROOK
 from .evaluation import SECOND_RINGS
-from .position import ShogiPosition, occupied_squares
+from .position import DISTANT_POSTS, POSTS, ShogiPosition, occupied_squares
 
 # By side and by a landmark: each square's offset from it, with left and right alike.
-SEEN_OFFSETS = declare(u8[SQUARES + 1][SQUARES + 1][2])
+SEEN_OFFSETS = declare(u8[96][SQUARES + 1][2])
 # By side, for one rank ahead, one behind and two ahead: 255 for a square that has such a neighbour, else 0.
 HAS_NEIGHBOUR = declare(u8[96][3][2])
 # Each bit of a byte, as a byte.
@@ -32,9 +43,7 @@ Scene = struct(
     hand=Tally,
     mood=i32,
     side=i32,
-    enemy_king=pointer[u8],
-    own_king=pointer[u8],
-    last_move=pointer[u8],
+    offsets=u8[96][4],  # from the enemy king, the mover's, the last move and the centre
 )
 
 
@@ -68,24 +77,15 @@ def surroundings(king: i32) -> Bitboard:
 
 
 @native_inline
-def find_posts(position: pointer[ShogiPosition], square: i32, posts: pointer[Bitboard]) -> void:
-    """Write from where the mover's pieces would attack a square, by `post_of` their kind."""
-    enemy: i32 = position.side ^ 1
-    posts[0] = EMPTY_BOARD_REACH[KING][square]
-    posts[PAWN] = EMPTY_BOARD_REACH[piece_of(enemy, PAWN)][square]
-    posts[KNIGHT] = EMPTY_BOARD_REACH[piece_of(enemy, KNIGHT)][square]
-    posts[SILVER] = EMPTY_BOARD_REACH[piece_of(enemy, SILVER)][square]
-    posts[GOLD] = EMPTY_BOARD_REACH[piece_of(enemy, GOLD)][square]
-    posts[BISHOP] = attacks_as(BISHOP, enemy, square, occupied_squares(position))
-    posts[ROOK] = attacks_as(ROOK, enemy, square, occupied_squares(position))
-    posts[LANCE] = posts[ROOK] & EMPTY_BOARD_REACH[piece_of(enemy, LANCE)][square]
-    posts[8] = posts[BISHOP] | posts[0]
-    posts[9] = posts[ROOK] | posts[0]
+def in_sight(position: pointer[ShogiPosition], square: i32) -> Bitboard:
+    """Return the posts of a square that no piece cuts off."""
+    occupied: Bitboard = occupied_squares(position)
+    return bishop_attacks(square, occupied) | rook_attacks(square, occupied) | ~DISTANT_POSTS[square]
 
 
 @native_inline
 def post_of(kind: i32) -> i32:
-    """The king is 0, and the horse and the dragon 8 and 9."""
+    """Return a kind's place in POSTS. The king is 0, and the horse and the dragon 8 and 9."""
     return kind if kind < BLANK else GOLD if kind < HORSE else (kind - HORSE + 8) % 10
 
 
@@ -94,7 +94,6 @@ def find_threats(position: pointer[ShogiPosition], scene: pointer[Scene], guarde
     """Find where each kind attacks a piece better than a pawn. A bishop, a rook or a loose piece is a major prey."""
     prey: Bitboard = position.sides[position.side ^ 1] & ~position.sets[PAWN] & ~position.sets[KINGS_AND_TOKINS]
     major: Bitboard = ~guarded | majors_of(position)
-    posts = declare(Bitboard[10])
     once = declare(Bitboard[10])
     twice = declare(Bitboard[10])
     at_major = declare(Bitboard[10])
@@ -106,12 +105,8 @@ def find_threats(position: pointer[ShogiPosition], scene: pointer[Scene], guarde
     while prey:
         square: i32 = lowest_square(prey)
         prey &= prey - 1
-        is_major: Bitboard = -cast(Bitboard, major & SQUARE_BITS[square] != 0)
-        find_posts(position, square, posts)
-        for kind in range(PAWN, 10):
-            twice[kind] |= once[kind] & posts[kind]
-            once[kind] |= posts[kind]
-            at_major[kind] |= posts[kind] & is_major
+        is_major: Key = major & SQUARE_BITS[square] != 0
+        tally_ten(once, twice, at_major, POSTS[position.side][square], in_sight(position, square), -is_major)
     for kind in range(PAWN, KING + 1):
         like: i32 = post_of(kind)
         scene.minor_threats[kind] = once[like] & ~at_major[like] | twice[like]
@@ -120,16 +115,16 @@ def find_threats(position: pointer[ShogiPosition], scene: pointer[Scene], guarde
 
 @native_inline
 def find_defences(position: pointer[ShogiPosition], scene: pointer[Scene], weak: Bitboard) -> void:
-    posts = declare(Bitboard[10])
     once = declare(Bitboard[10])
+    unused = declare(Bitboard[10])
     kind: i32
     for kind in range(10):
         once[kind] = 0
+        unused[kind] = 0
     while weak:
-        find_posts(position, lowest_square(weak), posts)
+        square: i32 = lowest_square(weak)
         weak &= weak - 1
-        for kind in range(10):
-            once[kind] |= posts[kind]
+        tally_ten(once, unused, unused, POSTS[position.side][square], in_sight(position, square), 0)
     for kind in range(PAWN, KING + 1):
         scene.defences[kind] = once[post_of(kind)]
 
@@ -175,12 +170,12 @@ def find_neighbours(position: pointer[ShogiPosition], scene: pointer[Scene]) -> 
 
 
 @native
-def survey_scene(position: pointer[ShogiPosition], scene: pointer[Scene], last: Move) -> void:
+def survey_scene(
+    position: pointer[ShogiPosition], maps: pointer[AttackMaps], scene: pointer[Scene], last: Move
+) -> void:
     """Fill in all but the checks. The `last` move may be NO_MOVE."""
     side: i32 = position.side
     enemy: i32 = side ^ 1
-    maps = declare(AttackMaps)
-    find_shogi_attack_maps(position, address(maps))
     own: Bitboard = position.sides[side]
     own_ring: Bitboard = EMPTY_BOARD_REACH[KING][position.kings[side]]
     enemy_ring: Bitboard = EMPTY_BOARD_REACH[KING][position.kings[enemy]]
@@ -202,11 +197,11 @@ def survey_scene(position: pointer[ShogiPosition], scene: pointer[Scene], last: 
     weak: Bitboard = attacked & ~defended | layers[1] & ~layers[4]
     hanging: Bitboard = own & ~position.sets[PAWN] & (weak | layers[2] | majors_of(position) & maps.steps[enemy])
     pawn_posts: Bitboard = layers[2] | (files_without(enemy_pawns) if count_of(position.hands[enemy], PAWN) else 0)
-    layers[1] = maps.reach[enemy][0] | maps.reach[enemy][2]
-    layers[2] = maps.reach[enemy][1]
-    layers[4] = maps.reach[side][0] | maps.reach[side][1] | maps.reach[side][2]
+    layers[1] = maps.reach[0][enemy] | maps.reach[2][enemy]
+    layers[2] = maps.reach[1][enemy]
+    layers[4] = maps.reach[0][side] | maps.reach[1][side] | maps.reach[2][side]
     layers[5] = maps.steps[enemy]
-    layers[6] = hanging | maps.reach[side][2] & ~own
+    layers[6] = hanging | maps.reach[2][side] & ~own
     layers[7] = advance(enemy, pawn_posts & ~occupied_squares(position))
     stack_layers(layers, scene.lines)
 
@@ -217,6 +212,7 @@ def survey_scene(position: pointer[ShogiPosition], scene: pointer[Scene], last: 
     scene.mood += 8 * (hanging != 0) + 4 * (position.hands[enemy] >> 8 != 0)
     scene.hand = position.hands[side]
     scene.side = side
-    scene.enemy_king = SEEN_OFFSETS[side][position.kings[enemy]]
-    scene.own_king = SEEN_OFFSETS[side][position.kings[side]]
-    scene.last_move = SEEN_OFFSETS[side][destination_of(last) if last else NO_SQUARE]
+    memcpy(scene.offsets[0], SEEN_OFFSETS[side][position.kings[enemy]], 96)
+    memcpy(scene.offsets[1], SEEN_OFFSETS[side][position.kings[side]], 96)
+    memcpy(scene.offsets[2], SEEN_OFFSETS[side][destination_of(last) if last else NO_SQUARE], 96)
+    memcpy(scene.offsets[3], SEEN_OFFSETS[side][SQUARES // 2], 96)
