@@ -19,12 +19,14 @@ from henka.engine.core.constants import NO_MOVE, PROVEN, QUIET_MOVES
 from henka.engine.games.shogi.core.constants import CLASS_FEATURES, FEATURES_PER_MOVE
 from henka.engine.training.game_file import GameReader
 from henka.engine.training.played_game import PlayedGame, unpack_games
+from henka.engine.variant import get_variant
 
 BATCH_SIZE = 1024
 # Choices are shuffled within this many games, which takes about 500 MB.
 SHARD_GAMES = 1000
 HELD_OUT_GAMES = 200
 LEARNING_RATE = 0.015
+REFINING_RATE = 0.003
 OWN_DECAY = 0.1
 # Any move may be played in a position that is lost by more than this.
 HOPELESS = -3000
@@ -70,11 +72,12 @@ def choices_in(variant: str, games: Sequence[PlayedGame]) -> Iterator[Choice]:
             last = move
 
 
-def fit(variant: str, games: list[PlayedGame]) -> Tensor:
+def fit(variant: str, games: list[PlayedGame], parent: Tensor | None) -> Tensor:
     """A class of move has its own weights, plus those of its kind and of its manner, which help a rare one."""
     own, by_kind, by_manner = (
         torch.zeros(*shape, CLASS_FEATURES, requires_grad=True) for shape in ((4, 16), (1, 16), (4, 1))
     )
+    inherited, rate = (0, LEARNING_RATE) if parent is None else (parent, REFINING_RATE)
     optimiser = torch.optim.AdamW([own, by_kind, by_manner], weight_decay=OWN_DECAY, fused=True)
     for first in range(0, len(games), SHARD_GAMES):
         shard = games[first : first + SHARD_GAMES]
@@ -82,29 +85,31 @@ def fit(variant: str, games: list[PlayedGame]) -> Tensor:
         random.Random(first).shuffle(choices)
         for place in range(0, len(choices), BATCH_SIZE):
             done = (first + len(shard) * place / len(choices)) / len(games)
-            optimiser.param_groups[0]["lr"] = LEARNING_RATE * (1 - done)
+            optimiser.param_groups[0]["lr"] = rate * (1 - done)
             optimiser.zero_grad()
             batch = Batch.of(choices[place : place + BATCH_SIZE])
-            torch.autograd.backward(batch.loss((own + by_kind + by_manner).flatten()))
+            torch.autograd.backward(batch.loss((own + by_kind + by_manner).flatten() + inherited))
             optimiser.step()
-    return (own + by_kind + by_manner).flatten().detach()
+    return (own + by_kind + by_manner).flatten().detach() + inherited
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("games", type=Path, nargs="+", help="files of `henka train selfplay`, the best last")
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--refine", action="store_true", help="begin with the shipped policy, not with zeros")
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     readers = [GameReader(path) for path in arguments.games]
     variant = readers[0].config.variant
     games = [game for reader in readers for batch in reader.batches() for game in unpack_games(batch.packed)]
     count = len(games) - min(HELD_OUT_GAMES, len(games) // 2)
-    weights = (SCALE * fit(variant, games[:count])).round().clamp(-127, 127)
+    shipped = torch.frombuffer(bytearray(get_variant(variant).policy), dtype=torch.int8) / SCALE
+    weights = (SCALE * fit(variant, games[:count], shipped if arguments.refine else None)).round().clamp(-127, 127)
     arguments.out.write_bytes(weights.to(torch.int8).numpy().tobytes())
     held_out = Batch.of(list(choices_in(variant, games[count:])))
     print(f"Learned from {count:,} games. Held-out loss {held_out.loss(weights / SCALE):.3f} nats", end=", ")
-    print(f"against {held_out.loss(0 * weights):.3f} for a blind guess")
+    print(f"against {held_out.loss(shipped):.3f} for the shipped policy and {held_out.loss(0 * weights):.3f} for none")
 
 
 if __name__ == "__main__":
