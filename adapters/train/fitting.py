@@ -47,14 +47,19 @@ def _labels(batch: Minibatch, device: torch.device | None = None) -> tuple[torch
     return labels.to(device).unbind(1)
 
 
-def _scale_of(dataset: Dataset) -> int:
-    """Return the centipawns for which sigmoid(score / scale) best predicts the results.
-
-    Any other scale would let the results stretch or shrink the scores a little more with each generation.
-    """
+def _fair_sample(dataset: Dataset) -> Minibatch:
     count = dataset.shard_sizes[0]
-    scores, _, results = _labels(Minibatch(dataset.shard(0), list(range(0, count, 1 + count // 50_000))))
-    return min(range(200, 2001, 25), key=lambda scale: float((torch.sigmoid(scores / scale) - results).square().mean()))
+    sample: Minibatch = Minibatch(dataset.shard(0), list(range(0, count, 1 + count // 50_000)))
+    return sample
+
+
+def _error(scores: torch.Tensor, scale: int, chances: torch.Tensor) -> torch.Tensor:
+    return (torch.sigmoid(scores / scale) - chances).square().mean()
+
+
+def _scale_of(scores: torch.Tensor, chances: torch.Tensor) -> int:
+    """Return the centipawns for which sigmoid(score / scale) best predicts the chances."""
+    return min(range(200, 6001, 5), key=lambda scale: float(_error(scores, scale, chances)))
 
 
 def _steps_for(samples: int) -> int:
@@ -85,13 +90,20 @@ class _Trainer:
         ]
         self._rates = (OWN_REFINING_RATE, REFINING_RATE, REFINING_RATE) if parent else (LEARNING_RATE,) * len(groups)
         self._optimiser = torch.optim.AdamW(groups, fused=True)
-        self._scale = _scale_of(dataset)
+        sample = _fair_sample(dataset)
+        scores, _, results = _labels(sample)
+        self._search_scale = self._scale = _scale_of(scores, results)
+        if parent:
+            # A search scores more widely than its network. Learning that would stretch every generation's scores.
+            self._scale = _scale_of(model(sample).detach(), self._targets(sample))
         self._identity = [dataset.checksum, name_of(parent), width, config.epochs, config.seed]
 
-    def loss(self, batch: Minibatch) -> torch.Tensor:
+    def _targets(self, batch: Minibatch) -> torch.Tensor:
         _, td_targets, results = _labels(batch, self.model.own.device)
-        targets = torch.lerp(torch.sigmoid(td_targets / self._scale), results, RESULT_SHARE)
-        return (torch.sigmoid(self.model(batch) / self._scale) - targets).square().mean()
+        return torch.lerp(torch.sigmoid(td_targets / self._search_scale), results, RESULT_SHARE)
+
+    def loss(self, batch: Minibatch) -> torch.Tensor:
+        return _error(self.model(batch), self._scale, self._targets(batch))
 
     def ranking_loss(self, batch: Minibatch) -> torch.Tensor:
         """The scores after a move are the opponent's."""

@@ -127,6 +127,15 @@ def test_a_network_begins_as_its_parent(fitting, model, games):
     assert fitting.checked_file(child, "shogi", Dataset([games]).held_out)[0] == parent.packed
 
 
+def test_a_network_keeps_its_parents_scale_whatever_that_of_the_games(fitting, games, tmp_path):
+    """These games have the hand-written evaluation's scores, which are much smaller."""
+    parent = shipped_network("shogi")
+    fitting.fit([games], tmp_path / "new.nnue", TrainingConfig(epochs=4), parent)
+    child, batch = load_network(tmp_path / "new.nnue"), Dataset([games]).held_out
+    before, after = (sum(map(abs, batch.engine_scores(each.weights))) for each in (parent, child))
+    assert 0.9 < after / before < 1.1
+
+
 def test_a_joined_network_blends_its_two(fitting, model, games):
     join = importlib.import_module("tools.join_networks").join
     batch, one = Dataset([games]).held_out, unpack_network(random_network("shogi"), "one")
