@@ -169,11 +169,11 @@ class Worker:
         depth: i32 = 1
         margin: i32 = 2 * INFINITE
         with nogil:
-            # A depth is given time to finish, so starting none after 15/32 of the nodes brings the average to them.
+            # A depth is given time to finish, so starting none after 13/32 of the nodes brings the average to them.
             while (
                 depth <= MAX_DEPTH
                 and abs(best) < PROVEN
-                and (depth == 1 or 32 * state.nodes < 15 * nodes or margin > SELF_PLAY_WINDOW)
+                and (depth == 1 or 32 * state.nodes < 13 * nodes or margin > SELF_PLAY_WINDOW)
             ):
                 state.root_depth = depth
                 alpha: i32 = max(-INFINITE, best - margin)
