@@ -60,7 +60,7 @@ def test_both_sides_stay_within_the_range():
 def test_choosing_the_parameters():
     assert choose_parameters([], DECLARED) == [Parameter("QSEARCH_FUTILITY", 160, 0, 500, 22)]
     assert choose_parameters([["hash", "min=24", "max=44"]], DECLARED) == [Parameter("Hash", 24, 24, 44, 1)]
-    assert choose_parameters([["futility_*", "start=99", "step=7"]], DECLARED)[0][1:] == (99, 0, 500, 7)
+    assert choose_parameters([["*_futility", "start=99", "step=7"]], DECLARED)[0][1:] == (99, 0, 500, 7)
 
 
 @pytest.mark.parametrize(
