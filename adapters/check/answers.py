@@ -29,8 +29,8 @@ class Answer(NamedTuple):
 
     @property
     def report(self) -> SearchInfo | None:
-        """The last on the best line."""
-        return next((report for report in reversed(self.reports) if report.rank <= 1), None)
+        """The last exact one on the best line."""
+        return next((report for report in reversed(self.reports) if report.scores_the_move), None)
 
 
 def read_answer(

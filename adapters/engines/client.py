@@ -12,7 +12,7 @@ from henka.protocol.options import option_key
 
 from .errors import EngineFaultError
 from .process import EngineProcess
-from .replies import SearchInfo, read_depth, read_info, read_option, read_option_type, read_score, scores_the_move
+from .replies import SearchInfo, read_info, read_nodes, read_option, read_option_type
 
 # Without a clock, an engine that keeps talking gets this many times the silence timeout for a move.
 TALKING_FACTOR = 20
@@ -29,6 +29,7 @@ class Reply(NamedTuple):
     seconds: float
     score: int | None
     depth: int | None
+    nodes: int | None
     ponder: str = ""  # the answer that it expects
 
 
@@ -159,16 +160,18 @@ class EngineClient:
             if not (line and words):
                 continue
             if words[0] == b"info":
-                if b"score" in line:
+                if b"score" in line or b"nodes" in line:
                     reports.append(line)
             elif words[0] == b"bestmove":
                 seconds = max(process.heard_at - started, 0.0)
                 if seconds > allowance:
                     raise EngineFaultError("time", f"took {seconds:.3f} s and had {allowance:.3f} s")
-                scored = next(filter(scores_the_move, reversed(reports)), b"")
+                infos = (read_info(self.protocol, report) for report in reversed(reports))
+                last = next((info for info in infos if info and info.scores_the_move), None)
+                nodes = next((count for count in map(read_nodes, reversed(reports)) if count is not None), None)
                 expected = _move_after(words[2:]) if words[2:3] == [b"ponder"] else ""
-                score = read_score(self.protocol, scored)
-                return Reply(_move_after(words), seconds, score, read_depth(scored), expected)
+                score, depth = (last.score, last.depth or None) if last else (None, None)
+                return Reply(_move_after(words), seconds, score, depth, nodes, expected)
             if process.heard_at > deadline:
                 break
         if allowance < math.inf:

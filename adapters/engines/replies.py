@@ -7,7 +7,8 @@ from .scores import LARGEST_CENTIPAWNS, MATE
 
 _SCORE = re.compile(rb"\sscore\s+(?:(cp|mate)\s+)?([-+]?)(\d*)")
 _DEPTH = re.compile(rb"\sdepth\s+(\d{1,6})")
-_NO_SCORE_FOR_THE_MOVE = re.compile(rb"\sstring\s.*\sscore\s|\sstring\sscore\s|\smultipv\s+(?![01]\b)")
+_BOUND = re.compile(rb"\s(lower|upper)bound\b")
+_STRING = re.compile(rb"\sstring\s")
 _NODES = re.compile(rb"\snodes\s+(\d{1,20})")
 _RANK = re.compile(rb"\smultipv\s+(\d{1,6})")
 _PV = re.compile(rb"\spv\s(.*)")
@@ -23,22 +24,29 @@ class SearchInfo(NamedTuple):
     depth: int
     nodes: int
     moves: list[str]
+    bound: str = ""
+    """`lower` or `upper` if the score is only that, and so must not be used as one."""
+
+    @property
+    def scores_the_move(self) -> bool:
+        return self.rank <= 1 and not self.bound
 
 
 def read_info(protocol: str, line: bytes) -> SearchInfo | None:
     """Return what a line says of a search, or None unless it is an `info` line with a score."""
-    line = b" ".join(line.split()).partition(b" string ")[0]
+    line = _STRING.split(b" ".join(line.split()), 1)[0]
     score = read_score(protocol, line)
     if not line.startswith(b"info ") or score is None:
         return None
-    rank, nodes, pv = _RANK.search(line), _NODES.search(line), _PV.search(line)
+    rank, bound, pv = _RANK.search(line), _BOUND.search(line), _PV.search(line)
     moves = pv[1].decode(errors="replace").split() if pv else []
-    return SearchInfo(int(rank[1]) if rank else 1, score, read_depth(line) or 0, int(nodes[1]) if nodes else 0, moves)
+    depth, nodes = read_depth(line) or 0, read_nodes(line) or 0
+    return SearchInfo(int(rank[1]) if rank else 1, score, depth, nodes, moves, bound[1].decode() if bound else "")
 
 
-def scores_the_move(line: bytes) -> bool:
-    """Tell whether an `info` line holds a score, and for the best line."""
-    return b"score" in line and not _NO_SCORE_FOR_THE_MOVE.search(line)
+def read_nodes(line: bytes) -> int | None:
+    found = _NODES.search(_STRING.split(line, 1)[0])
+    return int(found[1]) if found else None
 
 
 def read_score(protocol: str, line: bytes) -> int | None:

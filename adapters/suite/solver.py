@@ -112,7 +112,9 @@ class Solver:
         deadline = perf_counter() + longest
 
         def note(report: SearchInfo) -> None:
-            if report.rank <= 1:
+            # No mate score says more than that the mate takes so long at most.
+            proves_mate = report.rank <= 1 and report.bound == "lower" and report.score > LARGEST_CENTIPAWNS
+            if report.scores_the_move or proves_mate:
                 attempt.report = report
 
         said = client.search(spell_position(protocol, problem.board), limit, note, lambda: perf_counter() > deadline)

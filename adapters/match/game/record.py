@@ -40,6 +40,7 @@ class GameRecord(GameResult):
     # These run parallel to `moves`.
     scores: list[int | None] = field(default_factory=list)
     depths: list[int | None] = field(default_factory=list)
+    nodes: list[int | None] = field(default_factory=list)
     times: list[int | None] = field(default_factory=list)
     clocks: list[int | None] = field(default_factory=list)
 

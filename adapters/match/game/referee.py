@@ -33,6 +33,7 @@ class Referee:
         self.moves: list[str] = []
         self.scores: list[int | None] = []
         self._depths: list[int | None] = []
+        self._nodes: list[int | None] = []
         self._times: list[int | None] = []
         self._readings: list[int | None] = []
         self._time_used = [0.0, 0.0]
@@ -81,6 +82,7 @@ class Referee:
             ponder_misses=self._ponder_misses,
             scores=self.scores,
             depths=self._depths,
+            nodes=self._nodes,
             times=self._times,
             clocks=self._readings,
         )
@@ -184,6 +186,7 @@ class Referee:
             line += (usi if protocol == "usi" else move.uci()).encode()
         self.scores.append(reply.score if reply else None)
         self._depths.append(reply.depth if reply else None)
+        self._nodes.append(reply.nodes if reply else None)
         self._times.append(round(reply.seconds * 1000) if reply else None)
         self._readings.append(max(round(clock.remaining * 1000), 0) if clock and clock.limit.has_main_time else None)
         self.moves.append(usi)

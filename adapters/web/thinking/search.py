@@ -38,7 +38,8 @@ def analyse(engines: EnginePool, board: Board, count: int, emit: Emit, is_unwant
 
     def keep(line: SearchInfo) -> None:
         nonlocal heard_at
-        lines[line.rank], heard_at = line, monotonic()
+        if not line.bound:
+            lines[line.rank], heard_at = line, monotonic()
 
     def report() -> None:
         nonlocal reported, reported_at

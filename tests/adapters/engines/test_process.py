@@ -107,5 +107,5 @@ def test_the_client_greets_complains_and_follows_a_search(start):
     client.set_option("Book", 1)
     assert client.synchronize() == ["No such option: Book"]
     assert client.search("startpos", "infinite", infos.append, lambda: bool(infos)) == "7g7f"
-    assert infos == [(3, -5, 2, 70, ["7g7f", "3c3d"])]
+    assert infos == [(3, -5, 2, 70, ["7g7f", "3c3d"], "")]
     assert client.ask("isready", "ready") == ["readyok"]

@@ -1,6 +1,6 @@
 import pytest
 
-from henka.adapters.engines.replies import allowed_values, read_option, read_score, scores_the_move
+from henka.adapters.engines.replies import allowed_values, read_info, read_nodes, read_option, read_score
 from henka.adapters.engines.scores import MATE
 
 
@@ -23,11 +23,25 @@ def test_scores(protocol, text, score):
     assert read_score(protocol, f"info depth 2 score {text} nodes 7".encode()) == score
 
 
-def test_only_the_best_lines_score_counts():
-    assert scores_the_move(b"info multipv 1 score cp 5")
-    assert scores_the_move(b"info score cp 5 string from the book")
-    for line in (b"info multipv 2 score cp 5", b"info multipv 10 score cp 5", b"info string my score cp 5"):
-        assert not scores_the_move(line)
+@pytest.mark.parametrize(
+    ("text", "counts"),
+    [
+        ("multipv 1 score cp 5", True),
+        ("score cp 5 string no lowerbound", True),
+        ("multipv 2 score cp 5", False),
+        ("multipv 10 score cp 5", False),
+        ("string my score cp 5", False),
+        ("score cp 5 lowerbound", False),
+        ("score mate -2\tupperbound nodes 5", False),
+    ],
+)
+def test_only_the_best_lines_exact_score_counts(text, counts):
+    info = read_info("usi", f"info {text}".encode())
+    assert bool(info and info.scores_the_move) == counts
+
+
+def test_nodes_are_not_read_from_a_string():
+    assert [read_nodes(line) for line in (b"info time 5 nodes 70", b"info string 3 nodes 70")] == [70, None]
 
 
 def test_option_names_may_hold_spaces():

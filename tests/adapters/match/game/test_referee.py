@@ -135,6 +135,16 @@ def test_adjudication(play, scores, resign, draw, ending):
     assert (record.result, record.reason, len(record.moves)) == ending
 
 
+@pytest.mark.parametrize(
+    ("said", "score", "depth"),
+    [("cp 30\ninfo depth 6 score cp -900 lowerbound", 30, 3), ("cp -900 upperbound", None, None)],
+)
+def test_a_bound_is_no_score(play, said, score, depth):
+    record = play(engine("a", score=said), rules=Rules("shogi", 6, ResignRule(2, 600)), moves=("7g7f", "3c3d"))
+    assert (record.reason, record.scores[2::2], record.depths[2::2]) == ("max-plies", [score] * 2, [depth] * 2)
+    assert record.nodes == [None, None, 9, None, 9, None]
+
+
 def test_the_limit_on_plies_is_told_as_engines_count(play, dialogue):
     counter = engine("counter", declare="name MaxMovesToDraw type spin")
     for number in (41, 41, 1):
