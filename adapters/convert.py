@@ -7,13 +7,13 @@ from henka.adapters.common.arguments import CommandParser
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.progress import Progress, progress_display, write_lines
 from henka.adapters.record_files import (
+    Destination,
     Game,
     Source,
     add_arguments,
     target_of,
     use_utf8_on_stdout,
     warn_user,
-    write_files,
 )
 from henka.engine.records.writing import format_records
 
@@ -37,8 +37,9 @@ def main(argv: list[str]) -> int:
     source = Source(arguments, target)
     try:
         if target.path:
+            destination = Destination(target, source, arguments.force)
             with progress_display("Converting") as progress:
-                write_files(_with_progress(source, progress), target, arguments.files)
+                destination.write(_with_progress(source, progress))
         else:
             use_utf8_on_stdout()
             with progress_display("Converting") as progress:

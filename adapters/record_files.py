@@ -4,24 +4,25 @@ import argparse
 import functools
 import io
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import CommandParser, UsageError
-from henka.adapters.common.errors import CommandError, describe_os_error
+from henka.adapters.common.errors import CommandError
+from henka.adapters.common.output import STDIN, Inputs, Output, add_force_flag
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.text import printable
 from henka.engine import VARIANTS
-from henka.engine.records import FORMATS, Record, RecordError, encode_records, split_records, write_records
+from henka.engine.records import FORMATS, Record, RecordError, split_records
 from henka.engine.records.errors import NO_GAME
 from henka.engine.records.reading import load_text, read_stream
-from henka.engine.records.writing import FORMAT_OF_SUFFIX, once_each
+from henka.engine.records.writing import FORMAT_OF_SUFFIX, encoded_games, once_each
 from henka.engine.variant import DEFAULT_VARIANT
-
-_STDIN = "-"
 
 
 class Game(NamedTuple):
@@ -60,6 +61,7 @@ def add_arguments(parser: CommandParser) -> None:
         help="the format to write (default: by the suffix of --out); kifu and ki2u are KIF and KI2 in UTF-8",
     )
     parser.add_argument("--out", metavar="PATH", help="a file for all the games, or a folder with a file for each")
+    add_force_flag(parser)
     parser.add_argument(
         "--keep-going", action="store_true", help="pass over a game that is wrong, and exit 1 at the end"
     )
@@ -68,7 +70,7 @@ def add_arguments(parser: CommandParser) -> None:
 def target_of(arguments: argparse.Namespace, default_format: str | None = None) -> Target:
     if arguments.out == "":
         raise UsageError("--out needs a name")
-    path = None if arguments.out in (None, _STDIN) else Path(os.path.expanduser(arguments.out))
+    path = None if arguments.out in (None, STDIN) else Path(os.path.expanduser(arguments.out))
     is_folder = path is not None and (
         path.is_dir() or arguments.out.endswith(("/", os.sep)) or not (path.suffix or path.exists())
     )
@@ -78,10 +80,7 @@ def target_of(arguments: argparse.Namespace, default_format: str | None = None) 
     format = FORMAT_OF_SUFFIX[f".{name}"]
     if implied and implied != format:
         raise UsageError(f"--to {name} does not go with --out {arguments.out}")
-    target = Target(format, f".{name}", path, is_folder)
-    if path and not is_folder:
-        _protect(path, arguments.files)
-    return target
+    return Target(format, f".{name}", path, is_folder)
 
 
 class Source:
@@ -90,14 +89,14 @@ class Source:
     def __init__(self, arguments: argparse.Namespace, target: Target | None) -> None:
         self.share = 0.0
         self.failures = 0
-        self._names: list[str] = arguments.files
+        self.names: list[str] = arguments.files
         self._keeps_going: bool = arguments.keep_going
         self._format = FORMATS[target.format] if target else None
         self._variant: str = arguments.variant or (self._format.variants[0] if self._format else DEFAULT_VARIANT)
 
     def __iter__(self) -> Iterator[Game]:
-        for index, name in enumerate(self._names):
-            source = "stdin" if name == _STDIN else printable(name)
+        for index, name in enumerate(self.names):
+            source = "stdin" if name == STDIN else printable(name)
             try:
                 readers = self._open(name, source)
             except (RecordError, CommandError) as error:
@@ -106,15 +105,22 @@ class Source:
                 self.fail(f"cannot read {source}: {error.strerror}")
             else:
                 for game in self._read(readers, source):
-                    self.share = (index + game.number / game.total) / len(self._names)
+                    self.share = (index + game.number / game.total) / len(self.names)
                     yield game
+
+    def count(self, name: str) -> int:
+        """Return how many games a file has, or 0 if it is wrong or can be read only once."""
+        with suppress(RecordError, CommandError, OSError):
+            if name != STDIN and (os.path.isfile(name) or os.path.isdir(name)):
+                return len(self._open(name, name))
+        return 0
 
     def _open(self, name: str, source: str) -> list[Callable[[str], Record]]:
         path = Path(os.path.expanduser(name))
-        if name != _STDIN and path.is_dir():
+        if name != STDIN and path.is_dir():
             readers = _match_readers(path)
         else:
-            text = read_stream(sys.stdin.buffer, source) if name == _STDIN else load_text(path)
+            text = read_stream(sys.stdin.buffer, source) if name == STDIN else load_text(path)
             readers = [game.read for game in split_records(text, source)]
         if not readers:
             raise RecordError("the match has no game yet" if path.is_dir() else NO_GAME, source=source)
@@ -161,59 +167,67 @@ def _match_readers(folder: Path) -> list[Callable[[str], Record]]:
     return [functools.partial(read, number) for number in sorted(game.game for game in match.games)]
 
 
-def write_files(games: Iterable[Game], target: Target, inputs: list[str]) -> None:
-    assert target.path
-    warn = once_each(warn_user)
-    try:
-        if target.is_folder:
-            _write_folder(games, target, inputs, warn)
-        elif first := next(games := iter(games), None):  # so that failing from the start replaces no file
-            target.path.parent.mkdir(parents=True, exist_ok=True)
-            write_records(target.path, _records(chain([first], games), target, warn), target.format, warn)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise CommandError(f"cannot write {target.path}: {error.strerror or describe_os_error(error)}") from None
+class Destination:
+    """The file or folder of `--out`. Making one refuses what could not be written."""
 
+    def __init__(self, target: Target, source: Source, force: bool) -> None:
+        assert target.path
+        self._path, self._target, self._force = target.path, target, force
+        self._inputs = Inputs(source.names)
+        self._warn = once_each(warn_user)
+        self._file = None if target.is_folder else Output(target.path, force=force, reads=self._inputs)
+        if target.is_folder and target.path.is_dir():
+            self._check_folder(source)
 
-def _records(games: Iterable[Game], target: Target, warn: Callable[[str], None]) -> Iterator[Record]:
-    for index, game in enumerate(games):
-        if index and target.format in ("kif", "ki2"):
-            warn("most programs read one game from such a file; a folder as --out gets a file for each")
-        yield game.record
+    @property
+    def replaces_a_file(self) -> bool:
+        return bool(self._file and self._file.existed)
 
+    def write(self, games: Iterable[Game]) -> None:
+        if not self._file:
+            taken: set[str] = set()
+            for game in games:
+                # Waiting for the disk would take longer than converting.
+                self._file_for(game.source, game.number, game.total, taken).write(self._encoded([game]), sync=False)
+        elif first := next(games := iter(games), None):  # so that failing from the start makes no file
+            self._file.write(self._encoded(chain([first], games)))
 
-def _write_folder(games: Iterable[Game], target: Target, inputs: list[str], warn: Callable[[str], None]) -> None:
-    assert target.path
-    originals = {_identity(Path(os.path.expanduser(name))) for name in inputs} - {None}
-    taken: set[str] = set()
-    for game in games:
-        stem = Path(game.source).resolve().stem + (f"-{game.number:0{len(str(game.total))}}" if game.total > 1 else "")
+    def _check_folder(self, source: Source) -> None:
+        """Refuse before the first file is written. Only an input whose name is in the way is opened for that."""
+        suffix = self._target.suffix
+        present = [
+            name.removesuffix(suffix) for name in map(str.lower, os.listdir(self._path)) if name.endswith(suffix)
+        ]
+        stems = {stem for name in present for stem in (name, re.sub(r"(-\d+)?( \(\d+\))?$", "", name))}
+        taken: set[str] = set()
+        for name in source.names:
+            if _stem(name).lower() in stems:
+                total = source.count(name)
+                for number in range(1, total + 1):
+                    self._file_for(name, number, total, taken)
+
+    def _file_for(self, source: str, number: int, total: int, taken: set[str]) -> Output:
+        stem = _stem(source) + (f"-{number:0{len(str(total))}}" if total > 1 else "")
         for copy in count(1):
-            path = target.path / f"{stem}{f' ({copy})' if copy > 1 else ''}{target.suffix}"
-            if path.name.lower() not in taken and _identity(path) not in originals:
+            path = self._path / f"{stem}{f' ({copy})' if copy > 1 else ''}{self._target.suffix}"
+            if path.name.lower() not in taken and path not in self._inputs:
                 break
         taken.add(path.name.lower())
-        target.path.mkdir(parents=True, exist_ok=True)
-        if path.exists():
-            write_records(path, [game.record], target.format, warn)
-        else:  # nothing can be lost, and syncing thousands of files would take longer than converting them
-            path.write_bytes(encode_records([game.record], target.suffix, target.format, warn))
+        return Output(path, force=self._force)
+
+    def _encoded(self, games: Iterable[Game]) -> Iterator[bytes]:
+        suffix = self._path.suffix.lower() if self._file else self._target.suffix
+        return encoded_games(self._records(games), suffix, self._target.format, self._warn)
+
+    def _records(self, games: Iterable[Game]) -> Iterator[Record]:
+        for index, game in enumerate(games):
+            if index and self._target.format in ("kif", "ki2"):
+                self._warn("most programs read one game from such a file; a folder as --out gets a file for each")
+            yield game.record
 
 
-def _protect(path: Path, inputs: list[str]) -> None:
-    if (identity := _identity(path)) and any(_identity(Path(os.path.expanduser(name))) == identity for name in inputs):
-        raise UsageError(f"--out {path} is one of the files to read; choose another name")
-    if path.exists() and not path.is_file():
-        raise UsageError(f"--out {path} is no file and no folder; leave --out off to write to stdout")
-
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
+def _stem(source: str) -> str:
+    return Path(os.path.abspath(source.removesuffix(".gz"))).stem
 
 
 def warn_user(message: str) -> None:

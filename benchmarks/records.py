@@ -36,7 +36,7 @@ def random_games(count: int) -> Iterator[Record]:
 def convert(source: Path, target: Path) -> tuple[float, float, int]:
     """Return the seconds of processor time, the seconds on the clock and the peak resident bytes."""
     began, peak, used = time.monotonic(), 0, 0.0
-    command = [sys.executable, "-m", "henka.adapters.cli", "convert", str(source), "--out", str(target)]
+    command = [sys.executable, "-m", "henka.adapters.cli", "convert", str(source), "--out", str(target), "--force"]
     process = psutil.Popen(command, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         try:

@@ -21,6 +21,9 @@ __all__: list[str] = []
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _KEPT_FREE_MEGABYTES = 64
 _SHARING_PATIENCE_SECONDS = 2 if sys.platform == "win32" else 0
+_DRAFT_SUFFIX = ".partial"
+_DRAFT_NAME_LENGTH = 50  # a name may have 255 bytes
+_DRAFT_GRACE_SECONDS = 60
 
 
 def largest_table_megabytes() -> int:
@@ -88,18 +91,78 @@ def open_without_waiting(path: str, flags: int) -> int:
     return os.open(path, flags if sys.platform == "win32" else flags | os.O_NONBLOCK, 0o666)
 
 
-def write_atomically(path: "Path", content: bytes | Iterable[bytes | memoryview]) -> None:
-    """Replace a file at one stroke, or raise and leave it as it was. The caller keeps other writers of it away."""
-    draft = path.with_name(f".{path.name}.partial")
+def write_atomically(
+    path: "Path", content: bytes | Iterable[bytes | memoryview], *, replace: bool = True, sync: bool = True
+) -> None:
+    """Write a file at one stroke, or raise and leave it as it was. Of several writers at once, one wins whole.
+
+    A file that is replaced keeps its mode; without `replace`, raise FileExistsError instead. A link is not followed.
+    `sync` waits for the disk and clears away the drafts of killed writers, which is slow for many small files.
+    """
+    target = os.path.join(os.curdir, path)
+    folder, name = os.path.split(target)
+    prefix = f".{name[:_DRAFT_NAME_LENGTH]}."
+    if sync:
+        _remove_abandoned_drafts(folder, prefix)
+    draft = os.path.join(folder, f"{prefix}{os.urandom(6).hex()}{_DRAFT_SUFFIX}")
+    old = os.stat(target) if os.path.exists(target) else None
     try:
-        with draft.open("wb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as file:
+            _claim(file)
             file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
-            os.fsync(file.fileno())
-        _patiently(lambda: os.replace(draft, path))
+            if old and sys.platform != "win32":
+                with contextlib.suppress(OSError):  # not every user, nor every file system, allows these
+                    os.fchown(file.fileno(), old.st_uid, old.st_gid)
+                with contextlib.suppress(OSError):
+                    os.fchmod(file.fileno(), old.st_mode & 0o777)
+            if sync:
+                os.fsync(file.fileno())
+            if sys.platform == "win32":
+                file.close()
+            _patiently(lambda: (os.replace if replace else _rename_to_new)(draft, target))
     finally:
         with contextlib.suppress(OSError):
-            draft.unlink()
+            os.unlink(draft)
+
+
+def _rename_to_new(draft: str, target: str) -> None:
+    if sys.platform != "win32":  # whose rename refuses by itself
+        with contextlib.suppress(OSError):  # FAT has no hard links
+            return os.link(draft, target)
+        if os.path.lexists(target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+    return os.rename(draft, target)
+
+
+def _claim(draft: "BinaryIO") -> bool:
+    """Lock a draft until it is closed, if nobody has. Windows needs no lock, since it deletes no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        try:
+            fcntl.flock(draft, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError:
+            return False
+    return True
+
+
+def _remove_abandoned_drafts(folder: str, prefix: str) -> None:
+    with contextlib.suppress(OSError):
+        for name in os.listdir(folder):
+            if name.startswith(prefix) and name.endswith(_DRAFT_SUFFIX):
+                with contextlib.suppress(OSError):
+                    _remove_if_abandoned(os.path.join(folder, name))
+
+
+def _remove_if_abandoned(draft: str) -> None:
+    with open(draft, "r+b", opener=open_without_waiting) as file:
+        status = os.fstat(file.fileno())
+        # A living writer's draft is unguarded for an instant: before its first byte, or on Windows after its last.
+        is_past_that = status.st_size and sys.platform != "win32"
+        is_abandoned = (is_past_that or time.time() - status.st_mtime > _DRAFT_GRACE_SECONDS) and _claim(file)
+    if is_abandoned:
+        os.unlink(draft)
 
 
 def open_replaceable(path: "Path") -> "BinaryIO":

@@ -13,13 +13,13 @@ from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.adapters.common.progress import progress_display, write_lines
 from henka.adapters.common.values import whole_number
 from henka.adapters.record_files import (
+    Destination,
     Game,
     Source,
     add_arguments,
     target_of,
     use_utf8_on_stdout,
     warn_user,
-    write_files,
 )
 from henka.engine import InvalidPositionError, Limits
 from henka.engine.errors import TablebaseError
@@ -62,13 +62,14 @@ def main(argv: list[str]) -> int:
         raise UsageError("--out needs a file or a folder, in a format that holds comments")
     reviewer = Reviewer(_limits(arguments), _count(arguments, "threads", _MAX_THREADS))
     source = Source(arguments, target)
+    destination = target and Destination(target, source, arguments.force)
     use_utf8_on_stdout()
     try:
         with Interruption() as interruption:
             reviews = _Reviews(reviewer, arguments, interruption)
             games = reviews.of(source, with_nags=not target or target.format == "pgn")
-            if target:
-                write_files(games, target, arguments.files)
+            if destination:
+                destination.write(reviews.all_or_none(games) if destination.replaces_a_file else games)
             else:
                 for _ in games:
                     pass
@@ -121,6 +122,12 @@ class _Reviews:
             self._interruption.defer()
         except (Interrupted, UsageError) as failure:
             self.failure = failure
+
+    def all_or_none(self, games: Iterator[Game]) -> Iterator[Game]:
+        """A part of the review must not take the place of a whole file."""
+        yield from games
+        if self.failure:
+            raise self.failure
 
     def _review(self, game: Game) -> list[Judgement]:
         variant = get_variant(game.record.variant)

@@ -1,9 +1,6 @@
 """`henka book`."""
 
-import os
 import sys
-from argparse import Namespace
-from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError, describe_os_error
@@ -28,7 +25,6 @@ def main(argv: list[str]) -> int:
         raise UsageError("henka book needs `openings` or `make`" + (f", not {job!r}" if job else ""))
     flags = (make_parser() if job == "make" else openings_parser()).parse_intermixed_args(game + rest)
     try:
-        _settle_out(flags)
         with Interruption() as interruption:
             return make_book(flags) if job == "make" else print_openings(flags, interruption.check)
     except Interrupted as signal:
@@ -45,18 +41,3 @@ def main(argv: list[str]) -> int:
         cause = "out of memory"
     write_lines(sys.stderr, [f"henka: error: {cause}"])
     return 1
-
-
-def _settle_out(flags: Namespace) -> None:
-    """Refuse now what could not be written after the work."""
-    if flags.out is None:
-        return
-    flags.out = Path(os.path.expanduser(flags.out))
-    if flags.out.exists() and not flags.out.is_file():
-        raise UsageError(f"--out must name a file, and {flags.out} is not one")
-    try:
-        flags.out.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot write {flags.out}: {describe_os_error(error)}") from None
-    if not os.access(flags.out.parent, os.W_OK):
-        raise UsageError(f"cannot write {flags.out}: its folder is read-only")

@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser
+from henka.adapters.common.output import add_force_flag
 from henka.adapters.common.values import whole_number
 from henka.engine.books.openings import DEFAULT_NODES, MAX_PLIES
 from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
@@ -38,6 +39,7 @@ def openings_parser() -> CommandParser:
         help="`startpos moves ...` (the default), `sfen POSITION`, or a FEN",
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="write a file instead of printing")
+    add_force_flag(parser)
     _add_number(parser, "--seed", (0, 10**18), "chooses the series (default: 0)")
     _add_number(parser, "--plies", (1, MAX_PLIES), "their length (default: 8, in MORE10 4, and more as those run out)")
     _add_number(parser, "--nodes", (100, 10**6), f"of the search that judges each (default: {DEFAULT_NODES:,})")
@@ -53,6 +55,7 @@ def make_parser() -> CommandParser:
     )
     parser.add_argument("files", nargs="*", metavar="RECORDS", help="files in any format, match folders, - for stdin")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the book to write")
+    add_force_flag(parser)
     _add_common(parser)
     _add_number(parser, "--plies", (1, 1000), "the book ends after so many (default: 32)", default=32)
     defaults = {name: f"(default: {value:,})" for name, value in SEARCH_DEFAULTS.items()}

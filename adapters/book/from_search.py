@@ -21,6 +21,7 @@ from henka.engine.network import shipped_network
 
 FORMAT = "henka-book-journal"
 VERSION = 1
+_OPENING = f'{{"format":"{FORMAT}"'.encode()
 _TICK = 0.2  # seconds
 
 
@@ -84,6 +85,8 @@ class _Searches:
                     raise CommandError(f"{path}, line {entry.line}: not a search; delete that line") from None
                 self.answers[task] = moves
             intact = entry.end
+        if not intact and path.exists() and not _OPENING.startswith(path.read_bytes()[: len(_OPENING)]):
+            raise UsageError(f"{path} is no journal of a book; move it or choose another --out")
         journal = cleanup.enter_context(Journal(path, intact))
         if not intact:
             journal.append(header)

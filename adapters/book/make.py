@@ -2,14 +2,15 @@
 
 import os
 from argparse import Namespace
+from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
-from henka.adapters.common.journal import replace_file
+from henka.adapters.common.output import Inputs, Output
 from henka.adapters.common.progress import progress_display
 from henka.adapters.record_files import Source
 from henka.engine import Board, InvalidPositionError
-from henka.engine.books.book_format import BookMove, book_lines
+from henka.engine.books.book_format import HEADER, MARGIN_TAG, BookMove, book_lines
 from henka.engine.books.book_tally import BookTally
 from henka.engine.system import usable_cores
 from henka.engine.variant import get_variant
@@ -40,15 +41,25 @@ def _from_search(flags: Namespace) -> int:
         raise UsageError("--position: the game is already decided")
     given = {name: value for name in SEARCH_DEFAULTS if (value := getattr(flags, name)) is not None}
     plan = Plan(root, plies=flags.plies, concurrency=flags.concurrency or usable_cores(), **SEARCH_DEFAULTS | given)
-    _write(flags, book_from_search(plan, flags.out.with_name(f"{flags.out.name}.journal")), plan.margin)
+    path = Path(os.path.expanduser(flags.out))
+    journal = Path(f"{path}.journal")
+    output = Output(path, force=flags.force or (journal.is_file() and _was_searched(path)))
+    _write(output, book_from_search(plan, journal), plan.margin)
     return 0
 
 
+def _was_searched(book: Path) -> bool:
+    """Only a book that a search made is the journal's to extend."""
+    opening = f"{HEADER}\n{MARGIN_TAG}".encode()
+    if not book.is_file():
+        return False
+    with book.open("rb") as file:
+        return file.read(len(opening)) == opening
+
+
 def _from_records(flags: Namespace) -> int:
-    names = map(os.path.expanduser, flags.files)
-    if flags.out.exists() and any(os.path.exists(name) and flags.out.samefile(name) for name in names):
-        raise UsageError(f"--out {flags.out} is one of the files to read; choose another name")
     source, tally = Source(flags, None), BookTally(flags.plies)
+    output = Output(flags.out, force=flags.force, reads=Inputs(source.names))
     with progress_display("Reading games") as progress:
         for game in source:
             try:
@@ -59,10 +70,10 @@ def _from_records(flags: Namespace) -> int:
     book = tally.positions(flags.min_games or 1)
     if not book:
         raise CommandError("the book would be empty: no move was played often enough without always losing")
-    _write(flags, book)
+    _write(output, book)
     return 1 if source.failures else 0
 
 
-def _write(flags: Namespace, book: dict[str, list[BookMove]], margin: int | None = None) -> None:
-    replace_file(flags.out, book_lines(book, margin))
-    print(f"{flags.out}: {len(book):,} positions, {sum(map(len, book.values())):,} moves")
+def _write(output: Output, book: dict[str, list[BookMove]], margin: int | None = None) -> None:
+    output.write(book_lines(book, margin))
+    print(f"{output.path}: {len(book):,} positions, {sum(map(len, book.values())):,} moves")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 
 from henka.adapters.common.arguments import UsageError
-from henka.adapters.common.journal import replace_file
+from henka.adapters.common.output import Output
 from henka.adapters.common.progress import progress_display, write_lines
 from henka.engine import Board
 from henka.engine.books.level_walk import PositionTest
@@ -24,10 +24,11 @@ Games = Generator[Sequence[str], None, None]
 
 
 def print_openings(flags: Namespace, check: Callable[[], None]) -> int:
+    output = flags.out and Output(flags.out, force=flags.force)
     with closing(_shipped(flags) if flags.shipped else _drawn(flags, check)) as games:
         lines = (f"{_spelled(flags.variant, moves, flags.format)}\n" for moves in games)
-        if flags.out:
-            replace_file(flags.out, lines)
+        if output:
+            output.write(lines)
         else:
             for line in lines:
                 print(line, end="", flush=True)

@@ -99,10 +99,12 @@ class Journal(AppendedFile):
         self.write("".join(json.dumps(entry, separators=(",", ":")) + "\n" for entry in entries), sync=True)
 
 
-def replace_file(path: Path, pieces: Iterable[str | bytes]) -> None:
-    """Call `write_atomically` for a command, whose failure then names the file."""
+def replace_file(path: Path, pieces: Iterable[str | bytes], *, replace: bool = True, sync: bool = True) -> None:
+    """Call `write_atomically` for a command, and name the file if it fails. One that the user names is an `Output`."""
     try:
-        write_atomically(path, map(_encoded, pieces))
+        write_atomically(path, map(_encoded, pieces), replace=replace, sync=sync)
+    except (BrokenPipeError, FileExistsError):  # the first is stdout's, while a piece was being made
+        raise
     except OSError as error:
         raise _write_failure(path, error) from None
 

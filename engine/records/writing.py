@@ -65,17 +65,17 @@ def encode_records(
     records: Iterable[Record], suffix: str, format: str | None = None, warn: Warn = warnings.warn
 ) -> bytes:
     """Return the content of a file whose name ends in `suffix`, which gives the format unless one is named."""
-    return b"".join(_encoded_games(records, suffix.lower(), format, warn))
+    return b"".join(encoded_games(records, suffix.lower(), format, warn))
 
 
 def write_records(
     path: str | os.PathLike[str], records: Iterable[Record], format: str | None = None, warn: Warn = warnings.warn
 ) -> None:
     """Replace a file with the games, or leave it as it is if one of them fails."""
-    write_atomically(Path(path), _encoded_games(records, Path(path).suffix.lower(), format, warn))
+    write_atomically(Path(os.path.realpath(path)), encoded_games(records, Path(path).suffix.lower(), format, warn))
 
 
-def _encoded_games(records: Iterable[Record], suffix: str, format: str | None, warn: Warn) -> Iterator[bytes]:
+def encoded_games(records: Iterable[Record], suffix: str, format: str | None, warn: Warn) -> Iterator[bytes]:
     if format is None and suffix not in FORMAT_OF_SUFFIX:
         raise ValueError(f"the suffix {quoted(suffix)} names no format: choose from {', '.join(FORMAT_OF_SUFFIX)}")
     warn, format = once_each(warn), format or FORMAT_OF_SUFFIX[suffix]

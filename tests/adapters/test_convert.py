@@ -81,11 +81,12 @@ def test_a_match_folder(tmp_path, capsys):
         ("game.kif", "name a format with --to"),
         ("missing.kif --to usi", "cannot read missing.kif: No such file"),
         (". --to usi", "holds no match"),
-        ("bad.txt --out old.pgn", "bad.txt, line 2: move 1: illegal move 7g7e"),
+        ("bad.txt --out old.pgn --force", "bad.txt, line 2: move 1: illegal move 7g7e"),
         ("old.pgn --to usi", "old.pgn: there is no position and no move"),
         ("bario.pgn --to kif", "bario.pgn: KIF holds only shogi, not bario"),
         ("game.kif --to csa --out old.pgn", "--to csa does not go with"),
         ("game.kif --out ./game.kif", "is one of the files to read"),
+        ("game.kif --out bad.txt/a.kif", "bad.txt is not a folder"),
     ],
 )
 def test_a_wrong_call_names_its_cause_and_changes_no_file(tmp_path, arguments, cause):
@@ -101,8 +102,3 @@ def test_keep_going(capsys):
     out, err = capsys.readouterr()
     assert out == f"position startpos moves 7g7f\nposition startpos moves 2g2f\n{MAIN_LINE}"
     assert err.count("henka: error: ") == 2
-
-
-def test_a_file_that_cannot_be_written(capsys):
-    assert main(["game.kif", "--out", "bad.txt/a.kif"]) == 1
-    assert "henka: error: cannot write" in capsys.readouterr().err

@@ -60,7 +60,7 @@ def test_the_shipped_suite_goes_to_a_file(book, tmp_path):
 
 def test_running_out_of_openings_fails_and_keeps_the_old_file(book, tmp_path):
     (tmp_path / "suite").write_bytes(b"old")
-    words = ["--variant", "more10", "--plies", 1, "--count", 11, "--nodes", 2000, "--out", "suite"]
+    words = ["--variant", "more10", "--plies", 1, "--count", 11, "--nodes", 2000, "--out", "suite", "--force"]
     errors = book("openings", *words, status=1).err
     assert "henka solve" in errors
     assert "error: found only" in errors
@@ -170,9 +170,9 @@ def test_a_book_from_records_weighs_moves_by_their_points(book, tmp_path):
     assert weights(path, "7g7f", "8c8d") == {"2g2f": 1}
     assert weights(path, "2g2f") == {"8c8d": 2}
     assert "7g7f 3c3d 0 0 3\n" in path.read_text(encoding="ascii")
-    assert "2 positions, 2 moves" in book("make", "games.pgn", "--min-games", 2, "--out", path).out
-    assert "1 positions, 1 moves" in book("make", "games.pgn", "--plies", 1, "--out", path).out
-    assert "would be empty" in book("make", "games.pgn", "--min-games", 9, "--out", path, status=1).err
+    assert "2 positions, 2 moves" in book("make", "games.pgn", "--min-games", 2, "--out", path, "--force").out
+    assert "1 positions, 1 moves" in book("make", "games.pgn", "--plies", 1, "--out", path, "--force").out
+    assert "would be empty" in book("make", "games.pgn", "--min-games", 9, "--out", path, "--force", status=1).err
 
 
 def test_records_of_two_games_do_not_mix_and_are_never_overwritten(book, tmp_path):
