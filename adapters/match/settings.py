@@ -49,6 +49,11 @@ class Rules:
     draw: DrawRule | None = None
     entering_king: str = DEFAULT_ENTERING_KING_RULE
     format: int = FORMAT  # of the folder that the match began in, whose rules it keeps
+    counts_opening: bool = True  # whether an opening's moves are among the `max_plies`
+
+    def last_ply(self, opening_plies: int) -> int:
+        """Return after how many moves, an opening's included, a game is drawn; 0 if after none."""
+        return self.max_plies and self.max_plies + (0 if self.counts_opening else opening_plies)
 
     def prepays_increment(self, protocol: str) -> bool:
         """Tell whether an engine has `btime + binc` for its move, rather than `btime`."""
