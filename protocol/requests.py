@@ -69,6 +69,8 @@ class GoRequest:
         clock = Clock(movers("time"), movers("inc"), self.numbers.get("byoyomi", 0), self.whole("movestogo") or 0)
         if increment_follows_move or not dialect.prepays_increment:
             return clock
+        if clock.remaining < 0 < clock.increment:  # the manager took the increment from a clock that was shorter
+            return PrepaidClock(clock.remaining + clock.increment, *clock[1:])
         # Their sum is more than a manager allows that adds the increment after the move.
         return PrepaidClock(max(clock.remaining, clock.increment), *clock[1:])
 

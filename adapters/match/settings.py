@@ -60,6 +60,10 @@ class Rules:
         return protocol == "usi" and self.format > 1
 
     @property
+    def prepays_increment_in_usi(self) -> bool:
+        return self.format > 1
+
+    @property
     def tells_entering_king(self) -> bool:
         """Whether engines are told the rule, and so may declare outside USI too."""
         return self.format > 1

@@ -18,6 +18,7 @@ from henka.protocol.tools import describe
 from . import boards
 from .controls import TimeControl
 from .options import option_features
+from .wording import harmless
 
 _IGNORED = {
     *("xboard", "accepted", "rejected", "random", "computer", "name", "rating", "ics", "otim", "hard", "easy", "draw"),
@@ -99,10 +100,10 @@ class XboardHandler:
             self._aside(line.text, partial(_refuse, "unknown command"))
 
     def error_line(self, cause: str) -> str:
-        return f"Error ({cause}): search"
+        return harmless(f"Error ({cause}): search")
 
     def news_line(self, news: str) -> str:
-        return f"# {news}"
+        return harmless(f"# {news}")
 
     def _aside(self, line: str, action: Callable[[], None]) -> None:
         def run() -> None:
@@ -116,7 +117,7 @@ class XboardHandler:
         except (IllegalMoveError, InvalidMoveError):
             self._session.refuse(f"Illegal move: {quoted(line.split()[-1])[1:-1]}")
         except ValueError as fault:
-            self._session.refuse(f"Error ({fault}): {quoted(line)[1:-1]}")
+            self._session.refuse(harmless(f"Error ({fault}): {quoted(line)[1:-1]}"))
         else:
             return True
         return False

@@ -170,3 +170,13 @@ def test_a_mate_is_posted_in_moves():
 def test_a_person_is_shown_targets_and_types_in_more10():
     lines = xboard(["lift b2", "put b3", "lift a1", "put b1"], "more10")
     assert lines[-3:] == ["highlight 5/5/MM3/5/5", "choice DT", "highlight 5/5/5/RR3/1R3"]
+
+
+@pytest.mark.parametrize("option", ["BookFile", "EvalFile", "DebugLog"])
+@pytest.mark.parametrize("name", ["no-such/file", "not found/Permission denied/unknown host/can't alloc"])
+def test_an_error_has_no_words_at_which_xboard_drops_an_engine(option, name):
+    error, pong = xboard([f"option {option}={name}", "ping 1"])
+    assert (error[:7], pong) == ("Error (", "pong 1")
+    assert "does not exist" in error
+    for fatal in ("No such file", "Permission denied", "not found", "unknown host", "can't alloc"):
+        assert fatal not in error

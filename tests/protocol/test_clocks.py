@@ -78,6 +78,16 @@ def test_in_usi_the_increment_is_there_to_spend():
     assert field(last_info(script([f"go btime 0 wtime 0 binc {AGES} winc {AGES} nodes 100000"])), "nodes") == "100000"
 
 
+@pytest.mark.parametrize("go", ["go", "go ponder\nponderhit"])
+def test_a_negative_clock_is_taken_from_the_increment(go):
+    assert len(best_moves(script([f"{go} btime {100 - AGES} wtime {100 - AGES} binc {AGES} winc {AGES}"]))) == 1
+
+
+def test_what_a_negative_clock_leaves_of_the_increment_is_spent():
+    lines = script([f"go btime -{AGES} wtime -{AGES} binc {2 * AGES} winc {2 * AGES} nodes 100000"])
+    assert field(last_info(lines), "nodes") == "100000"
+
+
 @pytest.mark.parametrize("pause", [0, 0.3], ids=["before the search begins", "during it"])
 @pytest.mark.parametrize("first_clocks", ["", f"btime {AGES} wtime {AGES}"])
 def test_the_clocks_of_a_ponderhit_replace_those_of_its_go(start_engine, first_clocks, pause):
