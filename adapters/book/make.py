@@ -9,9 +9,9 @@ from henka.adapters.common.errors import CommandError
 from henka.adapters.common.output import Inputs, Output
 from henka.adapters.common.progress import progress_display
 from henka.adapters.record_files import Source
-from henka.engine import Board, InvalidPositionError
 from henka.engine.books.book_format import HEADER, MARGIN_TAG, BookMove, book_lines
 from henka.engine.books.book_tally import BookTally
+from henka.engine.books.openings import OpeningsError, starting_board
 from henka.engine.system import usable_cores
 from henka.engine.variant import get_variant
 
@@ -33,12 +33,9 @@ def _from_search(flags: Namespace) -> int:
     if variant.has_tablebase:
         raise UsageError(f"{variant.title} needs no book by search: `henka solve` builds a table that plays better")
     try:
-        root = Board(variant.name, variant.handicaps.get(flags.position, flags.position))
-    except InvalidPositionError as error:
-        names = f"; the handicaps are {', '.join(variant.handicaps)}" if variant.handicaps else ""
-        raise UsageError(f"--position: {error}{'' if '/' in flags.position else names}") from None
-    if root.outcome() or root.can_declare():
-        raise UsageError("--position: the game is already decided")
+        root = starting_board(variant.name, flags.position or "startpos")
+    except OpeningsError as error:
+        raise UsageError(f"--position: {error}") from None
     given = {name: value for name in SEARCH_DEFAULTS if (value := getattr(flags, name)) is not None}
     plan = Plan(root, plies=flags.plies, concurrency=flags.concurrency or usable_cores(), **SEARCH_DEFAULTS | given)
     path = Path(os.path.expanduser(flags.out))

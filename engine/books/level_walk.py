@@ -5,6 +5,7 @@ from collections.abc import Callable
 from statistics import fmean
 
 from ..board import Board
+from ..pieces import Side
 from ..searching.analysis import Analysis, Limits
 from ..searching.searcher import Searcher
 
@@ -22,26 +23,36 @@ _LEVEL_WINDOW = 45
 _AVERAGED_DEPTHS = 2
 _MOVES_TRIED = 12
 _STEPS_BACK = 6
+# The further a score is from zero, the more it swings. A window grows by this share of the start's score.
+_SWING = 0.1
 
 
 class LevelWalker:
-    """Serves one thread. With `is_open`, a tablebase judges in place of the search."""
+    """Serves one thread. With `is_open`, a tablebase judges in place of the search.
 
-    def __init__(self, variant: str, nodes: int, is_open: PositionTest | None, check: Callable[[], None]) -> None:
-        self._variant, self._nodes, self._is_open, self._check = variant, nodes, is_open, check
+    From any but the game's own start, such as a handicap, to be level is to keep the score of that start.
+    """
+
+    def __init__(self, start: Board, nodes: int, is_open: PositionTest | None, check: Callable[[], None]) -> None:
+        self._variant, self._start, self._nodes, self._check = start.variant, start.sfen(), nodes, check
         self._searcher = Searcher(hash_megabytes=1 + min(nodes >> 16, 63))
+        is_usual = start.key == Board(start.variant).key
+        self._is_open = is_open if is_open and (is_usual or is_open(start)) else None
+        self._level = 0.0 if is_usual or self._is_open else self._score(Board(self._variant, self._start), nodes)
 
     def walk(self, dice: random.Random, plies: int) -> Board | None:
         """Return a level position so many plies from the start, or None after too many dead ends."""
+        if self._level is None:
+            return None
         self._searcher.clear()
-        board = Board(self._variant)
+        board = Board(self._variant, self._start)
         steps_back = 0
-        while board.ply() < plies:
-            if not self._step(board, dice, is_last=board.ply() == plies - 1):
+        while len(board.move_stack) < plies:
+            if not self._step(board, dice, is_last=len(board.move_stack) == plies - 1):
                 steps_back += 1
-                if steps_back > _STEPS_BACK + plies or not board.ply():
+                if steps_back > _STEPS_BACK + plies or not board.move_stack:
                     return None
-                for _ in range(min(board.ply(), 1 + steps_back % 3)):
+                for _ in range(min(len(board.move_stack), 1 + steps_back % 3)):
                     board.pop()
         return board
 
@@ -70,8 +81,15 @@ class LevelWalker:
         )
 
     def _scores_within(self, board: Board, nodes: int, window: int) -> bool:
+        score, level = self._score(board, nodes), self._level or 0.0
+        return score is not None and abs(score - level) <= window + _SWING * abs(level)
+
+    def _score(self, board: Board, nodes: int) -> float | None:
+        """Return the first player's score, or None if either side mates."""
         lines: list[Analysis] = []
         self._searcher.search(board, Limits(nodes=nodes), report=lines.append)
         by_depth = list({line.depth: line.score.cp for line in lines}.values())
-        scores = [score for score in by_depth[-_AVERAGED_DEPTHS:] if score is not None]
-        return by_depth[-1] is not None and abs(fmean(scores)) <= window
+        if by_depth[-1] is None:
+            return None
+        score = fmean(score for score in by_depth[-_AVERAGED_DEPTHS:] if score is not None)
+        return score if board.turn == Side.FIRST else -score

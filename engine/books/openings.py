@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..board import Board
+from ..errors import InvalidPositionError
+from ..text import quoted
 from ..variant import get_variant
 from .level_walk import LevelWalker, PositionTest
 
@@ -50,6 +52,7 @@ class BalancedOpenings:
         seed: int,
         plies: int | None = None,
         *,
+        start: str = "startpos",
         is_open: PositionTest | None = None,
         may_lengthen: bool = True,
         nodes: int = DEFAULT_NODES,
@@ -65,7 +68,7 @@ class BalancedOpenings:
         if not 1 <= self._plies <= MAX_PLIES:
             raise OpeningsError(f"a balanced opening has from 1 to {MAX_PLIES} plies, not {self._plies}")
         self._seed, self._may_lengthen = seed, may_lengthen
-        self._new_walker = partial(LevelWalker, variant, nodes, is_open, check)
+        self._new_walker = partial(LevelWalker, Board(variant, start), nodes, is_open, check)
         self._thread = threading.local()
         self._seen: set[str] = set()
         self._latest_plies = self._plies
@@ -96,7 +99,10 @@ class BalancedOpenings:
         """Yield the openings from number 1 on. Threads only work ahead, and change none of them."""
         pool = ThreadPoolExecutor(threads)
         try:
-            for number in range(1, total + 1):
+            # Alone, since threads that load the network at once each get their own, and a searcher forgets on a change.
+            if total:
+                yield self.draw(1)
+            for number in range(2, total + 1):
                 ahead = [self._plan(later, 0) for later in range(number, min(number + 4 * threads - 4, total + 1))]
                 for stale in self._begun.keys() - ahead:
                     self._begun.pop(stale).cancel()
@@ -117,6 +123,23 @@ class BalancedOpenings:
             self._thread.walker = self._new_walker()
         board = self._thread.walker.walk(random.Random(f"{self._seed}/{walk.number}/{walk.attempt}"), walk.plies)
         return opening_of(board) if board else None
+
+
+def starting_board(variant: str, position: str) -> Board:
+    """Set up an SFEN, a FEN or a handicap by its name. Raise OpeningsError unless a game can begin there."""
+    handicaps = get_variant(variant).handicaps
+    try:
+        board = Board(variant, handicaps.get("-".join(position.lower().split()), position))
+    except InvalidPositionError as error:
+        if "/" in position:
+            raise OpeningsError(str(error)) from None
+        names = f"the handicaps are {', '.join(handicaps)}" if handicaps else f"{variant} has no handicaps"
+        raise OpeningsError(f"{quoted(position)} is no SFEN, FEN or handicap; {names}") from None
+    except ValueError as error:  # a move that follows the position
+        raise OpeningsError(str(error)) from None
+    if board.outcome() or board.can_declare():
+        raise OpeningsError("the game is already decided")
+    return board
 
 
 def opening_of(board: Board) -> Opening:

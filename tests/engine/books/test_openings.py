@@ -1,13 +1,14 @@
 import pytest
 
 from henka.engine import VARIANTS, Board, search
-from henka.engine.books.openings import BalancedOpenings, OpeningsError, opening_of
+from henka.engine.books.openings import BalancedOpenings, OpeningsError, opening_of, starting_board
+from henka.engine.network import shipped_network
 
 QUICK = 1000
 
 
-def replayed(variant, moves):
-    board = Board(variant)
+def replayed(variant, moves, start=None):
+    board = Board(variant, start)
     for move in moves:
         board.push(move)
     return board
@@ -80,3 +81,40 @@ def test_a_draw_can_be_abandoned(threads):
 
     with pytest.raises(InterruptedError):
         list(BalancedOpenings("shogi", 1, check=check).draw_many(5, threads))
+
+
+@pytest.mark.parametrize("handicap", ["Lance", "2 piece", "10-piece"])
+def test_openings_from_a_handicap_keep_its_score(handicap):
+    start = starting_board("shogi", handicap)
+    level = search(start, nodes=QUICK).score.cp
+    openings = list(BalancedOpenings("shogi", 1, start=start.sfen(), nodes=QUICK, may_lengthen=False).draw_many(4))
+    assert len({opening.position for opening in openings}) == 4
+    for opening in openings:
+        board = replayed("shogi", opening.moves, start.sfen())
+        assert (len(opening.moves), opening_of(board)) == (8, opening)
+        assert abs(search(board, nodes=QUICK).score.cp - level) < 300 + abs(level) / 4
+
+
+@pytest.mark.parametrize(
+    ("variant", "position", "cause"),
+    [
+        ("shogi", "queen", "the handicaps are lance, "),
+        ("bario", "rook", "bario has no handicaps"),
+        ("shogi", "4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1", "already decided"),
+        ("shogi", "4k4/4G4/4P4/9/9/9/9/9/4K4 b - 1", "check"),
+    ],
+)
+def test_a_start_at_which_no_game_can_begin(variant, position, cause):
+    with pytest.raises(OpeningsError, match=cause):
+        starting_board(variant, position)
+
+
+def test_a_start_with_a_mate_has_no_level_openings():
+    with pytest.raises(OpeningsError, match="no level opening"):
+        BalancedOpenings("shogi", 1, start="4k4/9/4P4/9/9/9/9/9/4K4 b G 1", nodes=QUICK).draw(1)
+
+
+def test_threads_change_no_opening_while_the_network_is_still_to_be_loaded():
+    expected = list(BalancedOpenings("bario", 0, nodes=QUICK).draw_many(4))
+    shipped_network.cache_clear()
+    assert list(BalancedOpenings("bario", 0, nodes=QUICK).draw_many(4, threads=4)) == expected
