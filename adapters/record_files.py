@@ -16,11 +16,12 @@ from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.output import STDIN, Inputs, Output, add_force_flag
 from henka.adapters.common.progress import write_lines
+from henka.adapters.common.record_paths import add_encoding_flag, expand
 from henka.adapters.common.text import printable
 from henka.engine import VARIANTS
 from henka.engine.records import FORMATS, Record, RecordError, split_records
 from henka.engine.records.errors import NO_GAME
-from henka.engine.records.reading import load_text, read_stream
+from henka.engine.records.loading import load_text, read_stream
 from henka.engine.records.writing import FORMAT_OF_SUFFIX, encoded_games, once_each
 from henka.engine.variant import DEFAULT_VARIANT
 
@@ -49,8 +50,9 @@ class Target(NamedTuple):
 
 def add_arguments(parser: CommandParser) -> None:
     parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="a record in any format, a match folder, or - for stdin"
+        "files", nargs="+", metavar="FILE", help="a record, a folder of them, a pattern, a match folder, or - for stdin"
     )
+    add_encoding_flag(parser)
     parser.add_argument(
         "--variant", choices=VARIANTS, help=f"the game, where a record fits several (default: {DEFAULT_VARIANT})"
     )
@@ -74,6 +76,8 @@ def target_of(arguments: argparse.Namespace, default_format: str | None = None) 
     is_folder = path is not None and (
         path.is_dir() or arguments.out.endswith(("/", os.sep)) or not (path.suffix or path.exists())
     )
+    if path and not is_folder and path.suffix.lower() == ".gz":
+        raise UsageError("--out writes no compressed file; leave .gz off")
     implied = FORMAT_OF_SUFFIX.get(path.suffix.lower()) if path and not is_folder else None
     if not (name := arguments.to or implied or default_format):
         raise UsageError(f"name a format with --to: {', '.join(FORMATS)}")
@@ -89,10 +93,17 @@ class Source:
     def __init__(self, arguments: argparse.Namespace, target: Target | None) -> None:
         self.share = 0.0
         self.failures = 0
-        self.names: list[str] = arguments.files
+        self._encoding: str | None = arguments.encoding
         self._keeps_going: bool = arguments.keep_going
         self._format = FORMATS[target.format] if target else None
         self._variant: str = arguments.variant or (self._format.variants[0] if self._format else DEFAULT_VARIANT)
+        self._warn = once_each(warn_user)
+        self.names: list[str] = []
+        for name in arguments.files:
+            try:
+                self.names += expand([name])
+            except UsageError as error:
+                self.fail(str(error))
 
     def __iter__(self) -> Iterator[Game]:
         for index, name in enumerate(self.names):
@@ -116,11 +127,12 @@ class Source:
         return 0
 
     def _open(self, name: str, source: str) -> list[Callable[[str], Record]]:
-        path = Path(os.path.expanduser(name))
+        path = Path(name)
         if name != STDIN and path.is_dir():
             readers = _match_readers(path)
         else:
-            text = read_stream(sys.stdin.buffer, source) if name == STDIN else load_text(path)
+            decoding = self._encoding, self._warn
+            text = read_stream(sys.stdin.buffer, source, *decoding) if name == STDIN else load_text(path, *decoding)
             readers = [game.read for game in split_records(text, source)]
         if not readers:
             raise RecordError("the match has no game yet" if path.is_dir() else NO_GAME, source=source)
@@ -149,20 +161,13 @@ class Source:
 
 
 def _match_readers(folder: Path) -> list[Callable[[str], Record]]:
-    from henka.adapters.engines.scores import format_score
     from henka.adapters.match.storage.reader import load_match
     from henka.engine.records.western.jsonl import record_of_game
 
     match = load_match(folder)
 
     def read(number: int, variant: str) -> Record:
-        game = match.record(number)
-        record = record_of_game(game.to_json(), variant)
-        for ply, score, depth in zip(record.plies, game.scores, game.depths, strict=False):
-            ply.comment = f"{format_score(score)}/{depth or 0}" if isinstance(score, int) else ""
-        for ply in record.plies[: game.opening_plies]:
-            ply.comment = "book"
-        return record
+        return record_of_game(match.record(number).to_json(), variant)
 
     return [functools.partial(read, number) for number in sorted(game.game for game in match.games)]
 

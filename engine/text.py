@@ -1,23 +1,43 @@
 """Users' text: how their files are decoded, and how their words are shown in a message."""
 
 import os
+from collections.abc import Callable, Sequence
+from typing import Any
 
 __all__: list[str] = []
 
-_ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp"]
+LEGACY_ENCODINGS = ("cp932", "euc_jp", "cp1252")
+_TITLES = {"cp932": "Shift-JIS (cp932)", "euc_jis_2004": "EUC-JP", "cp1252": "Windows-1252 (cp1252)"}
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 
-def decode_text(data: bytes) -> str:
-    """Return a file's text without its byte-order mark. Raise ValueError if it is in no encoding that users have."""
-    import charset_normalizer
+def decode_text(
+    data: bytes,
+    encoding: str | None = None,
+    legacy: Sequence[str] = LEGACY_ENCODINGS,
+    warn: Callable[[str], None] | None = None,
+) -> str:
+    """Return a file's text, or raise ValueError. Unless its encoding is given, it is Unicode or one of `legacy`.
 
-    # No threshold: to its measure of mess, a list of moves such as ▲７六歩 looks like noise.
-    readings = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
-    # They come best first, but a few accented letters in UTF-8 can pass for Shift-JIS.
-    best = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if best is None:
-        raise ValueError("it is not text in UTF-8, UTF-16, Shift-JIS or EUC-JP")
-    return str(best)
+    The first of those is the usual one, and `warn` hears of another.
+    """
+    import chardet
+
+    options: dict[str, Any] = {
+        "include_encodings": [*_UNICODE, *legacy],
+        "no_match_encoding": legacy[0],
+        "compat_names": False,
+    }
+    # To chardet, a log with colours is no text at all.
+    name = encoding or chardet.detect(data, max_bytes=len(data) + 1, **options)["encoding"] or "utf-8"
+    try:
+        text = data.decode(name)
+    except UnicodeError:
+        advice = "any of the usual encodings; --encoding names another"
+        raise ValueError(f"it is not text in {encoding or advice}") from None
+    if warn and name not in (encoding, legacy[0], *_UNICODE):
+        warn(f"read as {_TITLES.get(name, name)}; if its names look wrong, give --encoding")
+    return text
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

@@ -6,10 +6,9 @@ from statistics import fmean
 from typing import Any
 
 from henka.adapters.common.text import printable
-from henka.adapters.engines.scores import MATE
 from henka.adapters.record_files import Game
-from henka.engine import Board, Score, Side
-from henka.engine.review import MARKS, Judgement, decisive_move, describe, format_score
+from henka.engine import Board, Side
+from henka.engine.review import MARKS, Judgement, as_integer, decisive_move, describe, format_score
 from henka.engine.variant import get_variant
 
 from .graph import draw_graph
@@ -43,20 +42,14 @@ def _move_as_json(judgement: Judgement, first: int) -> dict[str, Any]:
         "side": judgement.side.name.lower(),
         "move": judgement.move,
         "best": judgement.best_move,
-        "score": _as_integer(judgement.played.score),
-        "best_score": _as_integer(judgement.best.score),
+        "score": as_integer(judgement.played.score),
+        "best_score": as_integer(judgement.best.score),
         "chance": round(judgement.played.chance, 4),
         "loss": round(judgement.loss, 4),
         "mark": judgement.mark,
         "line": list(judgement.line),
         "value": judgement.played.value or None,
     }
-
-
-def _as_integer(score: Score) -> int:
-    if score.mate is None:
-        return score.cp or 0
-    return MATE - score.mate if score.mate > 0 else -MATE - score.mate
 
 
 def _summary(judgements: Sequence[Judgement], side: Side) -> dict[str, float]:

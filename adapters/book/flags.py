@@ -5,6 +5,7 @@ from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser
 from henka.adapters.common.output import add_force_flag
+from henka.adapters.common.record_paths import add_encoding_flag
 from henka.adapters.common.values import whole_number
 from henka.engine.books.openings import DEFAULT_NODES, MAX_PLIES
 from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
@@ -53,7 +54,7 @@ def make_parser() -> CommandParser:
         "named, and otherwise by search. The same command resumes a search, and more --positions extend it.",
         "henka book make --variant shogi --positions 5000 --out book.db",
     )
-    parser.add_argument("files", nargs="*", metavar="RECORDS", help="files in any format, match folders, - for stdin")
+    parser.add_argument("files", nargs="*", metavar="RECORDS", help="files, folders, patterns, matches, - for stdin")
     parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="the book to write")
     add_force_flag(parser)
     _add_common(parser)
@@ -64,6 +65,7 @@ def make_parser() -> CommandParser:
     _add_number(parser, "--margin", (0, 1000), f"by search: centipawns that a first move may lose {defaults['margin']}")
     parser.add_argument("--position", metavar="TEXT", help="by search: where games start, or a handicap's name")
     _add_number(parser, "--min-games", (1, 10**9), "from records: leave out moves of fewer games (default: 1)")
+    add_encoding_flag(parser)
     parser.add_argument("--keep-going", action="store_true", help="from records: pass over a game that is wrong")
     return parser
 

@@ -20,7 +20,7 @@ from .from_search import Plan, book_from_search
 
 
 def make_book(flags: Namespace) -> int:
-    foreign = [*SEARCH_DEFAULTS, "position"] if flags.files else ["min_games", "keep_going"]
+    foreign = [*SEARCH_DEFAULTS, "position"] if flags.files else ["min_games", "keep_going", "encoding"]
     for name in foreign:
         if getattr(flags, name) is not None and getattr(flags, name) is not False:
             kind = "by search, so name no records" if flags.files else "from records, so name some"

@@ -13,9 +13,10 @@ from .errors import describe_os_error
 from .journal import replace_file
 
 STDIN = "-"
+MATCH_MANIFEST = "match.json"
 # A run's folder is known by its manifest. Its own files are spared even before they exist; others there are the user's.
 _RUN_FOLDERS = {
-    "match.json": ("match", r"(match|summary|tune)\.json|(games|openings)\.jsonl|games\.pgn|\.lock|builds/.*"),
+    MATCH_MANIFEST: ("match", r"(match|summary|tune)\.json|(games|openings)\.jsonl|games\.pgn|\.lock|builds/.*"),
     "train.json": ("training run", r"train\.json|(first|best)\.nnue|generation-\d+/.*"),
 }
 

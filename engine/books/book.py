@@ -1,6 +1,5 @@
 """The book from which the engine plays."""
 
-import codecs
 import contextlib
 import os
 import random
@@ -150,8 +149,6 @@ def _stamp(path: str) -> tuple[int, int]:
 
 def _check_beginning(text: bytes, variant: Variant) -> None:
     """Raise ValueError unless the file begins with a position of this game and a line for a move."""
-    if text.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        raise ValueError("it is in UTF-16; save it as UTF-8")
     has_position = False
     for number, line in enumerate(text.splitlines(), 1):
         if (version := re.search(rb"#YANEURAOU-DB2016 +([0-9]+)", line)) and version[1] != b"1":
@@ -168,7 +165,8 @@ def _check_beginning(text: bytes, variant: Variant) -> None:
         elif words and has_position and (parse_move_line(words) or words[0].lower() in ("none", "resign", "win")):
             return
         elif words:
-            expected = "`move ponder score depth count`" if has_position else f"`sfen POSITION`, as in {HEADER}"
+            position = f"`sfen POSITION`, as in {HEADER} (UTF-16 is not read)"
+            expected = "`move ponder score depth count`" if has_position else position
             raise ValueError(f"line {number}: expected {expected}, not {quoted(' '.join(words))}")
     raise ValueError("it holds no move")
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from ..text import without_marks
 from .book_format import words_of
 
 __all__: list[str] = []
@@ -102,7 +103,7 @@ def _lines_from(text: bytes, start: int) -> Iterator[list[str]]:
 
 def line_words(line: bytes) -> list[str]:
     """All but a book's comments is ASCII, whatever its encoding."""
-    return words_of(line.decode("utf-8-sig", errors="replace"))
+    return words_of(without_marks(line.decode(errors="replace")))
 
 
 def _until_next_position(lines: Iterator[list[str]]) -> Iterator[list[str]]:

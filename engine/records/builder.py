@@ -1,5 +1,7 @@
 """Grows a record's tree as a reader meets its moves, and checks each move and each limit on the way."""
 
+from enum import Flag, auto
+
 from ..core.constants import MAX_GAME_PLIES
 from .composed import open_board
 from .errors import LimitError
@@ -16,6 +18,15 @@ class EnoughMoves(Exception):
         self.record = record
 
 
+class Plus(Flag):
+    """What `+` means after an algebraic move. A meaning that is only on trial must fit every move."""
+
+    UNKNOWN = 0
+    PROMOTION = auto()
+    CHECK = auto()
+    ON_TRIAL = auto()
+
+
 class Builder:
     """`board` always stands at the end of `line`, the line that is growing."""
 
@@ -27,9 +38,12 @@ class Builder:
         self.length = 0  # the moves from the first position to the board's
         self.latest: Ply | Ending | None = None  # what a time or a comment that comes now belongs to
         self.has_ended = False
+        self.plus = Plus.UNKNOWN
         self._wanted_plies = wanted_plies
         self._base = 0  # the moves before `line`
         self._parents: list[tuple[Line, int]] = []
+        self._forks: set[tuple[int, int]] = set()
+        self._ended: set[int] = set()
         # Joined at the end, since adding to a long comment again and again would take quadratic time.
         self._comments: dict[int, tuple[Line | Ply | Ending, list[str]]] = {}
 
@@ -65,6 +79,7 @@ class Builder:
     def end(self, result: str, reason: str) -> None:
         self.line.ending.result, self.line.ending.reason = result, reason
         self.latest, self.has_ended = self.line.ending, True
+        self._ended.add(id(self.line))
 
     def branch(self) -> None:
         """Begin a variation on the latest move."""
@@ -72,12 +87,42 @@ class Builder:
             raise ValueError("a variation comes before any move")
         self._open_variation(self.length - 1)
 
-    def branch_back(self, length: int) -> None:
-        """Leave the open line for good, and begin a variation on the latest line that has so many moves."""
+    def mark_fork(self, length: int) -> None:
+        """Note the record's sign that a variation will leave the open line after so many moves."""
+        self._forks.add((id(self.line), length))
+
+    def branch_back(self, length: int) -> bool:
+        """Leave the open line for good, and begin a variation after so many moves. Tell whether a line reaches so far.
+
+        It leaves the open line or one of its parents: the latest that has the sign, or else that has a move there.
+        """
         self.close_line()
-        while self._parents and length <= self._base:
+        lines = [*self._parents, (self.line, self._base)]
+        claims = [
+            ((id(line), length) in self._forks, length < base + len(line.plies) or id(line) in self._ended, depth)
+            for depth, (line, base) in enumerate(lines)
+            if base <= length <= base + len(line.plies)
+        ]
+        if not claims:
+            return False
+        depth = max(claims)[2]
+        self._forks.discard((id(lines[depth][0]), length))
+        while self.depth > depth or (self._parents and length == self._base):
+            self._rewind(min(self.length, self._base))
             self.line, self._base = self._parents.pop()
+        for ply in self.line.plies[self.length - self._base : length - self._base]:
+            self.board.push(ply.move)
+            self.length += 1
+            self.size += 1
         self._open_variation(length)
+        return True
+
+    def last_move(self) -> str:
+        """Return the move that led to the board, if any did."""
+        for line, base in ((self.line, self._base), *reversed(self._parents)):
+            if self.length > base:
+                return line.plies[self.length - base - 1].move
+        return ""
 
     def resume(self) -> None:
         """Close a variation that `branch` began, and go on with its parent."""

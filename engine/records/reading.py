@@ -3,19 +3,20 @@
 import functools
 import os
 import re
+import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
-from ..text import decode_text
+from ..text import without_marks
 from ..variant import DEFAULT_VARIANT, get_variant
 from .builder import EnoughMoves
 from .errors import NO_GAME, RecordError
 from .japanese import csa_reader, kif_reader
+from .loading import load_text as load_text, read_stream as read_stream
 from .record import Record
 from .western import jsonl, pgn_reader, usi_reader
 
-MAX_FILE_BYTES = 512 << 20
 MAX_GAME_CHARACTERS = 8_000_000
 _DETECTED_CHARACTERS = 1_000_000
 _COLOUR = re.compile(r"\x1b\[[\d;]*+m")
@@ -68,7 +69,7 @@ class RecordText(NamedTuple):
 
 def split_records(text: str, source: str = "", *, join_lines: bool = True) -> Iterator[RecordText]:
     """Cut text into games without reading them. Under `join_lines`, a line of bare moves continues the one above."""
-    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    text = without_marks(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     text = _COLOUR.sub("", text)  # as a log may have
     name = _detect_format(text[:_DETECTED_CHARACTERS], join_lines)
     split = functools.partial(usi_reader.split, join_lines=join_lines) if name == "usi" else _READERS[name].split
@@ -111,28 +112,8 @@ def parse_records(text: str, variant: str = DEFAULT_VARIANT, source: str = "") -
         raise RecordError(NO_GAME, source=source)
 
 
-def read_records(path: str | os.PathLike[str], variant: str = DEFAULT_VARIANT) -> Iterator[Record]:
-    """Do as `parse_records` with a file. Raise OSError if it cannot be opened."""
-    return parse_records(load_text(Path(path)), variant, os.fspath(path))
-
-
-def load_text(path: Path) -> str:
-    with path.open("rb") as file:
-        _check_size(os.fstat(file.fileno()).st_size, str(path))
-        return read_stream(file, str(path))
-
-
-def read_stream(file: BinaryIO, source: str) -> str:
-    content = bytearray()
-    while block := file.read(1 << 20):  # a pipe has no size to ask for
-        content += block
-        _check_size(len(content), source)
-    try:
-        return decode_text(bytes(content))
-    except ValueError as error:
-        raise RecordError(str(error), source=source) from None
-
-
-def _check_size(size: int, source: str) -> None:
-    if size > MAX_FILE_BYTES:
-        raise RecordError(f"a file may have {MAX_FILE_BYTES >> 20} MB, and this one has more", source=source)
+def read_records(
+    path: str | os.PathLike[str], variant: str = DEFAULT_VARIANT, *, encoding: str | None = None
+) -> Iterator[Record]:
+    """Do as `parse_records` with a file, which may be gzipped. Raise OSError if it cannot be opened."""
+    return parse_records(load_text(Path(path), encoding, warnings.warn), variant, os.fspath(path))

@@ -1,5 +1,6 @@
 """A game record: a first position, and a tree of moves with their notes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field
 
@@ -11,6 +12,8 @@ UNFINISHED = "*"
 DRAW = "1/2-1/2"
 WINS = ("1-0", "0-1")  # by the winning side
 RESULTS = (*WINS, DRAW, UNFINISHED)
+# How a comment tells an ending that its format has no other way to tell.
+END_COMMAND = re.compile(r"\[%end (?P<result>1-0|0-1|1/2-1/2|\*)(?: (?P<reason>[a-z-]+))?\]")
 
 
 @dataclass(slots=True)
@@ -77,6 +80,10 @@ class Record(Line):
         for ply in self.plies:
             board.push(ply.move)
         return board
+
+
+def end_command(ending: Ending) -> str:
+    return f"[%end {ending.result} {re.sub('[^a-z-]', '-', ending.reason)}".rstrip() + "]"
 
 
 def forks_of(line: Line) -> list[Ply | Ending]:

@@ -10,12 +10,11 @@ from ..system import write_atomically
 from ..text import quoted
 from ..variant import VARIANTS
 from .japanese import csa_writer, kif_writer
+from .loading import Warn
 from .losses import Lose
 from .movement import JAPANESE_VARIANTS
 from .record import Record
 from .western import pgn_writer, usi_writer
-
-Warn = Callable[[str], None]
 
 
 class Format(NamedTuple):

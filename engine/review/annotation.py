@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..records import Line, Ply, Record
+from ..records.scores import eval_command
 from ..records.western.movetext import NAGS
-from .judgement import DECLARATION, MARKS, Judgement, Prospect, decisive_move, format_score
+from .judgement import DECLARATION, MARKS, Judgement, Prospect, as_integer, decisive_move, format_score
 
 
 def describe(judgement: Judgement) -> str:
@@ -22,7 +23,7 @@ def annotate(record: Record, judgements: Sequence[Judgement], *, with_nags: bool
     decisive = decisive_move(judgements)
     for judgement in judgements:
         ply = plies[judgement.ply]
-        notes = [ply.comment, f"Score {format_score(judgement.played, judgement.side)}"]
+        notes = [ply.comment, _score_note(judgement)]
         nags, variations = ply.nags, list(ply.variations)
         if mark := judgement.mark:
             notes.append(describe(judgement) + (" This threw the game away." if judgement is decisive else ""))
@@ -31,6 +32,13 @@ def annotate(record: Record, judgements: Sequence[Judgement], *, with_nags: bool
                 variations.append(Line([Ply(move) for move in judgement.line]))
         plies[judgement.ply] = replace(ply, comment="\n".join(filter(None, notes)), nags=nags, variations=variations)
     return replace(record, plies=plies)
+
+
+def _score_note(judgement: Judgement) -> str:
+    played = judgement.played
+    if played.value and played.score.mate is None:  # no number stands for these
+        return f"Score {format_score(played, judgement.side)}"
+    return eval_command(-as_integer(played.score) if judgement.side else as_integer(played.score))
 
 
 def _percent(prospect: Prospect) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..pieces import Side
+from ..records.scores import MATE
 from ..searching.analysis import Score
 
 DECLARATION = "win"
@@ -64,6 +65,12 @@ def decisive_move(judgements: Sequence[Judgement]) -> Judgement | None:
         if judgement.loss:
             return judgement
     return None
+
+
+def as_integer(score: Score) -> int:
+    if score.mate is None:
+        return score.cp or 0
+    return MATE - score.mate if score.mate > 0 else -MATE - score.mate
 
 
 def format_score(prospect: Prospect, side: Side = Side.FIRST) -> str:

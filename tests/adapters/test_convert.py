@@ -1,3 +1,4 @@
+import gzip
 import os
 import subprocess
 
@@ -31,7 +32,7 @@ def test_games_go_to_stdout_and_each_warning_once_to_stderr(capsys):
 def test_a_pipe_gets_utf8_whatever_the_locale():
     command = [HENKA, "convert", "-", "--to", "kif"]
     done = subprocess.run(
-        command, input=KIF.encode("euc_jp"), capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+        command, input=KIF.encode("cp932"), capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )
     assert (done.returncode, done.stderr, read(done.stdout.decode())) == (0, b"", read(KIF))
 
@@ -80,7 +81,10 @@ def test_a_match_folder(tmp_path, capsys):
     [
         ("game.kif", "name a format with --to"),
         ("missing.kif --to usi", "cannot read missing.kif: No such file"),
-        (". --to usi", "holds no match"),
+        ("*.csv --to usi", "no file matches"),
+        ("game.kif --out a.pgn.gz", "writes no compressed file"),
+        ("game.kif --to usi --encoding rot13", "encoding 'rot13' is unknown"),
+        ("game.kif --to usi --encoding utf-8", "game.kif: it is not text in utf-8"),
         ("bad.txt --out old.pgn --force", "bad.txt, line 2: move 1: illegal move 7g7e"),
         ("old.pgn --to usi", "old.pgn: there is no position and no move"),
         ("bario.pgn --to kif", "bario.pgn: KIF holds only shogi, not bario"),
@@ -95,6 +99,54 @@ def test_a_wrong_call_names_its_cause_and_changes_no_file(tmp_path, arguments, c
     with pytest.raises(UsageError, match=cause):
         main(arguments.split())
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_patterns_folders_and_compressed_files(tmp_path, capsys):
+    (tmp_path / "d/deep").mkdir(parents=True)
+    games = {
+        "10.USI": "2g2f",
+        "2.usi": "7g7f",
+        "[a].usi": "1g1f",
+        "deep/a.usi.gz": "5g5f",
+        "notes.txt": "?",
+        ".a.usi": "?",
+    }
+    for name, move in games.items():
+        content = f"startpos moves {move}".encode()
+        (tmp_path / "d" / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+
+    def moves(name):
+        assert main([name, "--to", "usi"]) == 0
+        return " ".join(capsys.readouterr().out.split()[3::4])
+
+    assert (moves("d"), moves("d/[0-9]*"), moves("d/[a].usi")) == ("7g7f 2g2f 1g1f 5g5f", "7g7f 2g2f", "1g1f")
+    assert main(["d/**/*.gz", "--to", "csa", "--out", "new"]) == 0
+    assert os.listdir("new") == ["a.csa"]
+    with pytest.raises(UsageError, match="one of the files to read"):
+        main(["d", "--out", "d/2.usi", "--force"])
+    (tmp_path / "empty").mkdir()
+    with pytest.raises(UsageError, match="empty holds no match, and no file"):
+        main(["empty", "--to", "usi"])
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "encoding", "flags", "note"),
+    [
+        ('[White "{}"]\n\n1. c3c4 *', "Gómez", "cp1252", [], ""),
+        ('[White "{}"]\n\n1. c3c4 *', "Müller", "cp1252", [], ""),
+        ('[White "{}"]\n\n1. c3c4 *', "羽生善治", "cp932", [], "Shift-JIS"),
+        ('[Sente "{}"]\n\n1.P7g-7f', "山田太郎", "cp932", [], ""),
+        ("V2.2\nN+{}\nPI\n+\n", "升田幸三", "euc_jp", [], "EUC-JP"),
+        ("V2.2\nN+{}\nPI\n+\n", "森", "cp932", [], ""),
+        ("V2.2\nN+{}\nPI\n+\n", "ポナンザ", "utf-8", [], ""),
+        ("V2.2\nN+{}\nPI\n+\n", "Иванов", "cp1251", ["--encoding", "cp1251"], ""),
+    ],
+)
+def test_a_name_tells_the_encoding_and_an_unusual_one_is_named(tmp_path, capsys, text, name, encoding, flags, note):
+    (tmp_path / "a").write_bytes(text.format(name).encode(encoding))
+    assert main(["a", "--to", "pgn", *flags]) == 0
+    out, err = capsys.readouterr()
+    assert (read(out).first, bool(err), note in err) == (name, bool(note), True)
 
 
 def test_keep_going(capsys):

@@ -134,7 +134,7 @@ def test_annotation_adds_to_a_copy():
     record, judgements = read(text), review(GIFT)
     first, second, gift, _ = annotate(record, judgements).plies
     assert record == read(text)
-    assert (first.comment[:11], first.nags, second.variations) == ("mine\nScore ", (1,), record.plies[1].variations)
+    assert (first.comment[:11], first.nags, second.variations) == ("mine\n[%eval", (1,), record.plies[1].variations)
     assert (gift.nags, gift.variations[0].moves) == ((4,), list(judgements[2].line))
-    assert "Score -" in gift.comment
+    assert "[%eval -" in gift.comment
     assert f"{judgements[2].best_move} was better" in gift.comment

@@ -10,7 +10,8 @@ from ..errors import NO_GAME
 from ..record import DRAW, WINS, Record
 from .diagram import FULL_SET
 from .endings import CSA_ENDINGS
-from .headers import CSA_TAGS, EVEN_GAME, STARTS, set_tag
+from .handicaps import EVEN_GAME, STARTS
+from .headers import CSA_TAGS, set_tag
 from .line_reader import LineReader
 from .notation import Wording, square_at
 from .referee import Referee
@@ -27,7 +28,7 @@ SIGNATURE = (
     rf"|P[1-9][^\S\n]*+(?:\*|[+-](?:{_KIND}))|P[+-]\d\d(?:{_KIND})|[+-]\d{{4}}(?:{_KIND})"
 )
 MOVE = re.compile(rf"([+-])(00|[1-9]{{2}})([1-9]{{2}})({_KIND})")
-_TIME = re.compile(r"T(\d{1,9}(?:\.\d{1,9})?)")
+_TIME = re.compile(r"T(\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})")
 _CELL = re.compile(rf"\*|([+-])({_KIND})")
 _PLACING = re.compile(rf"(00|[1-9]{{2}})({_KIND})|00AL")
 _NOISE = re.compile(r"(?:CSA )?encoding=|P[1-9][-+ ]|P[+-]00|[+-]$")  # a server ends a game with its diagram

@@ -1,19 +1,25 @@
 """Writes CSA: version 2.2, or 3.0 for a game that needs it."""
 
 import re
+from dataclasses import replace
 
 from ...pieces import Side
 from ..composed import AnyBoard, open_board
 from ..losses import Lose, comment_lines, lose_all_but, one_line
 from ..movement import RANKS, SQUARES
 from ..record import Ending, Ply, Record
+from ..scores import to_japanese
+from .closing import close
 from .csa_reader import KINDS, SIGNS
 from .diagram import ROWS
-from .endings import CSA_ENDINGS, WON, choose_word
-from .headers import CSA_TAGS, EVEN_GAME, STARTS, headers_of
+from .endings import CSA_ENDINGS, WON
+from .handicaps import EVEN_GAME, STARTS
+from .headers import CSA_TAGS, headers_of
 from .notation import kind_on
 
 _NAMES = {kind: name for name, kind in KINDS.items()}
+# cshogi takes %TSUMI for a draw.
+_WORDS = {word: meaning for word, meaning in CSA_ENDINGS.items() if word != "TSUMI"}
 _DIGITS = {square: f"{square[0]}{RANKS.index(square[1]) + 1}" for square in SQUARES}
 
 
@@ -23,15 +29,14 @@ def write(record: Record, lose: Lose) -> str:
     if board.ply():
         lose("the first position's move number")
     lines = [*_heading(record, lose), *_position(board, start), *_comment(record.comment, lose)]
-    for ply in record.plies:
+    last_mover = (board.turn + len(record.plies) + 1) % 2
+    words = _WORDS | {f"{SIGNS[last_mover]}ILLEGAL_ACTION": (WON, "illegal-move")}
+    plies, word, comment = close(replace(record, ending=replace(record.ending, variations=[])), board.turn, words, lose)
+    for ply in plies:
         lines.append(_move(board, ply.move))
+        lines += _notes(ply, ply.comment and to_japanese(ply.comment, board.turn, is_csa=True), lose)
         board.push(ply.move)
-        lines += _notes(ply, ply.comment, lose)
-    words = CSA_ENDINGS | {f"{SIGNS[board.turn.opponent]}ILLEGAL_ACTION": (WON, "illegal-move")}
-    word, comment = choose_word(words, record.ending, board.turn, lose)
-    if not word:
-        lose("a win by the side to move, except by a foul or a declaration")
-    lines += [f"%{word or 'CHUDAN'}", *_notes(record.ending, comment, lose)]
+    lines += [f"%{word}", *_notes(record.ending, comment, lose)]
     is_new = word == "MAX_MOVES" or any(line[0] == "T" and "." in line for line in lines)
     return "\n".join(["'CSA encoding=UTF-8", "V3.0" if is_new else "V2.2", *lines]) + "\n"
 

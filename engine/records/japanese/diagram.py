@@ -37,8 +37,10 @@ class Diagram:
         self.pieces |= {square: piece for square, piece in zip(ROWS[rank], pieces, strict=True) if piece}
 
     def set_board(self, sfen: str) -> None:
-        """Take the board and the side to move from one of our own positions."""
-        board, turn = sfen.split()[:2]
+        """Take one of our own positions."""
+        board, turn, hands = sfen.split()[:3]
+        for count, kind in re.findall(r"(\d?)([A-Za-z])", hands):
+            self.hands[kind.islower()][kind.upper()] += int(count or 1)
         for rank, row in enumerate(_rows_of(board)):
             self.set_row(rank, row)
         self.turn = Side(turn == "w") if self.turn is None else self.turn

@@ -3,8 +3,7 @@
 from enum import Enum
 
 from ...pieces import Side
-from ..losses import Lose
-from ..record import DRAW, UNFINISHED, WINS, Ending
+from ..record import DRAW, UNFINISHED, WINS
 
 
 class Verdict(Enum):
@@ -45,8 +44,15 @@ OTHER_KIF_ENDINGS: Words = {
     "反則": (WON, "illegal-move"),
     "入玉宣言": (WON, "declaration"),
     "宣言勝ち": (WON, "declaration"),
+    "勝ち宣言": (WON, "declaration"),
     "最大手数": (DRAWN, "max-plies"),
+    "最大手数超過": (DRAWN, "max-plies"),
+    "王手連続千日手": (WON, "perpetual-check"),
+    "連続王手の千日手": (WON, "perpetual-check"),
     "引き分け": (DRAWN, ""),
+    "引分け": (DRAWN, ""),
+    "引分": (DRAWN, ""),
+    "時間切れ負け": (LOST, "time"),
     "接続切れ": (LOST, "crash"),
     "トライ": (LOST, "try"),
     "詰": (LOST, "checkmate"),
@@ -68,20 +74,24 @@ CSA_ENDINGS: Words = {
     "ERROR": (OPEN, "error"),
     "MATTA": (OPEN, ""),
 }
-_NEAREST_REASONS = {"perpetual-check": "illegal-move", "false-declaration": "illegal-move", "no-moves": "checkmate"}
+# 81Dojo and lishogi end some games with a comment alone.
+_SITE_ENDINGS: Words = {
+    "時間切れにて終局": (LOST, "time"),
+    "反則手にて終局": (WON, "illegal-move"),
+    "接続切れにて終局": (LOST, "crash"),
+    "The game is a draw.": (DRAWN, ""),
+    "Game was adjourned.": (OPEN, "adjourned"),
+}
+_NAMED_ENDINGS = {"wins.": (WON, ""), "wins by try rule.": (WON, "try"), "resigns.": (LOST, "resignation")}
 
 
-def choose_word(words: Words, ending: Ending, mover: Side, lose: Lose) -> tuple[str, str]:
-    """Return the nearest word, if any has this result, and the ending's comment with what that word leaves out."""
-    fitting = {
-        reason: word for word, (verdict, reason) in reversed(words.items()) if verdict.result(mover) == ending.result
-    }
-    if ending.reason in fitting:
-        return fitting[ending.reason], ending.comment
-    choices = (_NEAREST_REASONS.get(ending.reason), "", "resignation", "impasse")
-    word = next((fitting[reason] for reason in choices if reason in fitting), "")
-    # A reader sees a perpetual check on the board.
-    if ending.reason in ("", "perpetual-check"):
-        return word, ending.comment
-    lose(f"the ending '{ending.reason}' but as a comment")
-    return word, ": ".join(filter(None, [ending.reason, ending.comment]))
+def ending_in_comment(text: str, mover: Side) -> tuple[str, str] | None:
+    """Return the result and the reason, if this is a site's last word on a game."""
+    name, _, deed = text.lower().partition(" ")
+    if name in ("sente", "gote") and deed in _NAMED_ENDINGS:
+        verdict, reason = _NAMED_ENDINGS[deed]
+        return verdict.result(Side(name == "gote")), reason
+    if text in _SITE_ENDINGS:
+        verdict, reason = _SITE_ENDINGS[text]
+        return verdict.result(mover), reason
+    return None

@@ -1,10 +1,7 @@
-"""The names that KIF and CSA give to tags and handicaps, and their dates."""
+"""The names that KIF and CSA give to tags, and their dates."""
 
 import re
 import unicodedata
-
-from ...variant import get_variant
-from ..movement import SHOGI
 
 # Where two keys share a tag, the first is written.
 KIF_TAGS = {
@@ -20,24 +17,8 @@ CSA_TAGS = {
     "TIME_LIMIT": "TimeLimit", "TIME": "TimeSetting", "TIME+": "WhiteTimeSetting", "TIME-": "BlackTimeSetting",
     "MAX_MOVES": "MaxMoves", "JISHOGI": "ImpasseRule", "NOTE": "Note",
 }  # fmt: skip
-EVEN_GAME = "平手"
-_HANDICAP_NAMES = {
-    "香落ち": "lance", "右香落ち": "right-lance", "角落ち": "bishop", "飛車落ち": "rook", "飛香落ち": "rook-lance",
-    "二枚落ち": "2-piece", "三枚落ち": "3-piece", "四枚落ち": "4-piece", "五枚落ち": "5-piece",
-    "左五枚落ち": "left-5-piece", "六枚落ち": "6-piece", "左七枚落ち": "left-7-piece", "右七枚落ち": "right-7-piece",
-    "八枚落ち": "8-piece", "十枚落ち": "10-piece",
-}  # fmt: skip
-STARTS = {EVEN_GAME: get_variant(SHOGI).start} | {
-    name: get_variant(SHOGI).handicaps[ours] for name, ours in _HANDICAP_NAMES.items()
-}
-_START_SYNONYMS = {"左香落ち": "香落ち", "飛落ち": "飛車落ち", "飛車香落ち": "飛香落ち", "飛車角落ち": "二枚落ち"}
 _CLOCK_TAGS = {"Date": "Time", "EndDate": "EndTime"}
 _MOMENT = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日? *(?:(\d\d?)((?::\d\d){1,2}))?", re.ASCII)
-
-
-def start_named(name: str) -> str | None:
-    name = re.sub("落$", "落ち", name)
-    return STARTS.get(_START_SYNONYMS.get(name, name))
 
 
 def set_tag(tags: dict[str, str], names: dict[str, str], key: str, value: str) -> None:

@@ -3,16 +3,19 @@
 import functools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from ...pieces import Side
 from ...text import quoted
 from ..errors import RecordError
 from ..record import UNFINISHED, WINS, Record
 from .diagram import KINDS, NUMERALS
-from .endings import KIF_ENDINGS, OTHER_KIF_ENDINGS
-from .headers import EVEN_GAME, KIF_TAGS, set_tag, start_named
+from .endings import KIF_ENDINGS, LOST, OTHER_KIF_ENDINGS
+from .handicaps import EVEN_GAME, starts_named
+from .headers import KIF_TAGS, set_tag
 from .line_reader import LineReader
 from .notation import MARKS, MOVE, parse_wording
+from .referee import Referee
 
 _SIDES = {"先": Side.FIRST, "下": Side.FIRST, "後": Side.SECOND, "上": Side.SECOND}
 _SIDE = f"[{''.join(_SIDES)}]手"
@@ -29,9 +32,12 @@ SIGNATURE = (
 
 _HEADER = re.compile(rf"({KEY.pattern})[：:](?!//)(.*)")
 _NUMBERED = re.compile(
-    r"(\d{1,6})\s++([^(（+#]*+(?:[(（]\d\d[)）])?)\s*+"  # the number and the move
-    r"(?:[(（]([^/)）]*+)[^)）]*+[)）]\s*+){0,2}\+?(?:\s*+#.*)?"  # its time, the total, and the sign of a variation
+    r"(\d{1,6})\s++([^(（+#*]*+(?:[(（]\d\d[)）])?)\s*+"  # the number and the move
+    r"(?:[(（]([^/)）]*+)[^)）]*+[)）]\s*+){0,2}(\+?)"  # its time, the total, and the sign of a variation
+    r"\s*+(?:#.*|\*(.*))?"
 )
+_LONGEST_FIRST = sorted(_ENDINGS, key=len, reverse=True)
+_LISTED_ENDING = re.compile(rf"([{_MARKS}]?)\s*+({'|'.join(_LONGEST_FIRST)})(?:\s++|$)")
 _DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):\s*(\d\d?(?:\.\d+)?)")
 _MOVE_LIST = re.compile(rf"[{_MARKS}]|{_BARE_MOVE}")
 _LISTED_MOVE = re.compile(rf"({MOVE.pattern})[\s、,]*+")
@@ -71,12 +77,35 @@ def split(text: str) -> Iterator[tuple[int, str]]:
 
 
 def read(text: str, _variant: str, wanted_plies: int | None) -> Record:
-    return _Reader(wanted_plies).read(text)
+    try:
+        return _Reader(wanted_plies).read(text)
+    except _AmbiguousHandicap as doubt:
+        records = []
+        for start in doubt.starts:
+            with suppress(RecordError):
+                records.append(_Reader(None, start).read(text))
+        if len(records) != 1:
+            raise
+        return _Reader(wanted_plies, records[0].start).read(text)
+
+
+class _AmbiguousHandicap(RecordError):
+    """Programs differ on the name. The moves may yet tell."""
+
+    starts: list[str]
 
 
 class _Reader(LineReader):
     _handicap, _handicap_line = EVEN_GAME, 0
     _first_number: int | None = None
+
+    def __init__(self, wanted_plies: int | None, start: str = "") -> None:
+        super().__init__(wanted_plies)
+        self._start = start
+
+    @property
+    def _is_lishogis(self) -> bool:
+        return "lishogi" in self._heading.tags.get("Site", "").lower()
 
     def _take(self, line: str) -> None:
         first = line[0]
@@ -84,7 +113,7 @@ class _Reader(LineReader):
             self._take_numbered(*numbered.groups())
         elif first == "*":
             self._comment(line[1:])
-        elif _MOVE_LIST.match(line):
+        elif _MOVE_LIST.match(line) or (line in _ENDINGS and self._game and not self._game.has_ended):
             self._take_move_list(line)
         elif first in "#&" or _FRAME.match(line):
             pass
@@ -113,11 +142,16 @@ class _Reader(LineReader):
         diagram = self._diagram
         if diagram.ranks:
             diagram.turn = first_mover if diagram.turn is None else diagram.turn
-        elif start := start_named(self._handicap):
-            diagram.set_board(start)
-        else:
-            cause = f"the handicap {quoted(self._handicap)} is unknown, and there is no diagram"
-            raise RecordError(cause, self._handicap_line)
+            return
+        starts = [self._start] if self._start else starts_named(self._handicap, self._is_lishogis)
+        handicap = f"the handicap {quoted(self._handicap)}"
+        if not starts:
+            raise RecordError(f"{handicap} is unknown, and there is no diagram", self._handicap_line)
+        if len(starts) > 1:
+            doubt = _AmbiguousHandicap(f"{handicap} has a left and a right form; add a diagram", self._handicap_line)
+            doubt.starts = starts
+            raise doubt
+        diagram.set_board(starts[0])
 
     def _take_header(self, key: str, value: str) -> None:
         if not STRUCTURAL_KEY.fullmatch(key):
@@ -153,23 +187,36 @@ class _Reader(LineReader):
         self._diagram.set_row(len(self._diagram.ranks), row)
         self._diagram_line = self._diagram_line or self.number
 
-    def _take_numbered(self, number: str, words: str, time: str | None) -> None:
+    def _take_numbered(self, number: str, words: str, time: str | None, fork: str, comment: str | None) -> None:
         words = words.rstrip()
-        wording = None if words in _ENDINGS else parse_wording(words)
+        # MyShogi has no word for a foul, and leaves it to the summary.
+        wording = None if words in _ENDINGS or (time and not words) else parse_wording(words)
         game = self._game or self._begun(wording and wording.side)
         if self._first_number is None:
             # After a diagram, the numbers may go on from those of its game.
             self._first_number = int(number) if self._diagram_line else 1
+        if fork:
+            game.mark_fork(game.length)
         if wording:
             # A number that is too low is a slip in real files, but one that is too high means lost moves.
             if int(number) > (expected := game.length + self._first_number) and game.latest is not game.line.ending:
                 raise ValueError(f"move {number} stands where move {expected} should")
             game.attempt(wording, self.number)
         elif not game.has_ended:
-            verdict, reason = _ENDINGS[words]
-            game.end(verdict.result(game.board.turn), reason)
+            self._end(game, words or "中断", game.board.turn)
         if time and (timed := game.latest):
             timed.time = _milliseconds(time)
+        if comment is not None:
+            game.comment(comment)
+
+    def _end(self, game: Referee, word: str, side: Side) -> None:
+        verdict, reason = _ENDINGS[word]
+        result = verdict.result(side)
+        if word == "反則勝ち" and self._is_lishogis and not game.holds_a_foul:
+            # lishogi leaves the illegal move out, and writes this word whoever is to move.
+            outcome = game.board.outcome()
+            result = outcome.result() if outcome else LOST.result(side)
+        game.end(result, reason)
 
     def _take_move_list(self, line: str) -> None:
         position = 0
@@ -178,15 +225,22 @@ class _Reader(LineReader):
             (self._game or self._begun(wording.side)).attempt(wording, self.number)
             if (position := found.end()) == len(line):
                 return
-        if not line.startswith("まで", position):
-            raise ValueError(f"{quoted(line[position:].split(maxsplit=1)[0])} is not a move")
-        self._take_summary(line[position:])
+        if found := _LISTED_ENDING.match(line, position):
+            game, position = self._begun(), found.end()
+            self._end(game, found[2], Side(found[1] in MARKS[1]) if found[1] else game.board.turn)
+        rest = line[position:]
+        if rest.startswith("まで"):
+            self._take_summary(rest)
+        elif rest.startswith("*"):
+            self._comment(rest[1:])
+        elif rest:
+            raise ValueError(f"{quoted(rest.split(maxsplit=1)[0])} is not a move")
 
     def _take_summary(self, line: str) -> None:
         """Read a line such as まで76手で後手の勝ち. It tells the winner more plainly than a numbered ending does."""
         game = self._begun()
         ending = game.line.ending
-        words = [word for word in _ENDINGS if word in line and word != "中断"]
+        words = [word for word in _LONGEST_FIRST if word in line and word != "中断"]
         result, reason = ending.result, ending.reason
         if words and not reason:
             verdict, reason = _ENDINGS[words[0]]
@@ -203,10 +257,8 @@ class _Reader(LineReader):
         game = self._begun()
         if not (found := re.match(r"(\d{1,6})\s*手", text)):
             raise ValueError(f"the variation {quoted(text)} names no move number")
-        length = int(found[1]) - (self._first_number or 1)
-        if not 0 <= length <= game.length:
+        if not game.branch_back(int(found[1]) - (self._first_number or 1)):
             raise ValueError(f"a variation begins at move {found[1]}, which the line before it does not reach")
-        game.branch_back(length)
 
 
 @functools.lru_cache(maxsize=1 << 12)

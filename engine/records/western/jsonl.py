@@ -11,10 +11,11 @@ from ...variant import VARIANTS, likeliest_variants
 from ..builder import Builder
 from ..errors import RecordError
 from ..record import RESULTS, Record
+from ..scores import MATE, format_score
 from .movetext import Attempt, first_that_fits, play_move
 
 SIGNATURE = r'\{\s*+"\w++"\s*+:'
-_START = re.compile(r"^\{", re.MULTILINE)
+_START = re.compile(r"^ ?\{", re.MULTILINE)
 _STARTED = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 
 
@@ -28,7 +29,7 @@ def split(text: str) -> Iterator[tuple[int, str]]:
 
 def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     try:
-        game, _ = json.JSONDecoder().raw_decode(text)
+        game, _ = json.JSONDecoder().raw_decode(text.lstrip())
     except (ValueError, RecursionError):
         raise RecordError("the text starts like a line of games.jsonl, but is not whole JSON") from None
     return record_of_game(game, variant, wanted_plies)
@@ -52,6 +53,11 @@ def record_of_game(game: Mapping[str, Any], variant: str, wanted_plies: int | No
         record.ending.result, record.ending.reason, record.ending.comment = game["result"], reason, detail
     for ply, time, clock in zip(record.plies, _numbers(game, "times"), _numbers(game, "clocks"), strict=False):
         ply.time, ply.clock = time, clock
+    for ply, score, depth in zip(record.plies, _numbers(game, "scores", -MATE), _numbers(game, "depths"), strict=False):
+        ply.comment = "" if score is None else f"{format_score(min(score, MATE))}/{depth or 0}"
+    if isinstance(opening_plies := game.get("opening_plies"), int):
+        for ply in record.plies[: max(0, opening_plies)]:
+            ply.comment = "book"
     return record
 
 
@@ -67,10 +73,10 @@ def _text(game: Mapping[str, Any], key: str) -> str:
     return value if isinstance(value := game.get(key), str) else ""
 
 
-def _numbers(game: Mapping[str, Any], key: str) -> Iterator[int | None]:
+def _numbers(game: Mapping[str, Any], key: str, least: int = 0) -> Iterator[int | None]:
     """Yield for ever, since a list may be short or missing."""
     values = game.get(key)
     for value in values if isinstance(values, list) else []:
-        yield value if isinstance(value, int) and 0 <= value < 10**12 else None
+        yield value if isinstance(value, int) and least <= value < 10**12 else None
     while True:
         yield None

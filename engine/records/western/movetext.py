@@ -1,33 +1,41 @@
 """Reads PGN's movetext, of which a USI line's moves are the plainest case, and finds the game that it fits."""
 
 import functools
+import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ...board import Board
 from ...text import quoted
-from ..builder import Builder
+from ..builder import Builder, Plus
+from ..composed import AnyBoard
 from ..errors import LimitError, RecordError
 from ..japanese.endings import DRAWN, LOST, OPEN, WON
-from ..record import DRAW, RESULTS, UNFINISHED, Ply, Record, lines_of
-from .notation import looks_like_move, usi_spelling
+from ..record import DRAW, END_COMMAND, RESULTS, UNFINISHED, Ply, Record, lines_of
+from ..scores import MOVERS_SCORE
+from .notation import AmbiguousPlusError, looks_like_move, usi_spelling
 
 NAGS = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
 RESULT = r"1[-–—−]0|0[-–—−]1|1/2[-–—−]1/2|½[-–—−]½|\*"
 TYPOGRAPHY = str.maketrans("–—−“”’", '---""\'', "\u200b")
 # The forms in which a comment holds a time: the runner's `+0.25/9 0.061s`, and the standard's commands.
-SCORE = re.compile(r"[-+]?(?:M\d{1,9}|\d{1,9}\.\d\d)/\d{1,9}")
-_SECONDS = re.compile(rf"(?:({SCORE.pattern}) (\d{{1,9}}(?:\.\d+)?)|(\d{{1,9}}\.\d{{3}}))s(?:, (.*))?", re.DOTALL)
+_SECONDS = re.compile(
+    rf"(?:({MOVERS_SCORE.pattern}) (\d{{1,9}}(?:\.\d+)?)|(\d{{1,9}}\.\d{{3}}))s(?:, (.*))?", re.DOTALL
+)
 _COMMAND = re.compile(r"\[%(clk|emt)\s+(\d{1,6}):(\d\d?):(\d\d?(?:\.\d+)?)\] ?")
-_END_COMMAND = re.compile(r"\[%end (1-0|0-1|1/2-1/2|\*)(?: ([a-z-]+))?\]\s*")
+# PSN has the time spent and the total after each move, and its variations after the game.
+_PSN = r"\(\s*+(?P<spent>\d{1,6}(?::\d\d){1,2})\s*+/[\s\d:]*+\)|Variation:(?P<fork>\d{1,6})"
 _TOKEN = re.compile(
-    r"""(?P<word>[^\s{}();,$#"“”%][^\s{}();,$#"“”]*+(?:\#(?![^\s)!?])[!?]*+)?)"""
+    _PSN + r"""|(?P<word>[^\s{}();,$#"“”%][^\s{}();,$#"“”]*+(?:\#(?![^\s)!?])[!?]*+)?)"""
     r"|\{(?P<braced>[^}]*+)\}|;(?P<remark>.*)|(?P<open>\()|(?P<close>\))|\$(?P<nag>\d{1,3})|(?:\#|^%).*"
     r"|(?P<stray>[{}$%])",
     re.MULTILINE,
 )
 _NOTHING_BUT_RESULT = re.compile(rf"(?:\s++|;.*+)*+(?:{RESULT}|\Z)")
+_MOVE_NUMBER = re.compile(r"([0-9]{1,6})\.(?!\.)")
+_UNCLOSED = "a comment lacks its closing brace"
 _NUMBER = re.compile(r"\d*+(?:\.++|$)")
 # What logs and other programs put after the last move.
 _ENDINGS = {
@@ -46,6 +54,13 @@ _ENDINGS = {
     "max_moves": (DRAWN, "max-plies"),
     "draw": (DRAWN, ""),
     "break": (OPEN, ""),
+    "interrupt": (OPEN, ""),
+    "timeup": (LOST, "time"),
+    "maxmovesdraw": (DRAWN, "max-plies"),
+    "declarationwin": (WON, "declaration"),
+    "tryrulewin": (LOST, "try"),
+    "repetitiondraw": (DRAWN, "repetition"),
+    "repetitionwin": (WON, "perpetual-check"),
 }
 _LAST_WORDS = {*RESULTS, *_ENDINGS, "go", "bestmove"}
 
@@ -57,34 +72,54 @@ class Attempt(NamedTuple):
     start: str
     line: int
     play: Callable[[Builder], None]
+    plus: Plus = Plus.UNKNOWN
 
 
 def first_that_fits(attempts: Iterable[Attempt], wanted_plies: int | None) -> Record:
     """If none fits, raise the fault of the one that got furthest."""
     faults = []
-    for variant, start, line, play in attempts:
+    for attempt in attempts:
         try:
-            builder = Builder(variant, start, wanted_plies)
+            builder = Builder(attempt.variant, attempt.start, wanted_plies)
         except ValueError as error:
-            faults.append((-1, RecordError(str(error), line)))
+            faults.append((-1, RecordError(str(error), attempt.line)))
             continue
+        builder.plus = attempt.plus
         try:
-            play(builder)
+            attempt.play(builder)
         except RecordError as error:
             if isinstance(error.__context__, LimitError):
                 raise
+            if isinstance(error.__context__, AmbiguousPlusError) and not attempt.plus:
+                return first_that_fits([attempt._replace(plus=_meaning_of_plus(attempt, error))], wanted_plies)
             faults.append((builder.size, error))
         else:
             return builder.finish()
     raise max(faults, key=lambda fault: fault[0])[1]
 
 
+def _meaning_of_plus(attempt: Attempt, doubt: RecordError) -> Plus:
+    """Let the game's other moves decide. If both meanings fail, take the one that fails later."""
+    reached: dict[Plus, float] = {}
+    for meaning in (Plus.PROMOTION, Plus.CHECK):
+        builder = Builder(attempt.variant, attempt.start, None)
+        builder.plus = meaning | Plus.ON_TRIAL
+        try:
+            attempt.play(builder)
+            reached[meaning] = math.inf
+        except RecordError:
+            reached[meaning] = builder.size
+    if reached[Plus.PROMOTION] == reached[Plus.CHECK]:
+        raise doubt
+    return max(reached, key=reached.__getitem__) | Plus.ON_TRIAL
+
+
 def play_move(builder: Builder, text: str) -> Ply:
     builder.expect_move()
     try:
-        return builder.play(usi_spelling(builder.board, text))
+        return builder.play(usi_spelling(builder.board, text, builder.plus))
     except ValueError as error:
-        raise ValueError(f"move {builder.length + 1}: {error}") from None
+        raise type(error)(f"move {builder.length + 1}: {error}") from None
 
 
 def begins_moves(word: str) -> bool:
@@ -94,24 +129,41 @@ def begins_moves(word: str) -> bool:
 
 def read_movetext(text: str, offset: int, reason: str, builder: Builder) -> None:
     """Read from `offset` to the result. `reason` is the one that a tag gives, which the last comment may repeat."""
-    position = offset
+    position, first_number, is_bracketed = offset, 0, True
     try:
         for token in _TOKEN.finditer(text, offset):
             position, kind = token.start(), token.lastgroup
             if kind == "word":
+                if not builder.depth and (number := _MOVE_NUMBER.match(token[0])):
+                    if int(number[1]) == first_number and builder.length > 1:
+                        raise ValueError(f"move {first_number} comes again; end each game with its result, or with *")
+                    first_number = first_number or int(number[1])
                 if not _take_word(builder, token[0]):
                     break
+            elif kind == "fork":
+                is_bracketed = False
+                if not builder.branch_back(int(token[kind]) - (first_number or 1)):
+                    raise ValueError(f"a variation begins at move {token[kind]}, which no line before it reaches")
             elif kind == "braced":
+                if "{" in token[kind] and _swallows_moves(token[kind]):
+                    raise ValueError(_UNCLOSED)
                 is_last = reason and not builder.depth and _NOTHING_BUT_RESULT.match(text, token.end())
                 _take_comment(builder, token[kind].strip(), reason if is_last else "")
             elif kind == "remark":
                 builder.comment(token[kind].rstrip())
             elif kind:
                 _take_sign(builder, kind, token[kind])
-        if builder.depth:
+        if builder.depth and is_bracketed:
             raise ValueError("a variation lacks its closing bracket")
     except ValueError as error:
         raise RecordError(str(error), text.count("\n", 0, position) + 1) from None
+
+
+def _swallows_moves(comment: str) -> bool:
+    """A comment may hold an opening brace, but one that follows a move was meant to begin the next comment."""
+    words = comment.rpartition("{")[0].split()[-4:]
+    moves = [move for word in words if (move := _split_word(word.strip("()")[:100])[0]) and move[0] != "$"]
+    return bool(moves) and (looks_like_move(moves[-1]) or moves[-1] in RESULTS)
 
 
 def split_notes(comment: str) -> tuple[str, int | None, int | None]:
@@ -125,10 +177,6 @@ def split_notes(comment: str) -> tuple[str, int | None, int | None]:
         times["emt"] = round(1000 * float(found[2] or found[3]))
         comment = " ".join(filter(None, [found[1], found[4]]))
     return comment, times.get("emt"), times.get("clk")
-
-
-def is_end_command(comment: str) -> bool:
-    return bool(_END_COMMAND.match(comment))
 
 
 @functools.lru_cache(maxsize=1 << 16)
@@ -158,11 +206,20 @@ def _take_word(builder: Builder, word: str) -> bool:
 def _take_last_word(builder: Builder, word: str) -> bool:
     ending = builder.line.ending
     if word in _ENDINGS:
-        verdict, reason = _ENDINGS[word]
+        verdict, reason = _ENDINGS[_told_by_the_board(builder.board, word)]
         builder.end(verdict.result(builder.board.turn), reason)
     elif word in RESULTS:
         builder.end(ending.result if word == UNFINISHED else word, ending.reason)
     return word in _ENDINGS or bool(builder.depth)
+
+
+def _told_by_the_board(board: AnyBoard, word: str) -> str:
+    """PSN's word for an impasse also stands for a declaration, and that for a repetition for a perpetual check."""
+    if word == "jishogi" and isinstance(board, Board) and board.can_declare():
+        return "win"
+    if word == "sennichite" and (outcome := board.outcome()) and outcome.reason == "perpetual-check":
+        return "rep_win" if outcome.winner == board.turn else "rep_lose"
+    return word
 
 
 def _take_sign(builder: Builder, kind: str, text: str) -> None:
@@ -170,20 +227,23 @@ def _take_sign(builder: Builder, kind: str, text: str) -> None:
         builder.branch()
     elif kind == "close" and builder.depth:
         builder.resume()
+    elif kind == "spent":
+        if builder.latest:
+            builder.latest.time = 1000 * sum(int(part) * 60**place for place, part in enumerate(text.split(":")[::-1]))
     elif kind == "nag":
         if builder.line.plies and int(text) not in builder.line.plies[-1].nags:
             builder.line.plies[-1].nags += (int(text),)
     else:
-        raise ValueError("a comment lacks its closing brace" if text == "{" else f"{quoted(text)} is out of place")
+        raise ValueError(_UNCLOSED if text == "{" else f"{quoted(text)} is out of place")
 
 
 def _take_comment(builder: Builder, comment: str, reason: str) -> None:
     if reason and (comment == reason or comment.startswith((f"{reason}: ", f"{reason} [%emt "))):
         builder.end(builder.line.ending.result, reason)
         comment = comment[len(reason) :].removeprefix(":").lstrip()
-    elif command := _END_COMMAND.match(comment):
+    elif command := END_COMMAND.match(comment):
         builder.end(command[1], command[2] or "")
-        comment = comment[command.end() :]
+        comment = comment[command.end() :].lstrip()
     if noted := builder.latest:
         comment, time, clock = split_notes(comment)
         noted.time = noted.time if time is None else time

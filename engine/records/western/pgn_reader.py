@@ -3,9 +3,11 @@
 import functools
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ...text import quoted
 from ...variant import VARIANTS, get_variant, likeliest_variants
+from ..builder import Plus
 from ..errors import RecordError
 from ..movement import SHOGI
 from ..record import RESULTS, UNFINISHED, Record
@@ -30,17 +32,29 @@ STRUCTURAL_TAGS = frozenset(
 )
 _KNOWN_TAGS = {name.lower(): name for name in ("Event", "Site", "Date", "Time", "Round", "TimeControl")}
 _UNKNOWN_VALUES = ("", "?", "????.??.??")
-_REASONS = {"time forfeit": "time", "rules infraction": "illegal-move", "adjudication": "adjudication"}
+_REASONS = {
+    "time forfeit": "time",
+    "rules infraction": "illegal-move",
+    "illegal move": "illegal-move",
+    "adjudication": "adjudication",
+    "abandoned": "crash",
+    "stalled connection": "stall",
+}
 
 # The lone quote is for programs that do not escape one.
 _TAG = r"""\[[^\S\n]*+(\w++)[^\S\n]*+["“]((?:[^"”\\\n]++|\\.|["”](?![^\S\n]*+\]))*+)["”][^\S\n]*+\]"""
 SIGNATURE = r"""\[[^\S\n]*+\w++[^\S\n]++["“]"""
 _HEADING = re.compile(rf"(?:\s++|(?:\#|^%).*+|;.*+(?=\s*+\[))*+{_TAG}", re.MULTILINE)
+# A comment that has been left open ends before the next game's tags.
+_COMMENT = rf"\{{[^{{}}]*+\}}|\{{(?:[^}}\n]++|\n(?![^\S\n]*+{SIGNATURE}))*+\}}?"
 _LANDMARK = re.compile(
-    rf"(?=[\[{{;#%(10½*)])(?:(?P<tag>{_TAG}|{SIGNATURE}.*+)|\{{[^}}]*+\}}?|(?:;|(?<!\S)\#|^%).*+"
+    rf"(?=[\[{{;#%(10½*)])(?:(?P<tag>{_TAG}|{SIGNATURE}.*+)|{_COMMENT}|(?:;|(?<!\S)\#|^%).*+"
     rf"|(?P<open>\()|(?P<close>\))|(?P<result>(?<![^\s}})])(?:{RESULT})(?![^\s\[])))",
     re.MULTILINE,
 )
+_BARE_LINE = re.compile(r"^[^\S\n]*+(?!moves\s*$)\+?\w[^\n.]*+$", re.MULTILINE | re.IGNORECASE)
+_LISTED_LINES = 10
+_XBOARD_EVENT = re.compile("computer (?:chess|shogi) game|edited game")
 _CONTENT = re.compile(r"(?:\s++|[;#%].*+|\{[^}]*+\})*+(?=\S)")
 
 
@@ -82,9 +96,15 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     play = functools.partial(read_movetext, text, offset, reason)
     line = lines.get("sfen", lines.get("fen", 1))
     variants = _variants(given, start, variant, lines.get("variant", 1))
-    record = first_that_fits((Attempt(name, start, line, play) for name in variants), wanted_plies)
-    record.first = given.get("sente", given.get("white", ""))
-    record.second = given.get("gote", given.get("black", ""))
+    if not offset:
+        _refuse_a_list(text, variants)
+    plus = _writers_plus(given, tags)
+    record = first_that_fits((Attempt(name, start, line, play, plus) for name in variants), wanted_plies)
+    colours = [name for name in given if name in ("white", "black")]
+    # In PSN, which has an SFEN and no FEN, Black is Sente, and is named first.
+    is_psn = colours[:1] == ["black"] and "sfen" in given and "fen" not in given
+    record.first = given.get("sente", given.get("black" if is_psn else "white", ""))
+    record.second = given.get("gote", given.get("white" if is_psn else "black", ""))
     record.tags = tags
     ending = record.ending
     if ending.result == UNFINISHED and given.get("result") in RESULTS:
@@ -92,6 +112,29 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     ending.reason = reason or ending.reason
     lift_continuations(record)
     return record
+
+
+def _refuse_a_list(text: str, variants: list[str]) -> None:
+    """Lines of bare moves continue one another, unless each could be a game."""
+    lines = list(islice(_BARE_LINE.finditer(text), _LISTED_LINES))
+    try:
+        for line in lines if len(lines) > 1 else ():
+            play = functools.partial(read_movetext, line[0], 0, "")
+            first_that_fits((Attempt(name, "startpos", 1, play) for name in variants), None)
+    except RecordError:
+        return
+    if len(lines) > 1:
+        cause = "each line could be a game of its own; begin each with `startpos`, or put one game on one line"
+        raise RecordError(cause, text.count("\n", 0, lines[1].start()) + 1)
+
+
+def _writers_plus(given: dict[str, str], tags: dict[str, str]) -> Plus:
+    """Tell by the tags whether PyChess wrote the game, or XBoard or cutechess."""
+    origin = f"{tags.get('Event', '')} {tags.get('Site', '')}".lower()
+    if "pychess" in origin:
+        return Plus.CHECK
+    is_cutechess = tags.keys() & {"GameStartTime", "GameDuration"} or re.search(r"\] [wb] - \d+$", given.get("fen", ""))
+    return Plus.PROMOTION if is_cutechess or _XBOARD_EVENT.match(origin) else Plus.UNKNOWN
 
 
 def _first_position(given: dict[str, str], tags: dict[str, str]) -> str:

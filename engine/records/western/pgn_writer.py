@@ -7,8 +7,9 @@ from typing import NamedTuple
 from ...variant import get_variant
 from ..composed import open_board
 from ..losses import Lose, comment_lines, lose_all_but, one_line
-from ..record import UNFINISHED, Ending, Line, Ply, Record
-from .movetext import SCORE, is_end_command, split_notes
+from ..record import END_COMMAND, UNFINISHED, Ending, Line, Ply, Record, end_command
+from ..scores import MOVERS_SCORE, with_eval
+from .movetext import split_notes
 from .pgn_reader import STRUCTURAL_TAGS
 
 LINE_LENGTH = 79
@@ -24,7 +25,7 @@ _TERMINATIONS = {
     "adjudication": "adjudication",
     "max-plies": "adjudication",
 }
-_BREAKS_BRACES = re.compile(r"\}|\n\s*[\[%]|\A\s")
+_BREAKS_BRACES = re.compile(r"[{}]|\n\s*[\[%]|\A\s")
 
 
 class FirstPosition(NamedTuple):
@@ -87,7 +88,7 @@ class _Movetext:
             if ply.nags:
                 self.tokens += [f"${nag}" for nag in ply.nags]
             if ply.comment or ply.time is not None or ply.clock is not None:
-                self._write_notes(ply.comment, ply.time, ply.clock)
+                self._write_notes(with_eval(ply.comment), ply.time, ply.clock)
             for variation in ply.variations:
                 self._write_variation(variation, index)
             needs_number = bool(ply.variations)
@@ -105,7 +106,7 @@ class _Movetext:
         if is_main and reason:
             self._write_notes(ending.comment, ending.time, lead=reason, joint=": ")
         elif ending.comment or ending.time is not None or (not is_main and (reason or ending.result != UNFINISHED)):
-            self._write_notes(ending.comment, ending.time, lead=f"[%end {ending.result} {reason}".rstrip() + "]")
+            self._write_notes(ending.comment, ending.time, lead=end_command(ending))
 
     def _write_variation(self, line: Line, half_moves: int) -> None:
         self.tokens.append("(")
@@ -119,10 +120,10 @@ class _Movetext:
         lines = comment_lines(comment, self._lose)
         text = "\n".join(lines)
         # After a semicolon, nothing in a comment can end it or be taken for a command.
-        fits = not text or not (_BREAKS_BRACES.search(text) or is_end_command(text) or split_notes(text)[0] != text)
+        fits = not text or not (_BREAKS_BRACES.search(text) or END_COMMAND.match(text) or split_notes(text)[0] != text)
         parts = [joint.join(filter(None, [lead, text if fits else ""]))]
         if time is not None:
-            is_runners = not parts[0] or SCORE.fullmatch(parts[0])
+            is_runners = not parts[0] or MOVERS_SCORE.fullmatch(parts[0])
             parts.append(f"{time / 1000:.3f}s" if is_runners else f"[%emt {_duration(time)}]")
         if clock is not None:
             parts.append(f"[%clk {_duration(clock)}]")

@@ -156,7 +156,7 @@ def test_a_game_that_ends_in_a_foul_loads_up_to_it(text, cause):
         ("▲５八金", "line 1: '▲５八金' is ambiguous: it may come from"),
         ("▲７六歩 ▲２六歩", "line 1: move 2: '▲２六歩' is out of turn"),
         ("▲同歩", "同 names no square"),
-        ("\n手合割：トンボ\n1 ７六歩(77)", "line 2: the handicap 'トンボ' is unknown"),
+        ("\n手合割：百枚落ち\n1 ７六歩(77)", "line 2: the handicap '百枚落ち' is unknown"),
         (FOUL_DIAGRAM.replace("v桂", "v象"), "line 4: unknown piece 'v象'"),
         (FOUL_DIAGRAM.replace(" 銀", ""), "line 11: rank 8 of the diagram has 8 squares"),
         (FOUL_DIAGRAM.replace("十二", "十八"), "line 4: too many pawns"),

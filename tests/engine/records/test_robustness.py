@@ -1,10 +1,20 @@
+import gzip
 import json
 import random
 
 import pytest
 
 from henka.engine import Board
-from henka.engine.records import FORMATS, RecordError, builder, parse_records, read_records, reading, split_records
+from henka.engine.records import (
+    FORMATS,
+    RecordError,
+    builder,
+    loading,
+    parse_records,
+    read_records,
+    reading,
+    split_records,
+)
 from henka.engine.records.composed import ComposedBoard
 from henka.engine.records.movement import SQUARES
 from tests.engine.records.support import FOUL_DIAGRAM, SAMPLES, SHOGI, random_record, read, tree, write
@@ -68,6 +78,7 @@ def test_fuzzing():
         lambda text: text.encode("cp932") + b"\x1a",
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*read as")
 def test_files_read_as_people_save_them(tmp_path, format, save):
     path = tmp_path / "game.txt"
     path.write_bytes(save(SAMPLES[format]))
@@ -79,6 +90,20 @@ def test_a_file_that_is_no_text(tmp_path):
     path.write_bytes(b"\x81\x00\xff" * 99)
     with pytest.raises(RecordError, match=r"game\.kif: it is not text"):
         read_records(path)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (gzip.compress(b"startpos moves 7g7f")[:-9], "compressed file is damaged"),
+        (b"1. c3c4 1-0\n" + bytes(99) + b'\n[Event "b"]\n1. h3h4 *', "line 2: the file is damaged"),
+    ],
+    ids=["gzip", "nul"],
+)
+def test_a_damaged_file(tmp_path, content, cause):
+    (tmp_path / "a").write_bytes(content)
+    with pytest.raises(RecordError, match=cause):
+        read_records(tmp_path / "a")
 
 
 def nested_pgn(depth):
@@ -123,7 +148,7 @@ def test_a_file_is_split_a_window_at_a_time(monkeypatch, game):
 
 def test_the_size_of_a_file(tmp_path):
     with (tmp_path / "large.kif").open("wb") as file:
-        file.truncate(reading.MAX_FILE_BYTES + 1)
+        file.truncate(loading.MAX_FILE_BYTES + 1)
     with pytest.raises(RecordError, match="a file may have 512 MB"):
         read_records(tmp_path / "large.kif")
 

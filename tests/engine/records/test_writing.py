@@ -99,11 +99,45 @@ def test_no_text_changes_the_game(format, text):
 @pytest.mark.parametrize(
     "reason", ["", "resignation", "time", "illegal-move", "declaration", "repetition", "default", "crash", "no-mate"]
 )
-def test_an_ending_is_kept_or_warned_of(format, result, reason):
+def test_an_ending_is_kept(format, result, reason):
     text, warnings = write(game("7g7f", ending=Ending(result, reason)), format)
     ending = read(text).ending
-    assert ending.result == result or (format, result, bool(warnings)) == ("csa", "0-1", True)
-    assert ending.reason == reason or not reason or (warnings and reason in ending.comment)
+    assert (read(text).moves, ending.result, ending.comment) == (["7g7f"], result, "")
+    assert ending.reason == reason or not reason
+    assert bool(warnings) == ("[%move" in text)
+
+
+@pytest.mark.parametrize("format", NOTED)
+@pytest.mark.parametrize("comment", ["", "-0.25/9", "> a\n\n[%end 0-1]", "[%move 1c1d]\n[%end 1-0 time]"])
+def test_a_last_move_by_the_loser_is_read_back_whole(format, comment):
+    lost = Line([Ply("8c8d")], ending=Ending("1-0", "crash"))
+    last = Ply("3c3d", comment=comment, time=1500, variations=[lost])
+    record = held_by(format, game("7g7f", last, ending=Ending("1-0", "adjudication", comment=comment)))
+    assert read(write(record, format)[0]) == record
+
+
+@pytest.mark.parametrize("format", ["kif", "ki2", "csa"])
+@pytest.mark.parametrize(
+    "comment",
+    ["+0.25/9", "-M4/12\nsoon", "why\n[%eval -1.50]", "[%eval #5]", "+0.00/1\n[%eval #-2,3]\nb", "* 120 -3122GI"],
+)
+def test_scores_are_read_back(format, comment):
+    record = game(Ply("7g7f", comment=comment), Ply("3c3d", comment=comment))
+    assert read(write(record, format)[0]) == record
+    assert write(read(write(record, "pgn")[0]), format) == write(record, format)
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "** 278 -3334FU #99",
+        "*互角\n**評価値=278\n**読み筋=△３四歩",
+        "**解析 0 評価値 278 読み筋",
+        "*#評価値=278",
+    ],
+)
+def test_other_programs_scores_reach_pgn(comment):
+    assert "[%eval 2.78]" in write(read(f"▲７六歩\n{comment}"), "pgn")[0]
 
 
 @pytest.mark.parametrize("format", NOTED)

@@ -1,0 +1,67 @@
+"""From the bytes of a record file to its text."""
+
+import gzip
+import io
+import os
+import re
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO
+
+from ..text import LEGACY_ENCODINGS, decode_text
+from .errors import RecordError
+from .japanese import csa_reader
+
+MAX_FILE_BYTES = 512 << 20
+_GZIP = b"\x1f\x8b"
+_SAMPLE_BYTES = 1 << 12
+# A name may be all that tells the encoding, so each format offers few candidates, its own first.
+_ENCODINGS = {
+    rf"\[(?:Sente|Gote) |{csa_reader.SIGNATURE}": ("cp932", "euc_jp"),
+    r"\[\w+ +\"": ("cp1252", "cp932", "euc_jp"),
+}
+
+Warn = Callable[[str], None]
+
+
+def load_text(path: Path, encoding: str | None = None, warn: Warn | None = None) -> str:
+    """`warn` hears of an encoding that is unusual for the format."""
+    with path.open("rb") as file:
+        _check_size(os.fstat(file.fileno()).st_size, str(path))
+        return read_stream(file, str(path), encoding, warn)
+
+
+def read_stream(file: BinaryIO, source: str, encoding: str | None = None, warn: Warn | None = None) -> str:
+    content = _read_all(file, source)
+    if content.startswith(_GZIP):
+        try:
+            content = _read_all(gzip.GzipFile(fileobj=io.BytesIO(content)), source)
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise RecordError("the compressed file is damaged or cut short", source=source) from None
+    sample = content[:_SAMPLE_BYTES].decode("ascii", "replace").replace("\r", "\n")
+    likely = (names for sign, names in _ENCODINGS.items() if re.search(f"^(?:{sign})", sample, re.MULTILINE))
+    try:
+        text = decode_text(content, encoding, next(likely, LEGACY_ENCODINGS), warn and _naming(source, warn))
+    except ValueError as error:
+        raise RecordError(str(error), source=source) from None
+    if "\0" in text:
+        raise RecordError("the file is damaged: it holds NUL bytes", text.count("\n", 0, text.index("\0")) + 1, source)
+    return text
+
+
+def _naming(source: str, warn: Warn) -> Warn:
+    return lambda message: warn(f"{source}: {message}")
+
+
+def _read_all(file: BinaryIO | gzip.GzipFile, source: str) -> bytes:
+    content = bytearray()
+    while block := file.read(1 << 20):  # a pipe has no size to ask for
+        content += block
+        _check_size(len(content), source)
+    return bytes(content)
+
+
+def _check_size(size: int, source: str) -> None:
+    if size > MAX_FILE_BYTES:
+        raise RecordError(f"a file may have {MAX_FILE_BYTES >> 20} MB, and this one has more", source=source)
