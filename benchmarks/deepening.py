@@ -9,7 +9,6 @@ from statistics import median
 from henka.engine import Board, Limits, SearchControl, Searcher
 from henka.engine.core import TranspositionTable, Worker
 from henka.engine.network import network_variants, shipped_network
-from henka.engine.variant import get_variant
 
 HASH_MEGABYTES = 1
 NO_LIMIT = 1_000_000_000
@@ -35,14 +34,14 @@ def in_python(variant: str, game: list[Board], nodes: int) -> int:
 
 def in_the_core(variant: str, game: list[Board], nodes: int) -> int:
     worker, table, signals = Worker(), TranspositionTable(HASH_MEGABYTES), SearchControl()._signals
-    network, policy = shipped_network(variant).weights, get_variant(variant).policy
+    network, policy = shipped_network(variant).weights, shipped_network(variant).policy
     worker.clear()
     table.clear()
     searched = 0
     for board in game:
         table.begin_search()
         worker.load(board._game, table, signals, NO_LIMIT, NO_LIMIT, (0, 0), network, policy)
-        worker.fixed_node_search(nodes)
+        worker.fixed_node_search(nodes, [])
         searched += worker.nodes()
     return searched
 

@@ -3,23 +3,41 @@
 import functools
 import os
 import struct
+import threading
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .core import Network
-from .core.nnue.constants import FEATURES, FORMAT_1_FEATURES, MAX_WIDTH
+from .core.nnue.constants import MAX_WIDTH, OUTPUT_BUCKETS
 from .errors import InvalidNetworkError
+from .games.shogi.core.constants import FEATURES, FORMAT_1_FEATURES, POLICY_FEATURES
 from .system import open_without_waiting
 from .variant import VARIANTS, get_variant
 
 __all__: list[str] = []
 
 MAGIC = b"HENKANET"
-FORMAT = 2
+FORMAT = 3
+MOST_SOURCES = 100_000
 # The checksum covers all that follows it.
 _PREAMBLE = struct.Struct("<8sII")
 _SHAPE = struct.Struct("<12sI")
-_LARGEST = _PREAMBLE.size + _SHAPE.size + 2 * ((FEATURES + 2) * MAX_WIDTH + 1)
+# From format 3 on: the bytes of the policy, and the number of sources.
+_EXTRAS = struct.Struct("<II")
+_SOURCE = struct.Struct("<QIIQ")
+_LARGEST = 2 * (FEATURES + 3 * OUTPUT_BUCKETS) * MAX_WIDTH + POLICY_FEATURES + MOST_SOURCES * _SOURCE.size
+_loading = threading.Lock()
+
+
+class Source(NamedTuple):
+    """A file of games that a network or one of its ancestors has learned from. The first three fields fix the games."""
+
+    seed: int
+    nodes: int
+    player: int
+    """The checksum of the network that played them, or 0 for the hand-written evaluation."""
+    positions: int
 
 
 class LoadedNetwork(NamedTuple):
@@ -28,29 +46,48 @@ class LoadedNetwork(NamedTuple):
     checksum: str
     weights: Network
     width: int
+    policy: bytes
+    """Empty if it brings none."""
+    sources: tuple[Source, ...]
     packed: bytes
     """The whole file."""
 
     def numbers(self) -> bytes:
-        return _numbers_of(self.packed)
+        return _parts_of(self.packed)[0]
+
+    def positions(self) -> int:
+        return sum(source.positions for source in self.sources)
+
+    def last_seed(self) -> int:
+        return max((source.seed for source in self.sources), default=0)
 
 
-def _numbers_of(packed: bytes) -> bytes:
-    """Format 1 lacks the last features. With weights of zero for them, it scores as it always has."""
-    numbers = packed[_PREAMBLE.size + _SHAPE.size :]
-    if _PREAMBLE.unpack_from(packed)[1] == FORMAT:
-        return numbers
+def _parts_of(packed: bytes) -> tuple[bytes, bytes, bytes]:
+    """Return the numbers, the policy and the sources, as today's format holds them."""
+    version, start = _PREAMBLE.unpack_from(packed)[1], _PREAMBLE.size + _SHAPE.size
+    if version == FORMAT:
+        policy_size, sources = _EXTRAS.unpack_from(packed, start)
+        end = len(packed) - sources * _SOURCE.size
+        if policy_size not in (0, POLICY_FEATURES) or end - policy_size < start:
+            raise ValueError
+        return packed[start + _EXTRAS.size : end - policy_size], packed[end - policy_size : end], packed[end:]
+    # With zeros for the features that it lacks and the same weights in every bucket, it scores as it always has.
     row = 2 * min(_SHAPE.unpack_from(packed, _PREAMBLE.size)[1], MAX_WIDTH)
-    end = FORMAT_1_FEATURES * row
-    return b"".join((numbers[:end], bytes((FEATURES - FORMAT_1_FEATURES) * row), numbers[end:]))
+    features = FORMAT_1_FEATURES if version == 1 else FEATURES
+    end = start + features * row
+    rows = packed[start:end] + bytes((FEATURES - features) * row)
+    return rows + OUTPUT_BUCKETS * packed[end:-2] + OUTPUT_BUCKETS * packed[-2:], b"", b""
 
 
 def network_variants() -> list[str]:
     return [name for name in VARIANTS if get_variant(name).has_network]
 
 
-def pack_network(variant: str, width: int, numbers: bytes) -> bytes:
-    content = _SHAPE.pack(variant.encode(), width) + numbers
+def pack_network(
+    variant: str, width: int, numbers: bytes, policy: bytes = b"", sources: Sequence[Source] = ()
+) -> bytes:
+    head = _SHAPE.pack(variant.encode(), width) + _EXTRAS.pack(len(policy), len(sources))
+    content = b"".join((head, numbers, policy, *(_SOURCE.pack(*source) for source in sources)))
     return _PREAMBLE.pack(MAGIC, FORMAT, zlib.crc32(content)) + content
 
 
@@ -68,10 +105,12 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
     if variant not in VARIANTS or not get_variant(variant).has_network:
         raise InvalidNetworkError(f"{name} is a network for an unknown game")
     try:
-        weights = Network(width, _numbers_of(packed))
-    except (ValueError, OverflowError):
+        numbers, policy, listed = _parts_of(packed)
+        weights = Network(width, numbers)
+    except (ValueError, OverflowError, struct.error):
         raise InvalidNetworkError(f"{name} is damaged: its size does not fit its width") from None
-    return LoadedNetwork(name, variant, f"{checksum:08x}", weights, width, packed)
+    sources = tuple(map(Source._make, _SOURCE.iter_unpack(listed)))
+    return LoadedNetwork(name, variant, f"{checksum:08x}", weights, width, policy, sources, packed)
 
 
 def _read_file(path: str | os.PathLike[str]) -> bytes:
@@ -91,6 +130,19 @@ def shipped_path(variant: str) -> str:
     return get_variant(variant).shipped_file(f"{variant}.nnue")
 
 
-@functools.cache
 def shipped_network(variant: str) -> LoadedNetwork:
+    """Every thread gets the same one, since a search forgets its table when the network is another."""
+    with _loading:
+        return _load_shipped(variant)
+
+
+@functools.cache
+def _load_shipped(variant: str) -> LoadedNetwork:
     return load_network(shipped_path(variant))._replace(name=f"{variant}.nnue")
+
+
+def policy_for(variant: str, network: LoadedNetwork | None) -> bytes:
+    """The hand-written evaluation, and a network that brings no policy, use the shipped one's."""
+    if network and network.policy:
+        return network.policy
+    return shipped_network(variant).policy if get_variant(variant).has_network else b""

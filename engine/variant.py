@@ -129,14 +129,6 @@ class Variant:
         """Return the path of a file in the game's folder."""
         return os.path.join(os.path.dirname(__file__), "games", self.name, name)
 
-    @functools.cached_property
-    def policy(self) -> bytes:
-        """The learned weights that order quiet moves. A game that has a network has these too."""
-        if not self.has_network:
-            return b""
-        with open(self.shipped_file("policy.bin"), "rb") as file:
-            return file.read()
-
     def usi_square(self, square: str) -> str:
         """Respell a square as USI does."""
         names = self.geometry.usi_square_names or self.geometry.square_names

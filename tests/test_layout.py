@@ -27,11 +27,13 @@ def test_no_logic_outside_a_game_tests_which_game_it_is():
         spelled = [getattr(part, "value", None) or getattr(part, "id", None) for part in parts]
         return any(isinstance(word, str) and word.lower() in VARIANTS for word in spelled)
 
+    tests_a_game = rf"\b(is|as)_({'|'.join(VARIANTS)})$"
     found = [
         f"{path}:{node.lineno}"
         for path, node in nodes("engine", "protocol", "adapters")
         if not path.startswith(("engine/games/", "engine/core/rules/dispatch.py"))
         if (isinstance(node, ast.Compare) and any(map(names_a_game, [node.left, *node.comparators])))
+        or (isinstance(node, ast.Attribute | ast.Name) and re.search(tests_a_game, ast.unparse(node)))
         or (isinstance(node, ast.Dict | ast.MatchValue) and names_a_game(node))
     ]
     assert found == []

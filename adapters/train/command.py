@@ -5,16 +5,18 @@ from argparse import Namespace
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError, describe_os_error
 from henka.adapters.common.interruption import Interrupted, Interruption
+from henka.adapters.common.output import Inputs, Output
 from henka.engine import InvalidNetworkError
 from henka.engine.network import LoadedNetwork, load_network, shipped_network
-from henka.engine.training.game_file import HANDWRITTEN, DatagenConfig, GameFileError
+from henka.engine.training.game_file import HANDWRITTEN, GameFileError
 
 from .config import TrainingConfig, load_trainer
 from .files import report, say
-from .flags import fit_parser, loop_parser, self_play_parser
+from .flags import KEPT_FOREVER, fit_parser, loop_parser, self_play_parser
 from .gate import Gate
 from .generations import Plan, Run
-from .self_play import Machines, generate, name_of
+from .own_build import hand_over_to, is_running_from
+from .self_play import Machines, generate, settle
 
 
 def main(argv: list[str]) -> int:
@@ -49,7 +51,7 @@ def _dispatch(argv: list[str]) -> None:
     elif stage.isalpha():
         raise UsageError(f"unknown stage {stage!r}: choose from selfplay, fit, or give none to run them all")
     else:
-        _loop(loop_parser().parse_args(argv))
+        _loop(argv)
 
 
 def _network(flags: Namespace) -> LoadedNetwork | None:
@@ -62,33 +64,45 @@ def _network(flags: Namespace) -> LoadedNetwork | None:
 
 
 def _config(flags: Namespace) -> TrainingConfig:
-    return TrainingConfig(flags.width, flags.epochs, flags.seed)
+    return TrainingConfig(flags.width, flags.epochs, flags.seed or 0)
 
 
 def _self_play(flags: Namespace) -> None:
     network = _network(flags)
-    datagen = DatagenConfig(flags.variant, flags.nodes, flags.seed, name_of(network))
-    totals = generate(flags.out, datagen, network, flags.positions, Machines(flags.concurrency, flags.scheduler))
+    out = Output(flags.out, force=True).path
+    datagen = settle(out, flags.variant, flags.nodes, flags.seed, network)
+    totals = generate(out, datagen, network, flags.positions, Machines(flags.concurrency, flags.scheduler))
     report(f"{flags.out}: {totals}")
 
 
 def _fit(flags: Namespace) -> None:
     parent = None if flags.eval in (None, HANDWRITTEN) else load_network(flags.eval)
-    report(load_trainer()(flags.files, flags.out, _config(flags), parent))
+    out = Output(flags.out, force=flags.force, reads=Inputs([*flags.files, parent and flags.eval]))
+    report(load_trainer()(flags.files, out.path, _config(flags), parent, out.write))
 
 
-def _loop(flags: Namespace) -> None:
+def _loop(argv: list[str]) -> None:
+    flags = loop_parser().parse_args(argv)
+    if flags.keep and flags.keep < flags.window:
+        raise UsageError(f"--keep {flags.keep} would delete games that --window {flags.window} learns from")
     plan = Plan(
         variant=flags.variant,
         seed=flags.seed,
         first=_network(flags),
-        generations=flags.generations,
+        generations=None if flags.forever else flags.generations,
         positions=flags.positions,
         nodes=flags.nodes,
         window=flags.window,
+        keep=flags.keep or (max(KEPT_FOREVER, flags.window) if flags.forever else None),
         config=_config(flags),
-        gate=Gate(flags.tc, flags.games),
+        gate=Gate(flags.match_nodes, flags.tc, flags.games),
         machines=Machines(flags.concurrency, flags.scheduler),
     )
     plan.gate.check()
-    Run(flags.out, plan).complete(has_chosen_first=flags.eval is not None)
+    load_trainer()  # refuses now, and not after the games
+    run, has_chosen_first = Run(flags.out, plan), flags.eval is not None
+    build = run.prepare(has_chosen_first)
+    if is_running_from(build):
+        run.complete(has_chosen_first)
+    else:
+        hand_over_to(build, argv)

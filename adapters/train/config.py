@@ -8,6 +8,8 @@ from henka.adapters.common.arguments import UsageError
 from henka.engine.network import LoadedNetwork
 from henka.engine.training import WIDTH_STEP
 
+Writer = Callable[[list[bytes]], None]
+
 
 class TrainingConfig(NamedTuple):
     width: int | None = None
@@ -22,7 +24,7 @@ class TrainingConfig(NamedTuple):
         return self.width or least
 
 
-def load_trainer() -> Callable[[Sequence[Path], Path, TrainingConfig, LoadedNetwork | None], str]:
+def load_trainer() -> Callable[[Sequence[Path], Path, TrainingConfig, LoadedNetwork | None, Writer], str]:
     try:
         from .fitting import fit
     except ImportError as error:

@@ -1,17 +1,19 @@
 """The samples of some files of games: those held out, and shards to learn from, of which one is in memory."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
-from henka.engine.network import network_variants
+from henka.engine.network import Source, network_variants
 from henka.engine.training import Minibatch, Samples, empty_samples
 from henka.engine.training.game_file import Batch, GameFileError, GameReader
+from henka.engine.training.played_game import PlayedGame, unpack_games
 
 # How much of a position's target comes from the next one's.
-TD_LAMBDA = 0.6
+TD_LAMBDA = 0.8
 SHARD_SAMPLES = 2_000_000
 _FEWEST = 1000
 _MOST_HELD_OUT = 50_000
@@ -23,6 +25,7 @@ class _Block(NamedTuple):
     reader: GameReader
     offset: int
     samples: int
+    positions: int
 
 
 class Dataset:
@@ -57,11 +60,26 @@ class Dataset:
             self._in_memory[number] = self._load(self._shards[number])
         return self._in_memory[number]
 
+    def sources_after(self, inherited: Sequence[Source]) -> list[Source]:
+        """Return what a network has learned from once it has seen these games too. No game counts twice."""
+        seen: Counter[GameReader] = Counter()
+        for block in self._blocks:
+            seen[block.reader] += block.positions
+        most: dict[Source, int] = {}
+        for source in [*inherited, *(reader.config.source(positions) for reader, positions in seen.items())]:
+            games = source._replace(positions=0)
+            most[games] = max(most.get(games, 0), source.positions)
+        return [games._replace(positions=positions) for games, positions in most.items()]
+
+    def newest_games(self) -> Iterator[PlayedGame]:
+        for block in reversed(self._blocks):
+            yield from unpack_games(_read_again(block).packed)
+
     def _index(self, reader: GameReader) -> None:
         offset = reader.intact_bytes
         for batch in reader.batches():
             self.checksum = zlib.crc32(batch.packed, self.checksum)
-            self._blocks.append(_Block(reader, offset, len(self._replay([(reader, batch)]))))
+            self._blocks.append(_Block(reader, offset, len(self._replay([(reader, batch)])), batch.positions))
             offset = reader.intact_bytes
 
     def _hold_out(self, count: int) -> Minibatch:
@@ -69,7 +87,7 @@ class Dataset:
         while _samples_in(last) < count:
             last.insert(0, self._blocks.pop())
         spare = _samples_in(last) - count
-        self._blocks.append(last[0]._replace(samples=spare))
+        self._blocks.append(last[0]._replace(samples=spare, positions=0))
         held_out: Minibatch = Minibatch(self._load(last), list(range(spare, spare + count)))
         return held_out
 

@@ -2,8 +2,7 @@
 
 import torch
 
-from henka.engine.training import FEATURES
-from henka.engine.training.feature_groups import memberships
+from henka.engine.training import FEATURES, memberships
 
 
 def membership_matrix() -> torch.Tensor:

@@ -12,30 +12,35 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import replace_file
 from henka.adapters.common.progress import progress_display
-from henka.engine.network import LoadedNetwork, pack_network, unpack_network
+from henka.engine.network import MOST_SOURCES, LoadedNetwork, Source, pack_network, policy_for, unpack_network
 from henka.engine.training import RIVALS, Minibatch, Samples, comparisons
 
-from .config import TrainingConfig
+from .config import TrainingConfig, Writer
 from .dataset import Dataset
 from .files import locked, say
 from .model import Model, Quantised, buffer_of
+from .policy import refit_policy
 from .self_play import name_of
 
-BATCH_SIZE = 2048
+# Every step touches every row, so large batches are quicker. Few samples need small ones, to make enough steps.
+SMALL_BATCH = 2048
+LARGE_BATCH = 8192
+MANY_SAMPLES = 1_000_000
 LEARNING_RATE = 2e-3
 # At that rate, the noise of the steps would cost a trained network more than a million positions teach it.
 REFINING_RATE = 6e-4
 OWN_REFINING_RATE = 2e-4
 WARM_UP_STEPS = 50
 # A row's own weights decay much faster than those that it shares, so a rare row stays near its groups.
-OWN_DECAY = 6.0
+OWN_DECAY = 0.2
 SHARED_DECAY = 0.05
 # How much of a target is the game's result. The rest is the search's score.
-RESULT_SHARE = 0.05
+RESULT_SHARE = 0.1
 # The move played should also lead to a better score than other moves do. Its odds rise e-fold with this lead.
 RANKING_CENTIPAWNS = 100
 RANKING_WEIGHT = 0.004
-CHECKPOINT_FORMAT = 2
+RANKED_PER_STEP = 1024
+CHECKPOINT_FORMAT = 3
 CHECKPOINT_SECONDS = 20.0
 # Rounding moves a score by a few centipawns. Far more means that some weight does not fit 16 bits.
 LARGEST_MEAN_ROUNDING = 25.0
@@ -62,10 +67,6 @@ def _scale_of(scores: torch.Tensor, chances: torch.Tensor) -> int:
     return min(range(200, 6001, 5), key=lambda scale: float(_error(scores, scale, chances)))
 
 
-def _steps_for(samples: int) -> int:
-    return max(1, samples // BATCH_SIZE)
-
-
 def _add_new_rows(state: dict[str, Any], model: Model) -> None:
     """A checkpoint of format 1 lacks the last features and groups. They begin at zero, as do their moments."""
     for place, name in enumerate(("own", "shared")):
@@ -79,6 +80,7 @@ class _Trainer:
         self, dataset: Dataset, config: TrainingConfig, parent: LoadedNetwork | None, checkpoint: Path
     ) -> None:
         self._dataset, self._config, self._checkpoint = dataset, config, checkpoint
+        self._batch_size = LARGE_BATCH if dataset.training_count >= MANY_SAMPLES else SMALL_BATCH
         torch.manual_seed(config.seed)
         width = config.width_after(parent)
         self.model = model = Model(width, Quantised.of(parent.width, parent.numbers()) if parent else None)
@@ -86,7 +88,7 @@ class _Trainer:
         groups = [
             {"params": [model.own], "weight_decay": OWN_DECAY},
             {"params": [model.shared], "weight_decay": SHARED_DECAY},
-            {"params": [model.bias, model.outputs, model.tempo], "weight_decay": 0.0},
+            {"params": [model.bias, model.outputs, model.tempo, model.buckets], "weight_decay": 0.0},
         ]
         self._rates = (OWN_REFINING_RATE, REFINING_RATE, REFINING_RATE) if parent else (LEARNING_RATE,) * len(groups)
         self._optimiser = torch.optim.AdamW(groups, fused=True)
@@ -112,15 +114,15 @@ class _Trainer:
 
     def _learn(self, samples: Samples, indices: list[int], step: int) -> None:
         loss = self.loss(Minibatch(samples, indices))
-        if compared := comparisons(self._dataset.variant, samples, indices[::2], step):
+        if compared := comparisons(self._dataset.variant, samples, indices[:RANKED_PER_STEP], step):
             loss += RANKING_WEIGHT * self.ranking_loss(compared)
         self._optimiser.zero_grad()
         torch.autograd.backward(loss)
         self._optimiser.step()
 
     def train(self) -> None:
-        steps = self._config.epochs * sum(map(_steps_for, self._dataset.shard_sizes))
         first = self._restore()
+        steps = self._config.epochs * sum(map(self._steps_for, self._dataset.shard_sizes))
         saved_at = time.monotonic()
         with progress_display("Training", steps=20) as progress:
             for step, (samples, indices) in enumerate(self._batches(first), first):
@@ -133,16 +135,19 @@ class _Trainer:
                 progress((step + 1) / steps)
         self.model.cpu()
 
+    def _steps_for(self, samples: int) -> int:
+        return max(1, samples // self._batch_size)
+
     def _batches(self, skipped: int) -> Iterator[tuple[Samples, list[int]]]:
         shards = list(enumerate(self._dataset.shard_sizes))
         for turn, (shard, size) in enumerate(shards * self._config.epochs):
             order = torch.randperm(size, generator=torch.Generator().manual_seed(self._config.seed + turn))
-            for place in range(max(0, skipped), _steps_for(size)):
-                yield self._dataset.shard(shard), order[place * BATCH_SIZE : (place + 1) * BATCH_SIZE].tolist()
-            skipped -= _steps_for(size)
+            for indices in torch.split(order, self._batch_size)[max(0, skipped) : self._steps_for(size)]:
+                yield self._dataset.shard(shard), indices.tolist()
+            skipped -= self._steps_for(size)
 
     def _save(self, step: int) -> None:
-        state = {"identity": [CHECKPOINT_FORMAT, *self._identity], "step": step}
+        state = {"identity": [CHECKPOINT_FORMAT, *self._identity], "step": step, "batch_size": self._batch_size}
         packed = io.BytesIO()
         torch.save(state | {"model": self.model.state_dict(), "optimiser": self._optimiser.state_dict()}, packed)
         replace_file(self._checkpoint, [packed.getvalue()])
@@ -156,21 +161,25 @@ class _Trainer:
             (version, *identity), step = state["identity"], int(state["step"])
         except Exception:  # PyTorch has many ways to refuse a file
             raise CommandError(f"{self._checkpoint} is damaged; delete it to train from the start") from None
-        if identity != self._identity or version not in (1, CHECKPOINT_FORMAT):
+        if identity != self._identity or version not in range(1, CHECKPOINT_FORMAT + 1):
             raise UsageError(f"{self._checkpoint} comes from other games or settings; delete it to train afresh")
         if version == 1:
             _add_new_rows(state, self.model)
-        self.model.load_state_dict(state["model"])
-        self._optimiser.load_state_dict(state["optimiser"])
+        # Before format 3, batches were small, and all buckets had the same weights.
+        self._batch_size = state.get("batch_size", SMALL_BATCH)
+        self.model.load_state_dict({"buckets": torch.zeros_like(self.model.buckets)} | state["model"])
+        self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state["optimiser"]["state"]})
         say(f"Resuming after {step:,} steps")
         return step
 
 
 @torch.no_grad()
-def checked_file(model: Model, variant: str, batch: Minibatch) -> tuple[bytes, float]:
+def checked_file(
+    model: Model, variant: str, batch: Minibatch, policy: bytes, sources: Sequence[Source]
+) -> tuple[bytes, float]:
     """Quantise, and make sure that the engine reads the file as meant. Return it and the mean cost of rounding."""
     quantised = model.quantise()
-    packed = pack_network(variant, quantised.rows.shape[1], quantised.numbers())
+    packed = pack_network(variant, quantised.rows.shape[1], quantised.numbers(), policy, sources)
     engine = torch.tensor(batch.engine_scores(unpack_network(packed, "the new network").weights))
     if differences := int((engine != quantised.scores(batch)).sum()):
         raise CommandError(f"the engine and the trainer disagree on {differences} of {len(batch)} positions")
@@ -180,24 +189,28 @@ def checked_file(model: Model, variant: str, batch: Minibatch) -> tuple[bytes, f
     return packed, rounding
 
 
-def fit(games: Sequence[Path], out: Path, config: TrainingConfig, parent: LoadedNetwork | None) -> str:
-    """Train a network, write it to `out`, and return a line about it."""
+def fit(games: Sequence[Path], out: Path, config: TrainingConfig, parent: LoadedNetwork | None, write: Writer) -> str:
+    """Train a network for the file `out`, hand it to `write`, and return a line about it."""
     torch.set_num_threads(1)  # the layers are so small that more threads mostly wait for each other
     torch.set_flush_denormal(True)  # the weights of unused rows decay into numbers that are slow to multiply
     with locked(out):
-        if out.exists():
-            raise UsageError(f"{out} exists already; choose another --out")
         dataset = Dataset(games)
         if parent and parent.variant != dataset.variant:
             raise UsageError(f"--eval is a network for {parent.variant}, and the games are {dataset.variant}")
+        sources = dataset.sources_after(parent.sources if parent else ())
+        if len(sources) > MOST_SOURCES:
+            raise UsageError(f"a network can learn from {MOST_SOURCES:,} files of games at most")
         say(f"Learning from {dataset.training_count:,} quiet positions")
         checkpoint = out.with_name(f"{out.name}.checkpoint")
         trainer = _Trainer(dataset, config, parent, checkpoint)
         trainer.train()
-        packed, rounding = checked_file(trainer.model, dataset.variant, dataset.held_out)
-        replace_file(out, [packed])
+        say("Refitting the policy")
+        refit = refit_policy(dataset.variant, dataset.newest_games(), policy_for(dataset.variant, parent))
+        packed, rounding = checked_file(trainer.model, dataset.variant, dataset.held_out, refit.policy, sources)
+        write([packed])
         checkpoint.unlink(missing_ok=True)
     return (
         f"{out}: loss {trainer.loss(dataset.held_out).item():.5f} on {len(dataset.held_out):,} held-out positions. "
-        f"The engine scores each as the trainer's integers do, which is {rounding:.1f} cp from its floats on average"
+        f"The engine scores each as the trainer's integers do, which is {rounding:.1f} cp from its floats on average. "
+        f"The policy's loss is {refit.loss:.3f} nats, from {refit.parents_loss:.3f}"
     )

@@ -4,12 +4,16 @@ from collections.abc import Callable
 from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser
+from henka.adapters.common.output import add_force_flag
 from henka.adapters.common.values import whole_number
 from henka.engine.network import network_variants
 from henka.engine.training import MAX_WIDTH, WIDTH_STEP
 from henka.engine.variant import DEFAULT_VARIANT
 
 from .config import TrainingConfig
+from .self_play import NODES
+
+KEPT_FOREVER = 20
 
 _DESCRIPTION = """\
 Learn an evaluation for Bario Shogi or shogi. Each generation plays games against itself,
@@ -28,7 +32,9 @@ def _add_number(parser: CommandParser, flag: str, default: int | None, bounds: t
 
 def _add_common(parser: CommandParser, out: str, text: str) -> None:
     parser.add_argument("--out", type=Path, required=True, metavar=out, help=text)
-    _add_number(parser, "--seed", 0, (0, 10**15), "fixes all that is random")
+    _add_number(
+        parser, "--seed", None, (0, 10**15), "fixes all that is random (default: games that are new to the network)"
+    )
 
 
 def _add_self_play(parser: CommandParser) -> None:
@@ -37,7 +43,7 @@ def _add_self_play(parser: CommandParser) -> None:
     )
     parser.add_argument("--eval", metavar="FILE", help="the network to start from, or `handwritten` (default: Henka's)")
     _add_number(parser, "--positions", 5_000_000, (1, 10**12), "searched positions in a file of games")
-    _add_number(parser, "--nodes", 1000, (1, 10**9), "nodes a move, on average")
+    _add_number(parser, "--nodes", None, (1, 10**9), f"nodes a move, on average (default: {NODES})")
     _add_number(parser, "--concurrency", None, (1, 10_000), "games at a time (default: one for each core)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="self-play on the Dask cluster with this scheduler")
 
@@ -50,14 +56,18 @@ def _add_fitting(parser: CommandParser) -> None:
 
 
 def loop_parser() -> CommandParser:
-    parser = CommandParser("henka train", _DESCRIPTION, "henka train --variant bario --generations 3 --out runs/bario")
+    parser = CommandParser("henka train", _DESCRIPTION, "henka train --variant bario --forever --out runs/bario")
     _add_common(parser, "DIR", "the run's folder")
     _add_number(parser, "--generations", 1, (1, 10**6), "how many the run is to have in all")
+    parser.add_argument("--forever", action="store_true", help="go on until stopped, whatever --generations says")
+    text = f"delete all but the result of generations before the latest N (default: {KEPT_FOREVER} with --forever)"
+    _add_number(parser, "--keep", None, (1, 10**6), text)
     _add_self_play(parser)
     _add_fitting(parser)
     _add_number(parser, "--window", 4, (1, 10**6), "generations whose games a network learns from")
-    parser.add_argument("--tc", default="1+0.01", help="the match's clock (default: %(default)s)")
-    _add_number(parser, "--games", 2000, (2, 10**9), "the most games of the match")
+    _add_number(parser, "--match-nodes", 30_000, (1, 10**9), "the leader's nodes a move in the match")
+    parser.add_argument("--tc", help="a clock for the match instead, such as 1+0.01")
+    _add_number(parser, "--games", 200, (2, 10**9), "the most games of the match")
     return parser
 
 
@@ -80,6 +90,7 @@ def fit_parser() -> CommandParser:
     )
     parser.add_argument("files", type=Path, nargs="+", metavar="GAMES", help="files of games, the newest last")
     _add_common(parser, "FILE", "the network to write")
+    add_force_flag(parser)
     parser.add_argument("--eval", metavar="FILE", help="the network to start from (default: random weights)")
     _add_fitting(parser)
     return parser

@@ -1,6 +1,8 @@
 """The whole loop in one folder: self-play, training, and a match that decides whether the new network leads."""
 
+import functools
 import json
+import shutil
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,32 +11,48 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import parse_entry, replace_file
 from henka.engine.network import LoadedNetwork, load_network
-from henka.engine.training.game_file import DatagenConfig
 
 from .config import TrainingConfig, load_trainer
 from .files import locked, report, say
 from .gate import Gate, play_gate
-from .self_play import Machines, generate, name_of
+from .own_build import freeze_into
+from .self_play import Machines, generate, name_of, settle
 
 FORMAT = 1
 MANIFEST = "train.json"
 FIRST = "first.nnue"
 BEST = "best.nnue"
+BUILDS = "builds"
+# In a generation's folder.
+GAMES = "games.bin"
+NETWORK = "network.nnue"
+MATCH = "match"
+RESULT = "result.json"
 _TYPE_NAMES = {int: "a whole number", str: "text", bool: "true or false"}
 
 
 class Plan(NamedTuple):
     variant: str
-    seed: int
+    seed: int | None
+    """None for the run's own, or in a new run for the last that the first network has met."""
     first: LoadedNetwork | None
     """The network that plays the first generation, or None for the hand-written evaluation."""
-    generations: int
+    generations: int | None
+    """None for no end."""
     positions: int
-    nodes: int
+    nodes: int | None
     window: int
+    keep: int | None
+    """How many of the latest generations keep their games, network and match. None for all."""
     config: TrainingConfig
     gate: Gate
     machines: Machines
+
+
+def _status(leader: LoadedNetwork | None) -> str:
+    if leader and not leader.sources:
+        return "The leader keeps no count of its positions"
+    return f"The leader has learned from {leader.positions() if leader else 0:,} positions"
 
 
 class Run:
@@ -42,25 +60,40 @@ class Run:
 
     def __init__(self, folder: Path, plan: Plan) -> None:
         self._folder, self._plan = folder, plan
-        self._fit = load_trainer()
+        self._seed = 0
+
+    def prepare(self, has_chosen_first: bool) -> Path:
+        """Make the folder or check it, and return a copy of this build in it."""
+        with locked(self._folder / MANIFEST):
+            self._open(has_chosen_first)
+            return freeze_into(self._folder / BUILDS)
 
     def complete(self, has_chosen_first: bool) -> None:
         with locked(self._folder / MANIFEST):
             leader = self._open(has_chosen_first)
             for number in count(1):
                 home = self._home(number)
-                finished = self._read(home / "result.json", leads=bool)
-                if not finished and number > self._plan.generations:  # asking for fewer forgets none that is over
+                finished = self._read(home / RESULT, leads=bool)
+                if not finished and number > (self._plan.generations or number):  # asking for fewer forgets none
                     break
                 result = finished or self._play_generation(number, leader)
                 if result["leads"]:
-                    leader = home / "network.nnue"
-                if leader and not finished:  # a run that is stopped later has its best so far
-                    self._keep_best(leader)
+                    leader = home / NETWORK
+                if not finished:
+                    if leader:  # a run that is stopped later has its best so far
+                        self._keep_best(leader)
+                    self._prune(number, leader)
                 report(f"Generation {number}: {result.get('summary')}")
             if leader:
                 self._keep_best(leader)
             report(f"The best network is {self._folder / BEST}" if leader else "No network has won its match yet")
+
+    def _prune(self, latest: int, leader: Path | None) -> None:
+        for number in range(1, latest + 1 - (self._plan.keep or latest)):
+            home = self._home(number)
+            shutil.rmtree(home / MATCH, ignore_errors=True)
+            for path in {home / GAMES, home / NETWORK} - {leader}:
+                path.unlink(missing_ok=True)
 
     def _keep_best(self, leader: Path) -> None:
         replace_file(self._folder / BEST, [load_network(leader).packed])
@@ -71,8 +104,10 @@ class Run:
     def _open(self, has_chosen_first: bool) -> Path | None:
         """Make the folder or check it, and return its first network."""
         plan, path = self._plan, self._folder / MANIFEST
-        wanted = {"variant": plan.variant, "seed": plan.seed, "eval": name_of(plan.first)}
         manifest = self._read(path, variant=str, seed=int, eval=str)
+        usual_seed = manifest["seed"] if manifest else plan.first.last_seed() if plan.first else 0
+        self._seed = usual_seed if plan.seed is None else plan.seed
+        wanted = {"variant": plan.variant, "seed": self._seed, "eval": name_of(plan.first)}
         if manifest is None:
             if self._home(1).exists() or (self._folder / BEST).exists():
                 raise UsageError(f"{self._folder} holds training files but no {MANIFEST}; choose another --out")
@@ -91,19 +126,21 @@ class Run:
 
     def _play_generation(self, number: int, leader: Path | None) -> dict[str, Any]:
         plan, home = self._plan, self._home(number)
-        network = home / "network.nnue"
+        network, seed = home / NETWORK, self._seed + number
+        teacher = load_network(leader) if leader else None
         if not network.exists():
-            teacher = load_network(leader) if leader else None
             plan.config.width_after(teacher)  # refuses now, and not after the games
-            datagen = DatagenConfig(plan.variant, plan.nodes, plan.seed + number, name_of(teacher))
-            say(f"Generation {number}: self-play")
-            say(str(generate(home / "games.bin", datagen, teacher, plan.positions, plan.machines)))
+            say(f"Generation {number}: self-play. {_status(teacher)}")
+            datagen = settle(home / GAMES, plan.variant, plan.nodes, seed, teacher)
+            say(str(generate(home / GAMES, datagen, teacher, plan.positions, plan.machines)))
             say(f"Generation {number}: training")
-            homes = map(self._home, range(max(1, number - plan.window + 1), number + 1))
-            say(self._fit([home / "games.bin" for home in homes], network, plan.config, teacher))
+            window = [self._home(each) / GAMES for each in range(max(1, number - plan.window + 1), number + 1)]
+            config, write = plan.config._replace(seed=self._seed), functools.partial(replace_file, network)
+            say(load_trainer()([path for path in window if path.exists()], network, config, teacher, write))
         say(f"Generation {number}: the match")
-        leads, summary = play_gate(plan.variant, network, leader, home / "match", plan.gate, plan.machines)
-        return self._write(home / "result.json", {"leads": leads, "summary": summary})
+        leads, line = play_gate(plan.variant, network, leader, home / MATCH, plan.gate, plan.machines, seed)
+        status = _status(load_network(network) if leads else teacher)
+        return self._write(home / RESULT, {"leads": leads, "summary": f"{line}. {status}"})
 
     @staticmethod
     def _read(path: Path, **types: type) -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ import numpy
 import torch
 from torch import Tensor
 
-from henka.engine.training import BIAS_FEATURE, FEATURES, MAX_EVALUATION, SQUARED_UNIT, UNIT, Minibatch
+from henka.engine.training import BIAS_FEATURE, FEATURES, MAX_EVALUATION, OUTPUT_BUCKETS, SQUARED_UNIT, UNIT, Minibatch
 
 from .factors import membership_matrix
 
@@ -21,9 +21,13 @@ def buffer_of(tensor: Tensor) -> memoryview:
 
 def _gather(table: Tensor, batch: Minibatch) -> Tensor:
     """Return the sums of the selected rows, by sample, by side with the mover first, and by unit."""
-    sums = torch.zeros(len(batch), 2, table.shape[1])
+    sums = torch.empty(len(batch), 2, table.shape[1])
     batch.gather(buffer_of(table), buffer_of(sums), table.shape[1])
     return sums
+
+
+def _buckets_of(batch: Minibatch) -> Tensor:
+    return torch.frombuffer(batch.output_buckets(), dtype=torch.uint8).long()
 
 
 class _Context(Protocol):
@@ -65,6 +69,8 @@ class Model(torch.nn.Module):
         mover = 0.1 * torch.randn(width)
         self.outputs = torch.nn.Parameter(torch.stack([mover, -mover]))
         self.tempo = torch.nn.Parameter(torch.zeros(()))
+        # What each bucket adds to those two: its output weights, and last its tempo.
+        self.buckets = torch.nn.Parameter(torch.zeros(OUTPUT_BUCKETS, 2 * width + 1))
         if parent:
             self._inherit(parent)
 
@@ -76,8 +82,9 @@ class Model(torch.nn.Module):
         self.shared[:, :units] = 0
         self.bias[:units] = 0
         self.outputs.mul_(0.2)
-        self.outputs[:, :units] = parent.outputs / OUTPUT_SCALE
-        self.tempo.copy_(parent.tempo / OUTPUT_SCALE)
+        self.outputs[:, :units] = 0
+        self.buckets[:, :-1].view(OUTPUT_BUCKETS, 2, -1)[:, :, :units] = parent.outputs / OUTPUT_SCALE
+        self.buckets[:, -1] = parent.tempos / OUTPUT_SCALE
 
     def rows(self) -> Tensor:
         return torch.addmm(self.own, self.groups_of_rows, self.shared).add_(self.inherited)
@@ -101,33 +108,40 @@ class Model(torch.nn.Module):
         units = self._sums(batch) + self.bias
         squares = torch.nn.functional.hardtanh(units, 0, 1).square().flatten(1)
         first = units[:, :, 0]
-        return OUTPUT_SCALE * (squares @ self.outputs.flatten() + self.tempo) + UNIT * (first[:, 0] - first[:, 1])
+        outputs, tempos = self._last_layer()
+        scores = torch.addmm(tempos, squares, outputs.t()).gather(1, _buckets_of(batch).to(units.device)[:, None])
+        return OUTPUT_SCALE * scores.flatten() + UNIT * (first[:, 0] - first[:, 1])
+
+    def _last_layer(self) -> tuple[Tensor, Tensor]:
+        return self.buckets[:, :-1] + self.outputs.flatten(), self.buckets[:, -1] + self.tempo
 
     @torch.no_grad()
     def quantise(self) -> "Quantised":
         rows = self.rows()
         rows[BIAS_FEATURE] += self.bias
-        scaled = (UNIT * rows, OUTPUT_SCALE * self.outputs, OUTPUT_SCALE * self.tempo)
+        outputs, tempos = self._last_layer()
+        scaled = (UNIT * rows, OUTPUT_SCALE * outputs.view(OUTPUT_BUCKETS, 2, -1), OUTPUT_SCALE * tempos)
         return Quantised(*(numbers.round().clamp(-32767, 32767).to(torch.int16) for numbers in scaled))
 
 
 class Quantised(NamedTuple):
     rows: Tensor
     outputs: Tensor
-    tempo: Tensor
+    """By bucket, by side with the mover first, and by unit."""
+    tempos: Tensor
 
     @staticmethod
     def of(width: int, numbers: bytes) -> "Quantised":
         flat = torch.from_numpy(numpy.frombuffer(numbers, "<i2").astype("int16"))
-        table = flat[:-1].view(-1, width)
-        return Quantised(table[:FEATURES], table[FEATURES:], flat[-1])
+        table = flat[:-OUTPUT_BUCKETS].view(-1, width)
+        return Quantised(table[:FEATURES], table[FEATURES:].view(OUTPUT_BUCKETS, 2, width), flat[-OUTPUT_BUCKETS:])
 
     def numbers(self) -> bytes:
         return b"".join(part.numpy().astype("<i2").tobytes() for part in self)
 
     def scores(self, batch: Minibatch) -> Tensor:
         """Work out, in integers too wide to overflow, what the engine should answer."""
-        units = _gather(self.rows.float(), batch).long()
+        units, buckets = _gather(self.rows.float(), batch).long(), _buckets_of(batch)
         squares = units.clamp(0, UNIT).square() * SQUARED_UNIT // UNIT**2
-        weighed = (squares * self.outputs).sum((1, 2)) // SQUARED_UNIT
-        return (weighed + units[:, 0, 0] - units[:, 1, 0] + self.tempo).clamp(-MAX_EVALUATION, MAX_EVALUATION)
+        weighed = (squares * self.outputs[buckets]).sum((1, 2)) // SQUARED_UNIT
+        return (weighed + units[:, 0, 0] - units[:, 1, 0] + self.tempos[buckets]).clamp(-MAX_EVALUATION, MAX_EVALUATION)

@@ -15,11 +15,12 @@ from henka.adapters.common.progress import progress_display
 from henka.engine import SearchControl
 from henka.engine.network import LoadedNetwork, unpack_network
 from henka.engine.system import usable_cores
-from henka.engine.training.game_file import HANDWRITTEN, Batch, DatagenConfig, GameReader, batch_block, header
+from henka.engine.training.game_file import HANDWRITTEN, PREAMBLE, Batch, DatagenConfig, GameReader, batch_block, header
 from henka.engine.training.self_play import Order, play_batch
 
 from .files import locked, say
 
+NODES = 250
 GAMES_PER_BATCH = 32
 _TICK = 0.2  # seconds
 
@@ -58,7 +59,7 @@ def name_of(network: LoadedNetwork | None) -> str:
 
 def play_timed_batch(order: Order, network: bytes | None, signals: SearchControl | None = None) -> Batch:
     started = time.thread_time()
-    games = play_batch(order, None if network is None else _unpacked(network).weights, signals or SearchControl())
+    games = play_batch(order, None if network is None else _unpacked(network), signals or SearchControl())
     return Batch.of(order.batch, games, time.thread_time() - started)
 
 
@@ -97,7 +98,7 @@ class _Batches:
         self._running[future] = number
 
 
-def _resume(path: Path, datagen: DatagenConfig) -> Totals:
+def _resume(path: Path, datagen: DatagenConfig, positions: int) -> Totals:
     if not path.exists():
         replace_file(path, [header(datagen)])
     reader = GameReader(path)
@@ -105,10 +106,20 @@ def _resume(path: Path, datagen: DatagenConfig) -> Totals:
         if old != new:
             raise UsageError(f"{path} holds other games (its {name} is {old}, not {new}); choose another --out")
     totals = functools.reduce(Totals.plus, reader.batches(), Totals())
-    if path.stat().st_size > reader.intact_bytes:
+    if totals.positions < positions:
         with path.open("r+b") as file:
+            file.write(PREAMBLE)  # an older format only lacks some endings
             file.truncate(reader.intact_bytes)
     return totals
+
+
+def settle(
+    path: Path, variant: str, nodes: int | None, seed: int | None, network: LoadedNetwork | None
+) -> DatagenConfig:
+    """Fill in what the user has left open: as in the file, or for a new one with a seed that is new to the network."""
+    unplayed = network.last_seed() + 1 if network and network.sources else 0
+    usual = GameReader(path).config if path.is_file() else DatagenConfig(variant, NODES, unplayed, "")
+    return DatagenConfig(variant, nodes or usual.nodes, usual.seed if seed is None else seed, name_of(network))
 
 
 def generate(
@@ -117,7 +128,7 @@ def generate(
     """Make a file of games, or extend it, until it holds so many positions."""
     with ExitStack() as cleanup:
         cleanup.enter_context(locked(path))
-        totals = _resume(path, datagen)
+        totals = _resume(path, datagen, positions)
         if totals.positions >= positions:
             return totals
         if totals.batches:

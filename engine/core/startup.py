@@ -4,7 +4,6 @@ from cython import bint, declare, int as i32
 
 from henka.engine.core.native import cpu_runs_avx2_build
 from henka.engine.core.native.memory import require
-from henka.engine.core.nnue.features import prepare_features
 from henka.engine.core.rules.dispatch import prepare_games
 from henka.engine.core.rules.encoding import prepare_keys
 from henka.engine.core.search.odds import prepare_logarithms
@@ -28,7 +27,6 @@ def prepare_tables() -> None:
         TUNED[place] = value
     prepare_keys()
     prepare_games()
-    prepare_features()
     prepare_logarithms()
     tables_are_ready = True
 

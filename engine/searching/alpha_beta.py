@@ -43,12 +43,14 @@ class AlphaBeta(Deepening):
         margin = parameters.ASPIRATION_WINDOW
         alpha, beta = -INFINITE, INFINITE
         if guess is not None and depth >= parameters.ASPIRATION_DEPTH and abs(guess) < MAX_EVALUATION:
+            guess = self._worker.with_toll(guess, moves[0], -1)
             alpha, beta = guess - margin, guess + margin
         best = None
         while True:
             value, codes, finished = self._worker.search(depth, alpha, beta, moves)
             if codes:
-                best = Line(value, codes, depth, is_lower_bound=value >= beta or not finished)
+                score = self._worker.with_toll(value, codes[0], 1)
+                best = Line(score, codes, depth, is_lower_bound=value >= beta or not finished)
                 moves = with_first(moves, codes[0])
             if not finished or alpha < value < beta:
                 return best, finished

@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from ..board import Board
 from ..core import Network, Signals, TranspositionTable, Worker
 from ..core.constants import MAX_PLY, WON
-from ..network import LoadedNetwork, load_network, shipped_network
+from ..network import LoadedNetwork, load_network, policy_for, shipped_network
 from ..system import largest_table_megabytes
 from ..variant import DEFAULT_ENTERING_KING_RULE, NO_ENTERING_KING, get_variant
 from .alpha_beta import AlphaBeta
 from .analysis import Analysis, Limits, Score
 from .control import SearchControl
 from .deepening import Request, node_limit
+from .stand_off import discourage_waiting
 from .timing import DEFAULT_OVERHEAD, Clock
 
 __all__ = ["Searcher", "search"]
@@ -36,6 +37,7 @@ class Searcher:
         declarations: whether either side may win by declaration.
         entering_king_rule: on what terms, as one of ENTERING_KING_RULES.
         use_network: whether the shogi games are evaluated by a network, or by hand-written rules.
+        breaks_stand_offs: whether, as a player, it gives up a little to end a stand-off in Bario Shogi.
     """
 
     def __init__(self, hash_megabytes: int = DEFAULT_HASH_MEGABYTES) -> None:
@@ -46,6 +48,7 @@ class Searcher:
         self.declarations = True
         self.entering_king_rule = DEFAULT_ENTERING_KING_RULE
         self.use_network = True
+        self.breaks_stand_offs = False
         self._chosen_network: LoadedNetwork | None = None
         # The one whose scores the table holds.
         self._network_in_use: Network | None = None
@@ -187,9 +190,12 @@ class Searcher:
         plies_left = self.max_plies - board.ply()
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
         bonuses = board._variant.declaration_bonuses(board._game, self._rule())
+        policy = policy_for(board.variant, self._loaded_network(board.variant))
         for index, worker in enumerate(self._workers):
             signals = helpers if index else main
-            worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, network, board._variant.policy)
+            worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, network, policy)
+            if self.breaks_stand_offs and self.multipv == 1 and limits._replace(moves=()) != Limits():
+                discourage_waiting(worker)
         return self._workers
 
 

@@ -3,13 +3,16 @@
 from ..board import Board
 from ..core import Minibatch, Samples, add_comparisons
 from ..core.constants import MAX_EVALUATION
-from ..core.nnue.constants import BIAS_FEATURE, FEATURES, MAX_WIDTH, RIVALS, SQUARED_UNIT, UNIT, WIDTH_STEP
+from ..core.nnue.constants import BIAS_FEATURE, MAX_WIDTH, OUTPUT_BUCKETS, RIVALS, SQUARED_UNIT, UNIT, WIDTH_STEP
+from ..games.shogi.core.constants import FEATURES
+from ..games.shogi.feature_groups import memberships
 
 __all__ = [
     "BIAS_FEATURE",
     "FEATURES",
     "MAX_EVALUATION",
     "MAX_WIDTH",
+    "OUTPUT_BUCKETS",
     "RIVALS",
     "SQUARED_UNIT",
     "UNIT",
@@ -18,6 +21,7 @@ __all__ = [
     "Samples",
     "comparisons",
     "empty_samples",
+    "memberships",
 ]
 
 

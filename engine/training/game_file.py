@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from ..network import Source
 from .played_game import PlayedGame
 
 MAGIC = b"HENKAGAM"
-FORMAT = 1
+FORMAT = 2
 HANDWRITTEN = "handwritten"
 _PREAMBLE = struct.Struct("<8sI")
+PREAMBLE = _PREAMBLE.pack(MAGIC, FORMAT)
 # A block is its length, a checksum of that length, a checksum of its content, and the content.
 _BLOCK = struct.Struct("<III")
 _BATCH = struct.Struct("<IIII")
@@ -30,6 +32,14 @@ class DatagenConfig(NamedTuple):
     nodes: int
     seed: int
     evaluation: str
+
+    def source(self, positions: int) -> Source:
+        """Return what a network keeps of these games. Raise ValueError if it could not."""
+        player = 0 if self.evaluation == HANDWRITTEN else int(self.evaluation, 16)
+        widths = ((self.seed, 64), (self.nodes, 32), (player, 32))
+        if not all(type(number) is int and 0 <= number < 1 << bits for number, bits in widths):
+            raise ValueError
+        return Source(self.seed, self.nodes, player, positions)
 
 
 class Batch(NamedTuple):
@@ -52,7 +62,7 @@ def _block(content: bytes) -> bytes:
 
 
 def header(config: DatagenConfig) -> bytes:
-    return _PREAMBLE.pack(MAGIC, FORMAT) + _block(json.dumps(config._asdict()).encode())
+    return PREAMBLE + _block(json.dumps(config._asdict()).encode())
 
 
 def batch_block(batch: Batch) -> bytes:
@@ -65,14 +75,15 @@ class GameReader:
     def __init__(self, path: Path) -> None:
         self.path = path
         with self._open() as file:
-            magic, version = _PREAMBLE.unpack(file.read(_PREAMBLE.size).ljust(_PREAMBLE.size))
+            magic, self.version = _PREAMBLE.unpack(file.read(_PREAMBLE.size).ljust(_PREAMBLE.size))
             if magic != MAGIC:
                 raise GameFileError(f"{path} is not a file of Henka's self-play games")
-            if version != FORMAT:
-                raise GameFileError(f"{path} has format {version}, and this Henka reads format {FORMAT}")
+            if not 1 <= self.version <= FORMAT:
+                raise GameFileError(f"{path} has format {self.version}, and this Henka reads formats up to {FORMAT}")
             try:
                 fields = json.loads(self._next_block(file) or b"")
                 self.config = DatagenConfig(*(fields[name] for name in DatagenConfig._fields))
+                self.config.source(0)
             except (ValueError, LookupError, TypeError):
                 raise GameFileError(f"{path} is damaged: its header cannot be read") from None
             self._first_batch = self.intact_bytes = file.tell()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..core.constants import DEFINES, KIND_MASK, NO_SCORE, NO_SQUARE, ORIGIN_SHIFT, PIECE_SHIFT, PROMOTES, SQUARES
 
 _HEAD = struct.Struct("<HBB")
-ENDINGS = ("mate", "proof", "repetition", "length")
+ENDINGS = ("mate", "proof", "repetition", "length", "lead")
 
 
 class PlayedGame(NamedTuple):
@@ -16,7 +16,7 @@ class PlayedGame(NamedTuple):
     moves: tuple[int, ...]
     """As `short_move` gives them."""
     scores: tuple[int, ...]
-    """For the side to move, before each move. NO_SCORE marks a random move."""
+    """For the side to move, before each move. NO_SCORE marks a move of the opening."""
     half_points: int
     """The first player's."""
     ending: str

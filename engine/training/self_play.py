@@ -4,14 +4,25 @@ import random
 from typing import NamedTuple
 
 from ..board import Board
-from ..core import Game, Network, TranspositionTable, Worker
+from ..core import Game, TranspositionTable, Worker
 from ..core.constants import DRAWN, LOST, NO_SCORE, PROVEN, WON
+from ..network import LoadedNetwork, policy_for
 from ..searching.control import SearchControl
-from ..variant import get_variant
+from ..searching.stand_off import discourage_waiting
 from .played_game import PlayedGame, short_move
 
 MAX_PLIES = 400
-OPENING_PLIES = (4, 14)
+RANDOM_PLIES = (4, 14)
+# A sensible opening strays from the best move by at most this much: at each of its first plies, which many games share
+# and which therefore get no score, and then now and again.
+NEAR_BEST = 120
+UNSCORED_PLIES = 10
+VARIED_PLIES = 20
+VARIED_SHARE = 0.3
+# Most games end once so many plies in a row have scored such a lead. The others teach how to finish.
+LARGE_LEAD = 3000
+LARGE_LEAD_PLIES = 4
+PLAYED_OUT_SHARE = 0.2
 _HASH_MEGABYTES = 1
 _NO_LIMIT = 1_000_000_000
 
@@ -24,44 +35,67 @@ class Order(NamedTuple):
     games: int
 
 
-def play_batch(order: Order, network: Network | None, control: SearchControl) -> list[PlayedGame]:
-    """Return the games, or fewer if `control` was stopped."""
-    dice = random.Random(f"{order.seed}/{order.batch}")
-    worker, tt = Worker(), TranspositionTable(_HASH_MEGABYTES)
-    policy = get_variant(order.variant).policy
-    worker.clear()
-    tt.clear()
-
-    def play() -> PlayedGame | None:
-        game = Board(order.variant)._game
-        moves = _play_opening(game, dice)
-        scores = [NO_SCORE] * len(moves)
-        while not (ending := _ending(game, scores)):
-            tt.begin_search()
-            worker.load(game, tt, control._signals, _NO_LIMIT, _NO_LIMIT, (0, 0), network, policy)
-            move, score = worker.fixed_node_search(order.nodes)
-            if control.is_stopped():
-                return None
-            game.push(move)
-            moves.append(move)
-            scores.append(score)
-        verdict, reason = ending
-        half_points = 1 if verdict == DRAWN else 2 * ((verdict == WON) != game.side())
-        return PlayedGame(tuple(map(short_move, moves)), tuple(scores), half_points, reason)
-
+def play_batch(order: Order, network: LoadedNetwork | None, control: SearchControl) -> list[PlayedGame]:
+    """Return the games, or fewer if `control` was stopped. Every second one has a sensible opening."""
+    player = _Player(order, network, control)
     games: list[PlayedGame] = []
-    while len(games) < order.games and (played := play()):
+    while len(games) < order.games and (played := player.play(is_sensible=len(games) % 2 == 1)):
         games.append(played)
     return games
 
 
-def _play_opening(game: Game, dice: random.Random) -> list[int]:
-    moves: list[int] = []
-    plies = dice.randint(*OPENING_PLIES)
-    while len(moves) < plies and (legal := game.legal_moves()):
-        moves.append(dice.choice(legal))
-        game.push(moves[-1])
-    return moves
+class _Player:
+    def __init__(self, order: Order, network: LoadedNetwork | None, control: SearchControl) -> None:
+        self._order, self._control = order, control
+        self._weights, self._policy = network.weights if network else None, policy_for(order.variant, network)
+        self._dice = random.Random(f"{order.seed}/{order.batch}")
+        self._worker, self._tt = Worker(), TranspositionTable(_HASH_MEGABYTES)
+        self._worker.clear()
+        self._tt.clear()
+
+    def play(self, is_sensible: bool) -> PlayedGame | None:
+        game, dice = Board(self._order.variant)._game, self._dice
+        unscored = UNSCORED_PLIES if is_sensible else dice.randint(*RANDOM_PLIES)
+        is_played_out = dice.random() < PLAYED_OUT_SHARE
+        moves: list[int] = []
+        scores: list[int] = []
+        while not (ending := _ending(game, scores) or (None if is_played_out else _large_lead(scores))):
+            is_opening = len(moves) < unscored
+            if is_opening and not is_sensible:
+                move = dice.choice(game.legal_moves())
+            else:
+                move, score = self._search(game, [])
+                if is_sensible and len(moves) < VARIED_PLIES and (is_opening or dice.random() < VARIED_SHARE):
+                    move = self._near_best(game, move, score)
+            if self._control.is_stopped():
+                return None
+            game.push(move)
+            moves.append(move)
+            scores.append(NO_SCORE if is_opening else score)
+        verdict, reason = ending
+        half_points = 1 if verdict == DRAWN else 2 * ((verdict == WON) != game.side())
+        return PlayedGame(tuple(map(short_move, moves)), tuple(scores), half_points, reason)
+
+    def _search(self, game: Game, among: list[int]) -> tuple[int, int]:
+        self._tt.begin_search()
+        signals = self._control._signals
+        self._worker.load(game, self._tt, signals, _NO_LIMIT, _NO_LIMIT, (0, 0), self._weights, self._policy)
+        discourage_waiting(self._worker)
+        return self._worker.fixed_node_search(self._order.nodes, among)
+
+    def _near_best(self, game: Game, best: int, best_score: int) -> int:
+        """Return the best of a quarter of the moves, drawn by lot, unless it falls too far short."""
+        legal = game.legal_moves()
+        move, score = self._search(game, self._dice.sample(legal, 1 + len(legal) // 4))
+        return move if score >= best_score - NEAR_BEST else best
+
+
+def _large_lead(scores: list[int]) -> tuple[int, str] | None:
+    if len(scores) < LARGE_LEAD_PLIES or abs(scores[-1]) < LARGE_LEAD or scores[-LARGE_LEAD_PLIES] == NO_SCORE:
+        return None
+    sign = 1 if scores[-1] > 0 else -1
+    agree = all(sign * (-1) ** back * scores[-1 - back] >= LARGE_LEAD for back in range(LARGE_LEAD_PLIES))
+    return (LOST if sign > 0 else WON, "lead") if agree else None
 
 
 def _ending(game: Game, scores: list[int]) -> tuple[int, str] | None:
@@ -70,6 +104,6 @@ def _ending(game: Game, scores: list[int]) -> tuple[int, str] | None:
         return verdict, "repetition"
     if not game.has_moves():
         return LOST, "mate"
-    if scores[-1] != NO_SCORE and abs(scores[-1]) >= PROVEN:
+    if scores and PROVEN <= abs(scores[-1]) != NO_SCORE:
         return LOST if scores[-1] > 0 else WON, "proof"
     return (DRAWN, "length") if len(scores) >= MAX_PLIES else None

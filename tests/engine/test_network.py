@@ -2,17 +2,32 @@ import json
 import os
 import re
 import struct
-import zlib
 from pathlib import Path
 
 import pytest
 
 from henka.engine import Board, InvalidNetworkError, Limits, Searcher
-from henka.engine.core.nnue.constants import CHECK_FEATURES, FEATURES, FORK_FEATURES, LOOSE_FEATURES, SIEGE_FEATURES
-from henka.engine.network import load_network, network_variants, pack_network, shipped_path, unpack_network
+from henka.engine.games.shogi.core.constants import (
+    CHECK_FEATURES,
+    FEATURES,
+    FORK_FEATURES,
+    LOOSE_FEATURES,
+    POLICY_FEATURES,
+    SIEGE_FEATURES,
+)
+from henka.engine.network import (
+    Source,
+    load_network,
+    network_variants,
+    pack_network,
+    policy_for,
+    shipped_network,
+    shipped_path,
+    unpack_network,
+)
 from tests.cases import DATA, known_positions, random_game
 from tests.driver import posix_only
-from tests.networks import random_network
+from tests.networks import random_network, random_numbers, released_network, with_content
 
 
 def weights(variant, **how):
@@ -81,14 +96,19 @@ def test_a_shipped_network_is_small_and_knows_a_won_game(variant):
     assert robbed._game.evaluate(network.weights) > 600
 
 
-def test_the_score_follows_the_documented_formula():
-    numbers = [0] * ((13_449 + 2) * 64 + 1)
+@pytest.mark.parametrize(("hands", "bucket"), [("P", 0), ("Pn", 1), ("RPb2g", 4), ("2R2BP4g4s", 7)])
+def test_the_score_follows_the_documented_formula(hands, bucket):
+    numbers = [0] * (13_449 * 64 + 8 * 129)
     first_own_pawn_in_hand = 1 + 2592 + 7072
     numbers[1:3] = 512, 2000
     numbers[64 * first_own_pawn_in_hand : 64 * first_own_pawn_in_hand + 2] = 70, -256
-    numbers[-128:-126], numbers[-64:-62], numbers[-1] = (160, 10), (-400, 3), 25
+    outputs = 13_449 * 64 + bucket * 128 + 1
+    numbers[outputs : outputs + 2], numbers[outputs + 64 : outputs + 66] = (160, 10), (-400, 3)
+    numbers[bucket - 8] = 25
     packed = pack_network("shogi", 64, struct.pack(f"<{len(numbers)}h", *numbers))
-    score = Board("shogi", "4k4/9/9/9/9/9/9/9/4K4 b P 1")._game.evaluate(unpack_network(packed, "sparse").weights)
+    score = Board("shogi", f"4k4/9/9/9/9/9/9/9/4K4 b {hands} 1")._game.evaluate(
+        unpack_network(packed, "sparse").weights
+    )
     assert score == (160 * 256 + 10 * 4096 - 400 * 1024 + 3 * 4096) // 4096 + 70 + 25
 
 
@@ -96,7 +116,7 @@ def test_the_score_follows_the_documented_formula():
 def test_a_stored_network_of_format_1_keeps_its_meaning(variant):
     """Users' networks depend on every input's number. If this fails, the change needs a new format."""
     checksum, *scores = json.loads((DATA / "release-0.1.0" / "network-format-1.json").read_text())[variant]
-    network = unpack_network(with_content(random_network(variant, features=11_385)[16:]), "a stored network")
+    network = unpack_network(released_network(variant, 1), "a stored network")
     assert network.checksum == checksum
     assert [[sfen, Board(variant, sfen)._game.evaluate(network.weights)] for sfen, _ in scores] == scores
 
@@ -104,14 +124,33 @@ def test_a_stored_network_of_format_1_keeps_its_meaning(variant):
 @pytest.mark.parametrize("variant", network_variants())
 def test_a_stored_network_of_format_2_keeps_its_meaning(variant):
     checksum, *scores = json.loads((DATA / "network-format-2.json").read_text())[variant]
-    network = unpack_network(random_network(variant), "a stored network")
+    network = unpack_network(released_network(variant, 2), "a stored network")
     assert network.checksum == checksum
     assert [[sfen, Board(variant, sfen)._game.evaluate(network.weights)] for sfen, _ in scores] == scores
 
 
+def test_a_network_brings_its_policy_and_what_it_has_learned_from():
+    policy, sources = bytes([1]) * POLICY_FEATURES, (Source(7, 250, 0, 1000), Source(10**15, 250, 2**32 - 1, 2**33))
+    network = unpack_network(pack_network("shogi", 64, random_numbers(), policy, sources), "")
+    assert (policy_for("shogi", network), network.sources, network.numbers()) == (policy, sources, random_numbers())
+    assert (network.positions(), network.last_seed()) == (2**33 + 1000, 10**15)
+    older = unpack_network(released_network("shogi", 2), "")
+    assert (policy_for("shogi", older), older.positions()) == (shipped_network("shogi").policy, 0)
+
+
+def test_a_search_orders_its_moves_by_the_policy_of_its_network(tmp_path):
+    shipped, nodes = shipped_network("shogi"), []
+    for policy in (shipped.policy, b"", bytes(POLICY_FEATURES)):
+        (tmp_path / "new.nnue").write_bytes(pack_network("shogi", shipped.width, shipped.numbers(), policy))
+        searcher = Searcher()
+        searcher.load_network(tmp_path / "new.nnue")
+        nodes.append(searcher.search(Board("shogi"), Limits(depth=6)).nodes)
+    assert nodes[0] == nodes[1] != nodes[2]
+
+
 def has_feature(position, feature):
     """Tell whether the side to move has it. The other side, which is not to move, must lack it."""
-    numbers = bytearray(2 * ((FEATURES + 2) * 64 + 1))
+    numbers = bytearray(2 * (FEATURES * 64 + 8 * 129))
     numbers[2 * 64 * feature] = 1
     return Board("shogi", position)._game.evaluate(unpack_network(pack_network("shogi", 64, numbers), "").weights) == 1
 
@@ -144,10 +183,6 @@ def test_a_piece_that_both_steps_and_slides_to_a_square_attacks_it_once():
     assert has_feature("k8/9/9/9/9/9/3+b1s3/9/4K4 b - 1", SIEGE_FEATURES + 8)
 
 
-def with_content(content):
-    return b"HENKANET" + struct.pack("<II", 1, zlib.crc32(content)) + content
-
-
 GOOD = random_network("shogi")
 BAD_FILES = {
     "empty": (b"", "is not a Henka network"),
@@ -157,14 +192,18 @@ BAD_FILES = {
     "longer": (GOOD + b"\n", "is damaged: its checksum"),
     "flipped": (GOOD[:5000] + bytes([GOOD[5000] ^ 1]) + GOOD[5001:], "is damaged: its checksum"),
     "newer": (
-        GOOD[:8] + struct.pack("<I", 3) + GOOD[12:],
-        "format 3, and this Henka reads formats up to 2",
+        GOOD[:8] + struct.pack("<I", 4) + GOOD[12:],
+        "format 4, and this Henka reads formats up to 3",
     ),
-    "other game": (pack_network("chess", 64, GOOD[32:]), "is a network for an unknown game"),
-    "wider": (pack_network("shogi", 128, GOOD[32:]), "its size does not fit its width"),
+    "other game": (pack_network("chess", 64, random_numbers()), "is a network for an unknown game"),
+    "wider": (pack_network("shogi", 128, random_numbers()), "its size does not fit its width"),
     "vast": (pack_network("shogi", 2**32 - 64, b""), "its size does not fit its width"),
-    "format 2 marked as 1": (with_content(GOOD[16:]), "its size does not fit its width"),
-    "no shape": (with_content(b"shogi"), "is damaged"),
+    "format 2 marked as 1": (with_content(released_network("shogi", 2)[16:], 1), "its size does not fit its width"),
+    "format 3 marked as 2": (with_content(GOOD[16:], 2), "its size does not fit its width"),
+    "short policy": (pack_network("shogi", 64, random_numbers(), bytes(100)), "its size does not fit its width"),
+    "too many sources": (with_content(GOOD[16:36] + bytes([255] * 4) + GOOD[40:], 3), "its size does not fit"),
+    "no extras": (with_content(GOOD[16:32], 3), "its size does not fit its width"),
+    "no shape": (with_content(b"shogi", 1), "is damaged"),
 }
 
 

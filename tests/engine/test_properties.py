@@ -8,6 +8,7 @@ import pytest
 from henka.engine import VARIANTS, Board, IllegalMoveError, Side
 from henka.engine.core import Game, Signals, TranspositionTable, Worker
 from henka.engine.core.constants import BARIO, CAPTURES, MORE10, PROMOTES, QUIET_MOVES, SHOGI
+from henka.engine.network import policy_for
 from tests.cases import known_positions, random_game
 
 
@@ -106,7 +107,7 @@ def test_checks_and_promotions_are_generated_directly(variant):
 def test_the_search_is_offered_each_legal_move_once(variant):
     worker, table = Worker(), TranspositionTable(1)
     for board in boards(variant):
-        worker.load(board._game, table, Signals(), 1, 1, None, None, board._variant.policy)
+        worker.load(board._game, table, Signals(), 1, 1, None, None, policy_for(variant, None))
         assert sorted(worker.ordered_moves()) == sorted(board._game.legal_moves()), board.sfen()
 
 

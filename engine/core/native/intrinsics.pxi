@@ -40,4 +40,5 @@ cdef extern from "native/kernels.h" nogil:
     unsigned int weigh_squares(const short *values, const short *weights, int count)
     TwoSets shift_both(TwoSets sets, int step)
     Key differing_bytes(const unsigned char *first, const unsigned char *second)
-    void add_floats(float *destination, const float *source, int width)
+    void sum_rows(float *out, const float *rows, int width, const unsigned short *chosen, int count)
+    void add_to_rows(const float *values, float *rows, int width, const unsigned short *chosen, int count)

@@ -116,9 +116,28 @@ KERNEL uint64_t differing_bytes(const unsigned char *first, const unsigned char 
     return bits;
 }
 
-/* For the trainer: to += from. `width` is a multiple of 64. */
-KERNEL void add_floats(float *to, const float *from, int width) {
-    typedef float Floats __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
-    for (int first = 0; first < width; first += 32)
-        EACH_OF_TILE(128 / VECTOR_BYTES)((Floats *)(to + first))[part] += ((const Floats *)(from + first))[part];
+/* The trainer's first layer, forward and backward. `width` is a multiple of 64. */
+typedef float Floats __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
+
+KERNEL void sum_rows(float *out, const float *rows, int width, const unsigned short *chosen, int count) {
+    for (int first = 0; first < width; first += 2 * VECTOR_BYTES) {
+        Floats tile[8];
+        EACH_OF_TILE(8) tile[part] = (Floats){0};
+        for (int index = 0; index < count; index++) {
+            const Floats *row = (const Floats *)(rows + (size_t)chosen[index] * width + first);
+            EACH_OF_TILE(8) tile[part] += row[part];
+        }
+        EACH_OF_TILE(8)((Floats *)(out + first))[part] = tile[part];
+    }
+}
+
+KERNEL void add_to_rows(const float *values, float *rows, int width, const unsigned short *chosen, int count) {
+    for (int first = 0; first < width; first += 2 * VECTOR_BYTES) {
+        Floats tile[8];
+        EACH_OF_TILE(8) tile[part] = ((const Floats *)(values + first))[part];
+        for (int index = 0; index < count; index++) {
+            Floats *row = (Floats *)(rows + (size_t)chosen[index] * width + first);
+            EACH_OF_TILE(8) row[part] += tile[part];
+        }
+    }
 }

@@ -4,10 +4,16 @@ from cython import NULL, address, cfunc, declare, int as i32, pointer, short as 
 
 from henka.engine.core.constants import MAX_EVALUATION, MAX_PLY
 from henka.engine.core.native import memset, native, native_inline
-from henka.engine.core.rules.dispatch import Position, as_shogi, evaluate_by_hand, find_attack_maps, has_network
-from henka.engine.games.shogi.core.attack_maps import AttackMaps
+from henka.engine.core.rules.dispatch import (
+    AttackMaps,
+    Position,
+    can_follow_move,
+    evaluate_by_hand,
+    find_attack_maps,
+    has_network,
+)
 
-from .network import Accumulator, Network, Weights, can_update, network_score, update_accumulator
+from .network import Accumulator, Network, Weights, network_score, update_accumulator
 from .refresh import RefreshCache, refresh_from_cache
 
 # The positions from the root on. Whoever writes one clears its `computed`, which has a bit for each side's accumulator.
@@ -33,11 +39,11 @@ def catch_up(path: pointer[Path], ply: i32, side: i32) -> void:
     positions: pointer[Position] = path.positions
     latest: i32 = ply
     while not path.computed[latest] >> side & 1:
-        if latest and can_update(as_shogi(positions + latest - 1), as_shogi(positions + latest), side):
+        if latest and can_follow_move(positions + latest - 1, positions + latest, side):
             latest -= 1
         else:
             values: pointer[i16] = path.accumulators[latest].values[side]
-            refresh_from_cache(weights, address(path.cache), values, as_shogi(positions + latest), side)
+            refresh_from_cache(weights, address(path.cache), values, positions + latest, side)
             path.computed[latest] |= 1 << side
     while latest < ply:
         latest += 1
@@ -45,8 +51,8 @@ def catch_up(path: pointer[Path], ply: i32, side: i32) -> void:
             weights,
             path.accumulators[latest].values[side],
             path.accumulators[latest - 1].values[side],
-            as_shogi(positions + latest - 1),
-            as_shogi(positions + latest),
+            positions + latest - 1,
+            positions + latest,
             side,
         )
         path.computed[latest] |= 1 << side
@@ -59,7 +65,7 @@ def evaluate_with_maps(path: pointer[Path], ply: i32, maps: pointer[AttackMaps])
         return bounded_evaluation(evaluate_by_hand(position, maps))
     catch_up(path, ply, 0)
     catch_up(path, ply, 1)
-    return bounded_evaluation(network_score(address(path.weights), path.accumulators + ply, as_shogi(position), maps))
+    return bounded_evaluation(network_score(address(path.weights), path.accumulators + ply, position, maps))
 
 
 @native

@@ -1,6 +1,7 @@
 """The one module that tells the games apart. Perft, the record of a game and the search reach a game only through it.
 
-Every test is positive, so a game that a function does not name gets the neutral answer at its end.
+Every test is positive, so a game that a function does not name gets the neutral answer at its end. What is imported
+under its own name is passed on: the types, sizes and policy of the games that have a network.
 """
 
 from cython import address, bint, cfunc, int as i32, pointer, sizeof, struct, union, ushort as u16, void
@@ -20,7 +21,9 @@ from henka.engine.core.constants import (
 )
 from henka.engine.core.native import Bitboard, Key, Move, lowest_square, memset, native, native_inline
 from henka.engine.core.native.memory import require
+from henka.engine.core.nnue.inputs import FeatureList
 from henka.engine.games.bario.core.evaluation import evaluate_bario
+from henka.engine.games.bario.core.progress import has_bario_progressed
 from henka.engine.games.more10.core.constants import MORE10_SQUARES
 from henka.engine.games.more10.core.evaluation import evaluate_more10, more10_value
 from henka.engine.games.more10.core.position import (
@@ -32,13 +35,24 @@ from henka.engine.games.more10.core.position import (
     play_more10,
     prepare_more10,
 )
-from henka.engine.games.shogi.core.attack_maps import AttackMaps, find_shogi_attack_maps
+from henka.engine.games.shogi.core.attack_maps import AttackMaps as AttackMaps, find_shogi_attack_maps
 from henka.engine.games.shogi.core.bitboard import prepare_bitboards
 from henka.engine.games.shogi.core.captures import generate_shogi_captures
-from henka.engine.games.shogi.core.checks import generate_quiet_checks_and_promotions
+from henka.engine.games.shogi.core.checks import generate_quiet_checks_and_promotions, lands_on as lands_on
+from henka.engine.games.shogi.core.constants import (
+    FEATURES as FEATURES,
+    FEATURES_PER_MOVE as FEATURES_PER_MOVE,
+    POLICY_FEATURES as POLICY_FEATURES,
+)
 from henka.engine.games.shogi.core.correction_keys import find_shogi_correction_keys
 from henka.engine.games.shogi.core.endings import judge_shogi_cycle, may_declare_shogi
 from henka.engine.games.shogi.core.evaluation import evaluate_shogi, prepare_shogi_evaluation
+from henka.engine.games.shogi.core.feature_changes import (
+    can_follow_shogi_move,
+    list_shogi_differences,
+    list_shogi_move_changes,
+)
+from henka.engine.games.shogi.core.features import list_shogi_features, prepare_features, shogi_output_bucket
 from henka.engine.games.shogi.core.legality import (
     checks_directly,
     find_shogi_check_squares,
@@ -49,6 +63,19 @@ from henka.engine.games.shogi.core.legality import (
 from henka.engine.games.shogi.core.loading import load_shogi
 from henka.engine.games.shogi.core.mate_in_one import mate_in_one
 from henka.engine.games.shogi.core.movegen import generate_shogi, prepare_move_writer
+from henka.engine.games.shogi.core.packing import (
+    PackedPosition as PackedPosition,
+    pack_shogi,
+    unpack_shogi,
+    unpack_shogi_move,
+)
+from henka.engine.games.shogi.core.per_node_features import list_shogi_per_node_features
+from henka.engine.games.shogi.core.policy import (
+    first_feature as first_feature,
+    is_out_of_reach as is_out_of_reach,
+    list_move_features as list_move_features,
+    policy_of as policy_of,
+)
 from henka.engine.games.shogi.core.position import (
     ShogiPosition,
     likely_shogi_key,
@@ -57,7 +84,7 @@ from henka.engine.games.shogi.core.position import (
     prepare_piece_sets,
     prepare_posts,
 )
-from henka.engine.games.shogi.core.scene import Scene, prepare_scenes, survey_scene
+from henka.engine.games.shogi.core.scene import Scene as Scene, prepare_scenes, survey_scene
 from henka.engine.games.shogi.core.see import capture_swing, declines_promotion, shogi_gain, shogi_see_at_least
 
 from .encoding import Tally, destination_of, landing_piece
@@ -105,6 +132,7 @@ def prepare_games() -> void:
     prepare_move_writer()
     prepare_shogi_evaluation()
     prepare_scenes()
+    prepare_features()
     prepare_more10()
 
 
@@ -285,9 +313,9 @@ def play_null_move(after: pointer[Position], before: pointer[Position]) -> void:
 
 
 @native_inline
-def has_network(position: pointer[Position]) -> bint:
-    """The network's features read a ShogiPosition."""
-    return is_shogi(position)
+def is_idle_step(before: pointer[Position], after: pointer[Position], repeats: bint) -> bint:
+    """Tell whether a move only prolongs a stand-off, in a game that is prone to them."""
+    return is_bario(before) and (repeats or not has_bario_progressed(as_shogi(before), as_shogi(after)))
 
 
 @native_inline
@@ -382,3 +410,88 @@ def survey(position: pointer[Position], maps: pointer[AttackMaps], scene: pointe
 def is_pointless(position: pointer[Position], move: Move) -> bint:
     """Tell whether another move is nearly always better."""
     return is_shogi(position) and declines_promotion(move)
+
+
+# What a game with a network supplies.
+
+
+@native_inline
+def has_network(position: pointer[Position]) -> bint:
+    return is_shogi(position)
+
+
+@native_inline
+def list_incremental_features(features: pointer[FeatureList], position: pointer[Position], side: i32) -> void:
+    """List, as a side sees them, the features that an accumulator holds."""
+    if is_shogi(position):
+        list_shogi_features(features, as_shogi(position), side)
+
+
+@native_inline
+def list_per_node_features(
+    features: pointer[FeatureList], position: pointer[Position], maps: pointer[AttackMaps], side: i32
+) -> void:
+    if is_shogi(position):
+        list_shogi_per_node_features(features, as_shogi(position), maps, side)
+
+
+@native_inline
+def output_bucket(position: pointer[Position]) -> i32:
+    return shogi_output_bucket(as_shogi(position)) if is_shogi(position) else 0
+
+
+@native_inline
+def feature_anchor(position: pointer[Position], side: i32) -> i32:
+    """Return the square, or NO_SQUARE, on which all of a side's features hang."""
+    return position.of.shogi.kings[side] if is_shogi(position) else 0
+
+
+@native_inline
+def can_follow_move(before: pointer[Position], after: pointer[Position], side: i32) -> bint:
+    return is_shogi(before) and can_follow_shogi_move(as_shogi(before), as_shogi(after), side)
+
+
+@native_inline
+def list_move_changes(
+    added: pointer[FeatureList],
+    removed: pointer[FeatureList],
+    before: pointer[Position],
+    after: pointer[Position],
+    side: i32,
+) -> void:
+    """For a move or a pass of which `can_follow_move` approves."""
+    if is_shogi(before):
+        list_shogi_move_changes(added, removed, as_shogi(before), as_shogi(after), side)
+
+
+@native_inline
+def list_differences(
+    added: pointer[FeatureList],
+    removed: pointer[FeatureList],
+    old: pointer[PackedPosition],
+    position: pointer[Position],
+    side: i32,
+) -> void:
+    """For any two positions with the same `feature_anchor`."""
+    if is_shogi(position):
+        list_shogi_differences(added, removed, old, as_shogi(position), side)
+
+
+@native_inline
+def pack_position(packed: pointer[PackedPosition], position: pointer[Position]) -> void:
+    if is_shogi(position):
+        pack_shogi(packed, as_shogi(position))
+
+
+@native_inline
+def unpack_position(position: pointer[Position], packed: pointer[PackedPosition], game: i32) -> void:
+    """The result has no keys."""
+    position.game = game
+    if is_shogi(position):
+        unpack_shogi(as_shogi(position), packed, is_bario(position))
+
+
+@native_inline
+def unpack_move(position: pointer[Position], packed: i32) -> Move:
+    """Return the move that a file of games spells in 16 bits. It may be illegal."""
+    return unpack_shogi_move(as_shogi(position), packed) if is_shogi(position) else NO_MOVE

@@ -17,9 +17,9 @@ from henka.engine.core.native.memory import require, resized
 from henka.engine.core.native.stop_flag import Signals
 from henka.engine.core.nnue.evaluation import Path, begin_path, evaluate
 from henka.engine.core.nnue.network import Network
-from henka.engine.games.shogi.core.attack_maps import AttackMaps
 
 from .dispatch import (
+    AttackMaps,
     Position,
     checkers_of,
     find_attack_maps,

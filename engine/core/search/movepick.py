@@ -18,26 +18,27 @@ from henka.engine.core.constants import (
 )
 from henka.engine.core.native import Move, native, native_inline
 from henka.engine.core.rules.dispatch import (
+    AttackMaps,
     Position,
+    Scene,
     find_attack_maps,
     find_check_squares,
     generate,
     generate_captures,
     generate_checks_and_promotions,
+    is_out_of_reach,
     is_pointless,
     is_still_legal,
+    lands_on,
     material_gain,
     material_risked,
+    policy_of,
     resetting_origin,
     see_at_least,
     survey,
 )
 from henka.engine.core.rules.encoding import destination_of, origin_of
 from henka.engine.core.rules.position import captures_enemy, in_check
-from henka.engine.games.shogi.core.attack_maps import AttackMaps
-from henka.engine.games.shogi.core.checks import lands_on
-from henka.engine.games.shogi.core.policy import is_out_of_reach, policy_of
-from henka.engine.games.shogi.core.scene import Scene
 
 from .history import HistoryTables, capture_cell, quiet_history
 from .parameters import (

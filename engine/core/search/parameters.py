@@ -38,6 +38,11 @@ TIME_NODE_FRACTION_BASE = _tunable(190, 150, 300, 10)
 TIME_PER_NODE_FRACTION = _tunable(120, 0, 150, 10)
 TIME_SCORE_FALL = _tunable(60, 10, 200, 10)
 
+# After so many idle plies, each further one adds to the toll on a move that only waits; see stand_off.py.
+IDLE_FREE_PLIES = _tunable(4, 0, 40, 2)
+IDLE_TOLL_PER_PLY = _tunable(40, 0, 200, 8)
+IDLE_TOLL_LIMIT = _tunable(300, 0, 1000, 50)
+
 REVERSE_FUTILITY_DEPTH = _tunable(7, 3, 14, 1)
 REVERSE_FUTILITY_PER_PLY = _tunable(164, 40, 350, 15)
 REVERSE_FUTILITY_IMPROVING = _tunable(99, 0, 250, 15)

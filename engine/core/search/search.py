@@ -50,6 +50,7 @@ from .parameters import (
 from .pruning import prune_node, quiets_are_futile, should_prune, tt_probcut
 from .quiescence import qsearch
 from .reductions import extension, late_move_reduction
+from .stand_off import plus_toll, root_toll
 from .state import Frame, SearchState, begin_moves, enter_node, make_move, tt_cutoff, tt_key, unmake_move, update_pv
 from .static_eval import mate_in_one_or_evaluate, tt_adjusted_eval
 from .terminal import terminal_score
@@ -221,7 +222,9 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
             if may_prune and best > -MAX_EVALUATION and alpha < PROVEN and should_prune(frame, node, move):
                 continue
         nodes: int64_t = state.nodes
-        score: i32 = search_child(state, node, move, alpha, beta, best)
+        toll: i32 = root_toll(state, move) if not ply and state.idle_toll else 0
+        score: i32 = search_child(state, node, move, plus_toll(alpha, toll), plus_toll(beta, toll), best + toll)
+        score = plus_toll(score, -toll)
         if state.aborted:
             return 0
         node.tried += 1

@@ -57,6 +57,7 @@ SearchState = struct(
     root_move=Move,  # the one to try first
     root_move_count=i32,  # 0 makes the root a node like any other, whose moves may be pruned
     root_moves=Move[MAX_MOVES],
+    idle_toll=i32,  # see stand_off.py
     root_index=i32,  # in `keys`
     last_null_index=i32,  # no repetition reaches back across a null move
     plies_left=i32,  # until the game is drawn by length

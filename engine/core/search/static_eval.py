@@ -6,12 +6,12 @@ from henka.engine.core.constants import LOWER_BOUND, MAX_EVALUATION, NO_MOVE, NO
 from henka.engine.core.native import Move, native, native_inline
 from henka.engine.core.nnue.evaluation import bounded_evaluation, evaluate_with_maps
 from henka.engine.core.rules.dispatch import (
+    AttackMaps,
     Position,
     find_correction_keys,
     find_mate_in_one,
     side_to_move,
 )
-from henka.engine.games.shogi.core.attack_maps import AttackMaps
 
 from .correction import continuation_key, correction_for, prefetch_corrections
 from .parameters import TEMPO

@@ -43,14 +43,15 @@ from henka.engine.core.native.memory import require, resized
 from henka.engine.core.native.stop_flag import Signals, should_stop
 from henka.engine.core.nnue.evaluation import begin_path
 from henka.engine.core.nnue.network import Network
+from henka.engine.core.rules.dispatch import POLICY_FEATURES
 from henka.engine.core.rules.game import Game
 from henka.engine.core.rules.key_history import KeyEntry
 from henka.engine.core.rules.position import in_check, is_legal
-from henka.engine.games.shogi.core.constants import POLICY_FEATURES
 
 from .movepick import MovePicker, next_move
 from .parameters import SELF_PLAY_WINDOW
 from .search import search
+from .stand_off import count_idle_plies, plus_toll, root_toll
 from .state import Frame, SearchState, begin_moves, enter_node, rules_salt
 from .static_eval import mate_in_one_or_evaluate
 from .terminal import playable_length
@@ -67,6 +68,7 @@ class Worker:
     signals = declare(Signals)
     network = declare(Network)
     policy = declare(bytes)
+    idle = declare(i32)
 
     def __cinit__(self) -> None:
         self.state = cast(pointer[SearchState], map_pages(sizeof(SearchState)))
@@ -134,6 +136,24 @@ class Worker:
         state.may_declare = declaration_bonuses is not None
         state.declaration_bonuses[0], state.declaration_bonuses[1] = declaration_bonuses or (0, 0)
         state.salt = rules_salt(state)
+        state.idle_toll = 0
+        self.idle = count_idle_plies(game.positions, address(game.keys))
+
+    def idle_plies(self) -> int:
+        """Return for how long the loaded game has stood still."""
+        return self.idle
+
+    def charge_idle_moves(self, toll: i32) -> None:
+        """Until the next `load`, the root scores a move that only waits so many centipawns lower."""
+        require(0 <= toll <= 1000, "no such toll")
+        self.state.idle_toll = toll
+
+    def with_toll(self, score: i32, move: Move, sign: i32) -> int:
+        """Take a root move's toll off its score if `sign` is -1, and give it back if it is 1."""
+        if not self.state.idle_toll:
+            return score
+        require(is_legal(self.state.frames[0].position, move) and abs(sign) == 1, "illegal root move")
+        return plus_toll(score, sign * root_toll(self.state, move))
 
     def search(self, depth: i32, alpha: i32, beta: i32, moves: list[int]) -> tuple[int, list[int], bool]:
         """Search `moves`, the first one first. Return the score, the best line and whether the search finished.
@@ -143,13 +163,8 @@ class Worker:
         state: pointer[SearchState] = self.state
         self.require_loaded()
         require(1 <= depth <= MAX_DEPTH and -INFINITE <= alpha < beta - 1 < INFINITE, "bad depth or window")
-        require(0 < len(moves) < MAX_MOVES, "bad root moves")
-        index: i32
-        for index in range(len(moves)):
-            state.root_moves[index] = moves[index]
-        state.root_move_count = len(moves)
-        state.root_move = moves[0]
-        require(is_legal(state.frames[0].position, state.root_move), "illegal root move")
+        require(len(moves) > 0, "bad root moves")
+        self.choose_among(moves)
         state.root_depth = depth
         state.seldepth = 0
         with nogil:
@@ -158,14 +173,17 @@ class Worker:
         pv = [state.frames[0].pv[index] for index in range(playable_length(state))]
         return state.root_score if state.aborted else score, pv, not state.aborted
 
-    def fixed_node_search(self, nodes: int64_t) -> tuple[int, int]:
-        """Deepen for about `nodes` nodes, as self-play does. Return the move, or NO_MOVE, and its score."""
+    def fixed_node_search(self, nodes: int64_t, moves: list[int]) -> tuple[int, int]:
+        """Deepen for about `nodes` nodes, as self-play does. Return the move, or NO_MOVE, and its score.
+
+        Without `moves` to choose among, it takes them all, and prunes them as at any other node.
+        """
         state: pointer[SearchState] = self.state
         self.require_loaded()
         require(1 <= nodes <= 1 << 40, "bad node count")
-        state.root_move_count = 0
-        state.root_move = NO_MOVE
+        self.choose_among(moves)
         best: i32 = 0
+        scored: Move = NO_MOVE
         depth: i32 = 1
         margin: i32 = 2 * INFINITE
         with nogil:
@@ -186,8 +204,20 @@ class Worker:
                 margin = SELF_PLAY_WINDOW if alpha < score < beta else 4 * margin
                 depth += alpha < score < beta
                 best = score
+                scored = state.root_move
                 state.node_limit = 3 * nodes
-        return state.root_move, best
+        return state.root_move, self.with_toll(best, scored, 1) if scored else best
+
+    @cfunc
+    def choose_among(self, moves: list[int]) -> bint:
+        state: pointer[SearchState] = self.state
+        require(len(moves) < MAX_MOVES, "bad root moves")
+        index: i32
+        for index in range(len(moves)):
+            state.root_moves[index] = moves[index]
+        state.root_move_count = len(moves)
+        state.root_move = moves[0] if moves else NO_MOVE
+        return require(not moves or is_legal(state.frames[0].position, state.root_move), "illegal root move")
 
     @cfunc
     def require_loaded(self) -> bint:

@@ -5,13 +5,20 @@ from cython import address, cast, declare, int as i32, p_char, sizeof, ulonglong
 from henka.engine.core.constants import MAX_MOVES, QUIET_MOVES, SQUARES
 from henka.engine.core.native import Move
 from henka.engine.core.native.memory import require
-from henka.engine.core.rules.dispatch import find_attack_maps, find_check_squares, generate, has_network, survey
+from henka.engine.core.rules.dispatch import (
+    FEATURES_PER_MOVE,
+    AttackMaps,
+    Scene,
+    find_attack_maps,
+    find_check_squares,
+    first_feature,
+    generate,
+    has_network,
+    list_move_features,
+    survey,
+)
 from henka.engine.core.rules.encoding import destination_of
 from henka.engine.core.rules.game import Game
-from henka.engine.games.shogi.core.attack_maps import AttackMaps
-from henka.engine.games.shogi.core.constants import FEATURES_PER_MOVE
-from henka.engine.games.shogi.core.policy import first_feature, list_move_features
-from henka.engine.games.shogi.core.scene import Scene
 
 
 def quiet_move_features(game: Game, last: Move) -> bytes:

@@ -16,20 +16,27 @@ from cython import (
     size_t,
     sizeof,
     ushort as u16,
-    void,
 )
 
-from henka.engine.core.native import add_floats, free, int64_t, native, native_class
+from henka.engine.core.native import add_to_rows, free, int64_t, native, native_class, sum_rows
 from henka.engine.core.native.memory import buffer_address, require, resized
-from henka.engine.core.nnue.constants import FEATURES, MAX_WIDTH, WIDTH_STEP
+from henka.engine.core.nnue.constants import MAX_WIDTH, WIDTH_STEP
 from henka.engine.core.nnue.evaluation import bounded_evaluation
-from henka.engine.core.nnue.features import FeatureList, list_incremental_features
+from henka.engine.core.nnue.inputs import FeatureList
 from henka.engine.core.nnue.network import Accumulator, Network, Weights, network_score, refresh_accumulator
-from henka.engine.core.nnue.per_node import list_per_node_features
-from henka.engine.games.shogi.core.attack_maps import AttackMaps, find_shogi_attack_maps
-from henka.engine.games.shogi.core.position import ShogiPosition
+from henka.engine.core.rules.dispatch import (
+    FEATURES,
+    AttackMaps,
+    Position,
+    find_attack_maps,
+    list_incremental_features,
+    list_per_node_features,
+    output_bucket,
+    side_to_move,
+    unpack_position,
+)
 
-from .samples import Sample, Samples, unpack_sample
+from .samples import Sample, Samples
 
 
 @cfunc
@@ -46,12 +53,15 @@ class Minibatch:
     chosen = declare(pointer[Sample])
     lists = declare(pointer[FeatureList])
     count = declare(i32)
-    is_bario = declare(bint)
+    game = declare(i32)
+    buckets = declare(bytearray)
 
     def __cinit__(self, samples: Samples, indices: list[int]) -> None:
         require(0 < len(indices) <= 1 << 20, "wrong batch size")
         self.count = len(indices)
-        self.is_bario = samples.start.is_bario
+        self.game = samples.start.game
+        self.buckets = bytearray(self.count)
+        buckets: p_char = self.buckets
         self.chosen = cast(pointer[Sample], resized(NULL, self.count * sizeof(Sample)))
         self.lists = cast(pointer[FeatureList], resized(NULL, 2 * self.count * sizeof(FeatureList)))
         place: i32
@@ -61,7 +71,7 @@ class Minibatch:
             self.chosen[place] = samples.kept[index]
         with nogil:
             for place in range(self.count):
-                self.list_features(place)
+                buckets[place] = self.list_features(place)
 
     if not compiled:
         __init__ = __cinit__
@@ -74,17 +84,22 @@ class Minibatch:
         return self.count
 
     @native
-    def list_features(self, place: i32) -> void:
-        position = declare(ShogiPosition)
+    def list_features(self, place: i32) -> i32:
+        """Return the sample's output bucket."""
+        position = declare(Position)
         maps = declare(AttackMaps)
-        unpack_sample(address(position), self.chosen + place, self.is_bario)
-        find_shogi_attack_maps(address(position), address(maps))
+        unpack_position(address(position), address(self.chosen[place].position), self.game)
+        find_attack_maps(address(position), address(maps))
         side: i32
         for side in range(2):
-            features: pointer[FeatureList] = self.lists + 2 * place + (side ^ position.side)
+            features: pointer[FeatureList] = self.lists + 2 * place + (side ^ side_to_move(address(position)))
             features.count = 0
             list_incremental_features(features, address(position), side)
             list_per_node_features(features, address(position), address(maps), side)
+        return output_bucket(address(position))
+
+    def output_buckets(self) -> bytearray:
+        return self.buckets[:]
 
     def write_labels(self, out: memoryview) -> None:
         """Write each sample's score, its TD target, and its game's result from 0 to 1, all for the mover."""
@@ -93,7 +108,7 @@ class Minibatch:
         for place in range(self.count):
             labels[3 * place] = self.chosen[place].score
             labels[3 * place + 1] = self.chosen[place].td_target
-            labels[3 * place + 2] = 0.5 * self.chosen[place].half_points
+            labels[3 * place + 2] = self.chosen[place].result
 
     def features(self) -> tuple[bytearray, bytearray]:
         """Return all the lists end to end, and the length of each, in 16 bits a number."""
@@ -106,7 +121,7 @@ class Minibatch:
         return features, counts
 
     def gather(self, table: memoryview, out: memoryview, width: i32) -> None:
-        """Add to each row of `out` the rows of `table` that its list selects."""
+        """Write to each row of `out` the sum of the rows of `table` that its list selects."""
         self.transfer(table, out, width, False)
 
     def scatter(self, table: memoryview, gradients: memoryview, width: i32) -> None:
@@ -119,26 +134,26 @@ class Minibatch:
         rows: p_float = floats_in(table, FEATURES * width)
         total: p_float = floats_in(values, 2 * self.count * width)
         place: i32
-        index: i32
         with nogil:
             for place in range(2 * self.count):
-                for index in range(self.lists[place].count):
-                    row: p_float = rows + self.lists[place].indices[index] * width
-                    add_floats(row if backward else total, total if backward else row, width)
+                if backward:
+                    add_to_rows(total, rows, width, self.lists[place].indices, self.lists[place].count)
+                else:
+                    sum_rows(total, rows, width, self.lists[place].indices, self.lists[place].count)
                 total += width
         return True
 
     def engine_scores(self, network: Network) -> list[int]:
         """Return what the engine's integer arithmetic makes of each sample."""
-        position = declare(ShogiPosition)
+        position = declare(Position)
         maps = declare(AttackMaps)
         accumulator = declare(Accumulator)
         weights: pointer[Weights] = address(network.weights)
         scores: list[int] = []
         place: i32
         for place in range(self.count):
-            unpack_sample(address(position), self.chosen + place, self.is_bario)
-            find_shogi_attack_maps(address(position), address(maps))
+            unpack_position(address(position), address(self.chosen[place].position), self.game)
+            find_attack_maps(address(position), address(maps))
             refresh_accumulator(weights, accumulator.values[0], address(position), 0)
             refresh_accumulator(weights, accumulator.values[1], address(position), 1)
             score: i32 = network_score(weights, address(accumulator), address(position), address(maps))

@@ -6,36 +6,34 @@ from henka.engine.core.constants import MAX_MOVES, QUIET_MOVES
 from henka.engine.core.native import Key, Move, int64_t, native
 from henka.engine.core.native.memory import require
 from henka.engine.core.nnue.constants import DECISIVE_LEAD, RIVALS
+from henka.engine.core.rules.dispatch import Position, generate, play, see_at_least, unpack_position
 from henka.engine.core.rules.encoding import scramble
-from henka.engine.games.shogi.core.movegen import generate_shogi
-from henka.engine.games.shogi.core.position import ShogiPosition, find_checks_and_pins, play_shogi
-from henka.engine.games.shogi.core.see import shogi_see_at_least
+from henka.engine.core.rules.position import in_check
 
-from .samples import Sample, Samples, unpack_sample
+from .samples import Sample, Samples
 
 
 @native
-def keep_if_calm(children: Samples, position: pointer[ShogiPosition], move: Move) -> bint:
+def keep_if_calm(children: Samples, position: pointer[Position], move: Move) -> bint:
     """A move that gives check or leaves its piece to be taken is for the search to judge."""
-    if not shogi_see_at_least(position, move, 0):
+    if not see_at_least(position, move, 0):
         return False
-    after = declare(ShogiPosition)
-    play_shogi(address(after), position, move)
-    if not after.checkers:
+    after = declare(Position)
+    play(address(after), position, move)
+    if not in_check(address(after)):
         children.keep(address(after))
-    return not after.checkers
+    return not in_check(address(after))
 
 
 @native
 def add_comparison(children: Samples, parent: pointer[Sample], dice: Key) -> void:
-    position = declare(ShogiPosition)
-    unpack_sample(address(position), parent, children.start.is_bario)
-    find_checks_and_pins(address(position))
+    position = declare(Position)
+    unpack_position(address(position), address(parent.position), children.start.game)
     first: size_t = children.count
     if abs(cast(i32, parent.score)) > DECISIVE_LEAD or not keep_if_calm(children, address(position), parent.move):
         return
     moves = declare(Move[MAX_MOVES])
-    count: i32 = generate_shogi(address(position), moves, QUIET_MOVES)
+    count: i32 = generate(address(position), moves, QUIET_MOVES)
     while count and children.count <= first + RIVALS:
         dice = scramble(dice)
         place: i32 = dice % count
@@ -49,7 +47,7 @@ def add_comparison(children: Samples, parent: pointer[Sample], dice: Key) -> voi
 
 def add_comparisons(children: Samples, parents: Samples, indices: list[int], seed: Key) -> None:
     """For each parent that has them, add what follows its own move, and then what follows RIVALS random ones."""
-    require(children is not parents and children.start.is_bario == parents.start.is_bario, "wrong samples")
+    require(children is not parents and children.start.game == parents.start.game, "wrong samples")
     children.make_room(len(indices) * (1 + RIVALS))
     index: int64_t
     for index in indices:

@@ -1,19 +1,23 @@
+import functools
 import importlib
 import json
 
+import psutil
 import pytest
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.common.journal import replace_file
 from henka.adapters.train.config import TrainingConfig
 from henka.adapters.train.dataset import TD_LAMBDA, Dataset
 from henka.engine import Board
-from henka.engine.network import load_network, shipped_network, unpack_network
+from henka.engine.games.shogi.core.constants import DESTINATION_CONTEXT, DESTINATION_LINES
+from henka.engine.network import Source, load_network, pack_network, shipped_network, unpack_network
 from henka.engine.training import Minibatch, empty_samples
 from henka.engine.training.game_file import GameReader
 from tests.adapters.support import line_count, wait_until
 from tests.adapters.train.support import QUICK, run, start
-from tests.networks import random_network
+from tests.networks import random_network, random_numbers
 
 pytestmark = pytest.mark.heavy
 
@@ -26,6 +30,11 @@ def torch():
 @pytest.fixture
 def fitting():
     return importlib.import_module("henka.adapters.train.fitting")
+
+
+@pytest.fixture
+def fit(fitting):
+    return lambda games, out, *how: fitting.fit(games, out, *how, functools.partial(replace_file, out))
 
 
 @pytest.fixture
@@ -85,10 +94,10 @@ def test_the_first_layer_for_a_gpu_agrees_with_the_cores(torch, model, games, mo
 
 
 @pytest.mark.parametrize("shard_samples", [5000, 1_000_000])
-def test_training_resumes_to_the_same_network(fitting, games, tmp_path, monkeypatch, shard_samples):
+def test_training_resumes_to_the_same_network(fitting, fit, games, tmp_path, monkeypatch, shard_samples):
     monkeypatch.setattr("henka.adapters.train.dataset.SHARD_SAMPLES", shard_samples)
     config = TrainingConfig(epochs=2)
-    fitting.fit([games], tmp_path / "straight.nnue", config, None)
+    fit([games], tmp_path / "straight.nnue", config, None)
     save = fitting._Trainer._save
 
     def save_and_die(trainer, step):
@@ -99,10 +108,10 @@ def test_training_resumes_to_the_same_network(fitting, games, tmp_path, monkeypa
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(fitting, "CHECKPOINT_SECONDS", 0)
         patch.setattr(fitting._Trainer, "_save", save_and_die)
-        fitting.fit([games], tmp_path / "resumed.nnue", config, None)
+        fit([games], tmp_path / "resumed.nnue", config, None)
     with pytest.raises(UsageError, match="comes from other games or settings"):
-        fitting.fit([games], tmp_path / "resumed.nnue", config._replace(seed=1), None)
-    fitting.fit([games], tmp_path / "resumed.nnue", config, None)
+        fit([games], tmp_path / "resumed.nnue", config._replace(seed=1), None)
+    fit([games], tmp_path / "resumed.nnue", config, None)
     assert (tmp_path / "resumed.nnue").read_bytes() == (tmp_path / "straight.nnue").read_bytes()
     assert not list(tmp_path.glob("*.checkpoint"))
 
@@ -124,13 +133,14 @@ def test_the_first_layer_has_the_gradient_of_a_plain_sum(torch, model, games):
 def test_a_network_begins_as_its_parent(fitting, model, games):
     parent = shipped_network("shogi")
     child = model.Model(parent.width, model.Quantised.of(parent.width, parent.numbers()))
-    assert fitting.checked_file(child, "shogi", Dataset([games]).held_out)[0] == parent.packed
+    packed, _ = fitting.checked_file(child, "shogi", Dataset([games]).held_out, parent.policy, parent.sources)
+    assert packed == parent.packed
 
 
-def test_a_network_keeps_its_parents_scale_whatever_that_of_the_games(fitting, games, tmp_path):
+def test_a_network_keeps_its_parents_scale_whatever_that_of_the_games(fit, games, tmp_path):
     """These games have the hand-written evaluation's scores, which are much smaller."""
     parent = shipped_network("shogi")
-    fitting.fit([games], tmp_path / "new.nnue", TrainingConfig(epochs=4), parent)
+    fit([games], tmp_path / "new.nnue", TrainingConfig(epochs=4), parent)
     child, batch = load_network(tmp_path / "new.nnue"), Dataset([games]).held_out
     before, after = (sum(map(abs, batch.engine_scores(each.weights))) for each in (parent, child))
     assert 0.9 < after / before < 1.1
@@ -155,18 +165,50 @@ def test_the_check_notices_an_engine_that_disagrees(fitting, model, games, monke
     batch, parent = Dataset([games]).held_out, shipped_network("shogi")
     monkeypatch.setattr(fitting, "unpack_network", lambda *_: unpack_network(parent.packed, "another"))
     with pytest.raises(CommandError, match="the engine and the trainer disagree"):
-        fitting.checked_file(model.Model(64, None), "shogi", batch)
+        fitting.checked_file(model.Model(64, None), "shogi", batch, b"", [])
 
 
-def test_what_cannot_be_trained_is_named(fitting, games, tmp_path):
+def test_what_cannot_be_trained_is_named(fit, games, tmp_path):
     with pytest.raises(UsageError, match="is a network for bario, and the games are shogi"):
-        fitting.fit([games], tmp_path / "new.nnue", TrainingConfig(), shipped_network("bario"))
-    with pytest.raises(UsageError, match="exists already"):
-        fitting.fit([games], games, TrainingConfig(), None)
+        fit([games], tmp_path / "new.nnue", TrainingConfig(), shipped_network("bario"))
+    (tmp_path / "mine.nnue").write_text("mine")
+    assert "replace it with --force" in run("fit", games, "--out", tmp_path / "mine.nnue", status=2)[1]
+    assert "is one of the files to read" in run("fit", games, "--out", games, "--force", status=2)[1]
+
+
+def test_a_position_counts_once_however_often_it_is_learned_from(fit, games, tmp_path):
+    more = tmp_path / "more.bin"
+    run("selfplay", *QUICK, "--seed", 9, "--positions", 10_000, "--out", more)
+    first, second = (sum(batch.positions for batch in GameReader(path).batches()) for path in (games, more))
+    fit([games], tmp_path / "parent.nnue", TrainingConfig(epochs=2), None)
+    parent = load_network(tmp_path / "parent.nnue")
+    assert 0.8 * first < parent.positions() < 0.96 * first  # some are held out
+    fit([games, games, more], tmp_path / "child.nnue", TrainingConfig(), parent)
+    child = load_network(tmp_path / "child.nnue")
+    assert first < child.positions() < first + second
+    assert (child.sources[0].positions, child.last_seed()) == (first, 9)
+    run("selfplay", *QUICK, "--eval", tmp_path / "child.nnue", "--positions", 1, "--out", tmp_path / "next.bin")
+    assert GameReader(tmp_path / "next.bin").config.seed == 10
+
+
+def test_a_refitted_policy_predicts_better_and_is_no_surer_of_itself(torch, games, monkeypatch):
+    policy = importlib.import_module("henka.adapters.train.policy")
+    parent, played = shipped_network("shogi").policy, list(Dataset([games]).newest_games())
+    # Its parent has forgotten what one of the fifteen features is worth, which a few games teach again.
+    weights = torch.frombuffer(bytearray(parent), dtype=torch.int8).view(64, -1)
+    weights[:, DESTINATION_CONTEXT:DESTINATION_LINES] = 0
+    monkeypatch.setattr(policy, "LEARNING_RATE", 0.02)
+    refit = policy.refit_policy("shogi", iter(played), weights.numpy().tobytes())
+    assert refit.loss < refit.parents_loss - 0.02
+    batch = policy._Batch.of(list(policy.choices_in("shogi", played[:100])))
+    after = torch.frombuffer(bytearray(refit.policy), dtype=torch.int8)
+    assert batch.entropy(batch.logits(after / 16)) == pytest.approx(
+        batch.entropy(batch.logits(weights.flatten() / 16)), abs=0.05
+    )
 
 
 def test_the_whole_loop_resumes_after_a_kill_in_its_match(tmp_path):
-    words = [*QUICK, "--positions", 5000, "--epochs", 1, "--games", 4, "--tc", "0.3+0.01", "--out", tmp_path]
+    words = [*QUICK, "--positions", 5000, "--epochs", 1, "--games", 4, "--match-nodes", 3000, "--out", tmp_path]
     first = tmp_path / "generation-1"
     with start(*words, "--concurrency", 1) as process:
         wait_until(lambda: line_count(first / "match" / "games.jsonl"))
@@ -182,4 +224,27 @@ def test_the_whole_loop_resumes_after_a_kill_in_its_match(tmp_path):
         "Generation 2",
         "No network has won its match yet",
     ]
+    assert "The leader has learned from 0 positions" in out
+    new, old = (
+        engine["limit"] for engine in json.loads((first / "match" / "match.json").read_text())["settings"]["engines"]
+    )
+    assert old["nodes"] == 3000 != new["nodes"] and not old["base"]
     assert "holds another run (its seed is 0, not 3)" in run(*words, "--seed", 3, status=2)[1]
+
+
+def test_an_endless_run_plays_from_its_own_copy_in_bounded_room(tmp_path):
+    (tmp_path / "first.nnue").write_bytes(pack_network("shogi", 64, random_numbers(), b"", [Source(40, 30, 0, 777)]))
+    folder = tmp_path / "run"
+    words = ["--variant", "shogi", "--eval", tmp_path / "first.nnue", "--nodes", 30, "--positions", 4000, "--games", 2]
+    with start(*words, "--match-nodes", 50, "--forever", "--window", 1, "--keep", 1, "--out", folder) as process:
+        try:
+            assert "Generation 1: self-play. The leader has learned from 777 positions" in process.stderr.readline()
+            wait_until((folder / "generation-3" / "games.bin").exists)
+            cores = [each.path for each in psutil.Process(process.pid).memory_maps() if "/engine/core/" in each.path]
+        finally:
+            process.terminate()
+        out, _ = process.communicate()
+    assert (process.returncode, out[:14]) == (143, "Generation 1: ")
+    assert any(path.startswith(str(folder / "builds")) for path in cores)
+    assert GameReader(folder / "generation-3" / "games.bin").config.seed == 43
+    assert not {"games.bin", "match"} & {path.name for path in (folder / "generation-1").iterdir()}

@@ -6,7 +6,7 @@ import pytest
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.train import generations
-from henka.adapters.train.gate import Gate, play_gate
+from henka.adapters.train.gate import Gate, judge, play_gate
 from henka.adapters.train.generations import Plan, Run
 from henka.adapters.train.self_play import Machines
 from henka.engine.network import shipped_network
@@ -14,12 +14,6 @@ from tests.adapters.match.support import games
 
 MANIFEST = {"format": 1, "variant": "shogi", "seed": 3, "eval": "handwritten"}
 RESULT = {"format": 1, "leads": False, "summary": "+1 -3 =0"}
-
-
-@pytest.fixture(autouse=True)
-def no_trainer(monkeypatch):
-    """Nothing is trained here, so PyTorch is not needed."""
-    monkeypatch.setattr(generations, "load_trainer", lambda: None)
 
 
 def reopen(folder, manifest=MANIFEST, result=RESULT, save=json.dumps):
@@ -65,13 +59,15 @@ def test_asking_for_fewer_generations_keeps_the_best_network(tmp_path, monkeypat
 @pytest.mark.heavy
 @pytest.mark.parametrize("format", [1, 2])
 def test_a_generations_match_resumes_after_its_folder_has_moved(tmp_path, format):
-    def play(folder, total):
-        play_gate("shogi", folder / "network.nnue", None, folder / "match", Gate("0.05", total), Machines(1, None))
+    def play(folder, total, tc=None):
+        play_gate(
+            "shogi", folder / "network.nnue", None, folder / "match", Gate(1000, tc, total), Machines(1, None), total
+        )
         return games(folder / "match")
 
     (tmp_path / "here").mkdir()
     (tmp_path / "here" / "network.nnue").write_bytes(shipped_network("shogi").packed)
-    before = play(tmp_path / "here", 2)
+    before = play(tmp_path / "here", 2, "0.05" if format == 1 else None)
     if format == 1:
         path = tmp_path / "here" / "match" / "match.json"
         manifest = json.loads(path.read_bytes()) | {"format": 1}
@@ -80,3 +76,23 @@ def test_a_generations_match_resumes_after_its_folder_has_moved(tmp_path, format
         path.write_text(json.dumps(manifest))
     after = play((tmp_path / "here").rename(tmp_path / "there"), 4)
     assert (after[:2], len(after)) == (before, 4)
+
+
+def test_old_generations_lose_all_but_their_results_and_the_leader(tmp_path):
+    for number in (1, 2, 3):
+        (tmp_path / f"generation-{number}" / "match").mkdir(parents=True)
+        for name in ("games.bin", "network.nnue", "result.json", "notes.txt"):
+            (tmp_path / f"generation-{number}" / name).touch()
+    Run(tmp_path, Plan(**dict.fromkeys(Plan._fields) | {"keep": 1}))._prune(3, tmp_path / "generation-1/network.nnue")
+    left = [sorted(path.stem for path in (tmp_path / f"generation-{number}").iterdir()) for number in (1, 2, 3)]
+    assert left == [
+        ["network", "notes", "result"],
+        ["notes", "result"],
+        ["games", "match", "network", "notes", "result"],
+    ]
+
+
+def test_an_undecided_match_goes_by_its_distinct_pairs_and_warns_first():
+    summary = {"wins": 30, "losses": 4, "draws": 0, "elo": None, "sprt": {"verdict": None}}
+    leads, line = judge(summary | {"pentanomial": [2, 0, 0, 0, 1], "warnings": ["14 pairs repeat others."]})
+    assert (leads, line) == (False, "14 pairs repeat others. +30 -4 =0: the old evaluation stays")

@@ -1,11 +1,14 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from henka.engine.network import shipped_path
+from henka.engine.training.game_file import GameReader
 from tests.adapters.support import PATIENCE, wait_until
 from tests.adapters.train.support import QUICK, games_in, has_games, run, start
+from tests.cases import DATA
 from tests.driver import HENKA
 
 
@@ -73,6 +76,14 @@ def test_a_bad_request_is_named_and_loses_nothing(tmp_path, words, message):
     before = out.read_bytes()
     assert message in run(*self_play(out), *words, status=2)[1]
     assert out.read_bytes() == before
+
+
+def test_a_file_of_format_1_is_extended_with_its_own_settings(tmp_path):
+    out = shutil.copy(DATA / "release-0.1.0" / "games-format-1.bin", tmp_path / "games.bin")
+    before = games_in(out)
+    run("selfplay", "--eval", "handwritten", "--positions", 1000, "--out", out)
+    assert games_in(out)[:-1] == before
+    assert (GameReader(out).version, GameReader(out).config.nodes) == (2, 100)
 
 
 def test_a_file_that_holds_no_games_is_left_alone(tmp_path):

@@ -6,6 +6,7 @@ from henka.engine import Board, Side
 from henka.engine.core import Signals, TranspositionTable, Worker, quiet_move_features
 from henka.engine.core.constants import NO_MOVE, QUIET_MOVES
 from henka.engine.games.shogi.core.constants import FEATURES_PER_MOVE, POLICY_FEATURES
+from henka.engine.network import policy_for
 from tests.cases import known_positions, random_game
 
 
@@ -41,7 +42,7 @@ def test_features_lie_in_the_table_and_are_the_same_for_either_colour(variant):
 
 def test_the_shipped_policy_tries_a_fork_first():
     board = Board("shogi", "4k4/9/3r1g3/9/9/9/9/9/4K4 b N 1")
-    assert ordered(board, board._variant.policy)[0] == "N*5e"
+    assert ordered(board, policy_for("shogi", None))[0] == "N*5e"
     assert "N*5e" not in ordered(board, b"")[:5]
 
 

@@ -1,7 +1,8 @@
+import math
 import random
 import struct
 from collections import Counter
-from types import SimpleNamespace
+from statistics import median
 
 import pytest
 
@@ -47,14 +48,17 @@ def test_a_batch_depends_on_its_order_alone(variant):
 def test_self_play_spends_about_the_nodes_that_it_is_given(variant, monkeypatch):
     worker, spent = Worker(), []
 
-    def fixed_node_search(nodes):
-        found = worker.fixed_node_search(nodes)
-        spent.append(worker.nodes())
-        return found
+    class Counting:
+        def __getattr__(self, name):
+            return getattr(worker, name)
 
-    counting = SimpleNamespace(clear=worker.clear, load=worker.load, fixed_node_search=fixed_node_search)
-    monkeypatch.setattr("henka.engine.training.self_play.Worker", lambda: counting)
-    play_batch(Order(variant, 1000, 1, 0, 16), shipped_network(variant).weights, SearchControl())
+        def fixed_node_search(self, nodes, among):
+            found = worker.fixed_node_search(nodes, among)
+            spent.append(worker.nodes())
+            return found
+
+    monkeypatch.setattr("henka.engine.training.self_play.Worker", Counting)
+    play_batch(Order(variant, 1000, 1, 0, 16), shipped_network(variant), SearchControl())
     assert 850 < sum(spent) / len(spent) < 1150
 
 
@@ -64,9 +68,12 @@ def test_samples_are_the_quiet_positions_as_the_engine_sees_them(variant):
     samples, expected = Samples(Board(variant)._game, 0), []
     for game in quick_games(variant):
         samples.add_games(game.pack())
+        first_players = game.half_points / 2
+        if game.ending == "lead":
+            first_players = 1 / (1 + math.exp((-1) ** len(game.scores) * game.scores[-1] / 1200))
         for board, move, score in replay(variant, game):
             if abs(score) <= MAX_EVALUATION and not board.is_check() and not board.is_capture(move):
-                result = abs(board.ply() % 2 - game.half_points / 2)
+                result = pytest.approx(abs(board.ply() % 2 - first_players), abs=1e-6)
                 expected.append((board._game.evaluate(network), score, result))
     scores, _, results = labels(samples)
     evaluations = Minibatch(samples, list(range(len(samples)))).engine_scores(network)
@@ -104,11 +111,25 @@ def test_a_move_is_compared_with_other_calm_moves_of_its_position(variant):
 
 
 def test_the_result_is_that_of_the_side_that_proved_a_win():
-    proven = [game for game in quick_games("shogi", games=12) if game.ending in ("proof", "mate")]
+    proven = [game for game in quick_games("shogi", games=12) if game.ending in ("proof", "mate", "lead")]
     assert {game.half_points for game in proven} == {0, 2}
     for game in proven:
         first_moved_last = len(game.moves) % 2 == 1
         assert game.half_points == 2 * (first_moved_last == (game.scores[-1] > 0))
+
+
+@pytest.mark.parametrize("variant", network_variants())
+def test_every_second_opening_is_sensible_and_most_decided_games_end_early(variant):
+    games = play_batch(Order(variant, 250, 1, 0, 48), shipped_network(variant), SearchControl())
+    at_random, sensible = (median(abs(game.scores[:21][-1]) for game in games[first::2]) for first in (0, 1))
+    assert sensible < min(at_random, 250)
+    assert len({game.moves[:10] for game in games}) == len(games)
+    assert all(game.scores.count(NO_SCORE) == 10 for game in games[1::2])
+    stopped = [game for game in games if game.ending == "lead"]
+    assert len(games) / 3 < len(stopped) < len(games) - 4
+    for game in stopped:
+        first_players = [score * (-1) ** ply for ply, score in enumerate(game.scores)][-4:]
+        assert all(score * (game.half_points - 1) >= 3000 for score in first_players)
 
 
 def test_an_outlook_leans_toward_what_came_later():
@@ -132,10 +153,11 @@ def test_the_core_refuses_games_that_it_cannot_trust():
 
 
 @pytest.mark.parametrize("variant", network_variants())
-def test_the_search_sees_most_mates_in_one_without_playing_them(variant):
+def test_the_search_sees_most_mates_in_one_without_playing_them(variant, monkeypatch):
     """At depth 1 only the test for a mate in one can show that a quiet mate answers a move."""
     searcher, seen, mates = Searcher(1), 0, 0
     searcher.declarations = False
+    monkeypatch.setattr("henka.engine.training.self_play.PLAYED_OUT_SHARE", 1)
     for game in quick_games(variant, games=12):
         *_, (board, _, _) = replay(variant, game)
         for _ in range(4):

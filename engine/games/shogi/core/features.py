@@ -4,29 +4,27 @@ A side sees the board with its own camp below and its own king on the right half
 mirror. Pieces and tallies are numbered with its own first.
 """
 
-from cython import bint, cast, declare, int as i32, pointer, struct, uchar as u8, uint as u32, ushort as u16, void
+from cython import bint, cast, declare, int as i32, pointer, struct, uchar as u8, uint as u32, void
 
 from henka.engine.core.constants import NO_SQUARE, SIDE_SHIFT, SQUARES
 from henka.engine.core.native import Bitboard, Key, lowest_bit, native, native_inline
+from henka.engine.core.nnue.constants import BIAS_FEATURE, OUTPUT_BUCKETS
+from henka.engine.core.nnue.inputs import FeatureList, add_feature
 from henka.engine.core.rules.encoding import Tally, count_of, one_of
-from henka.engine.games.shogi.core.bitboard import EMPTY_BOARD_REACH
-from henka.engine.games.shogi.core.constants import KING
-from henka.engine.games.shogi.core.evaluation import GRID
-from henka.engine.games.shogi.core.position import ShogiPosition, occupied_squares
 
+from .bitboard import EMPTY_BOARD_REACH
 from .constants import (
-    BIAS_FEATURE,
     HAND_FEATURES,
+    KING,
     KING_OFFSETS,
-    MAX_ACTIVE_FEATURES,
     MOST_IN_HAND,
     MOST_IN_PILE,
     OFFSET_FEATURES,
     PILE_FEATURES,
     SQUARE_FEATURES,
 )
-
-FeatureList = struct(count=i32, indices=u16[MAX_ACTIVE_FEATURES])
+from .evaluation import GRID
+from .position import ShogiPosition, occupied_squares
 
 # A view is 2 if the ranks are turned over, plus 1 if the files are. `origin` is where the offsets' features count from.
 Viewpoint = struct(view=i32, origin=i32)
@@ -69,12 +67,6 @@ def prepare_features() -> void:
 
 
 @native_inline
-def add_feature(features: pointer[FeatureList], feature: i32) -> void:
-    features.indices[features.count] = feature
-    features.count += 1
-
-
-@native_inline
 def add_piece_features(
     features: pointer[FeatureList],
     side: i32,
@@ -109,7 +101,7 @@ def add_tally_features(features: pointer[FeatureList], owner: i32, tally: Tally,
 
 
 @native
-def list_incremental_features(features: pointer[FeatureList], position: pointer[ShogiPosition], side: i32) -> void:
+def list_shogi_features(features: pointer[FeatureList], position: pointer[ShogiPosition], side: i32) -> void:
     """List the features that an accumulator holds: a move changes only a few of them."""
     viewpoint: pointer[Viewpoint] = VIEWPOINTS[side] + position.kings[side]
     add_feature(features, BIAS_FEATURE)
@@ -124,6 +116,13 @@ def list_incremental_features(features: pointer[FeatureList], position: pointer[
     for owner in range(2):
         add_tally_features(features, owner ^ side, position.hands[owner], False)
         add_tally_features(features, owner ^ side, position.piles[owner], True)
+
+
+@native_inline
+def shogi_output_bucket(position: pointer[ShogiPosition]) -> i32:
+    """The more pieces but pawns are in hand, the sharper the game. The product sums a tally's bytes."""
+    held: Tally = (position.hands[0] + position.hands[1] >> 8) * cast(Tally, 0x0101010101010101) >> 56
+    return min(cast(i32, held), OUTPUT_BUCKETS - 1)
 
 
 @native_inline

@@ -7,13 +7,15 @@ groups, such as "a silver anywhere" or "a gold two steps from the king". The fil
 from collections.abc import Hashable, Iterator
 from itertools import product
 
-from ..core.constants import KIND_MASK, PIECES, SECOND_SIDE, SQUARES
-from ..core.nnue.constants import (
+from ...core.constants import KIND_MASK, PIECES, SECOND_SIDE, SQUARES
+from .core.constants import (
     BLANK_FEATURES,
     CHECK_FEATURES,
     COUNT_FEATURES,
     FORK_FEATURES,
+    GOLD,
     HAND_FEATURES,
+    HORSE,
     KING_OFFSETS,
     LOOSE_FEATURES,
     MOST_BLANKS,
@@ -27,9 +29,9 @@ from ..core.nnue.constants import (
     SIEGE_FEATURES,
     SQUARE_FEATURES,
     THREAT_FEATURES,
+    TOKIN,
     WEAKNESS_FEATURES,
 )
-from ..games.shogi.core.constants import GOLD, HORSE, TOKIN
 
 Membership = tuple[int, Hashable, float]  # a feature, a group, and its share of the group's weights
 
