@@ -10,16 +10,18 @@ from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.text import printable
 from henka.adapters.common.values import choice, number
+from henka.adapters.engines.dialects import DIALECTS
+from henka.adapters.entrants.entrant import Entrant, examine, remark
+from henka.adapters.entrants.flags import ENGINE_KEYS, add_engine_flags, names_a_limit, read_engine, read_timeouts
 from henka.engine.variant import VARIANTS, get_variant
 
 from .checks import CHECKS
-from .entrant import ENGINE_KEYS, Entrant, add_engine_flags, examine, names_a_limit, read_engine, read_timeouts, remark
 from .findings import FAILED, STATUSES, Result
 from .runner import Runner
 
 _NAMES = [check.name for check in CHECKS]
 _DESCRIPTION = f"""\
-Test a USI or UCI engine's handshake, moves, perft, clocks and races against our rules.
+Test an engine's handshake, moves, perft, clocks and races against our rules.
 A failure is shown with its dialogue, and makes the exit status 1.
 
 {ENGINE_KEYS}
@@ -46,9 +48,11 @@ def main(argv: list[str]) -> int:
     settings = read_engine(flags, flags.timemargin)
     movetime = number("--movetime", flags.movetime, least=10, most=60_000) / 1000
     only = {choice("--only", name, _NAMES) for words in flags.only for name in words.split(",")}
+    dialect = DIALECTS[settings.protocol]
     for check in CHECKS:
-        if check.name in only and check.protocol not in (None, settings.protocol):
-            raise UsageError(f"--only {check.name} needs proto={check.protocol}")
+        if check.name in only and not check.applies(dialect):
+            fitting = " or ".join(f"proto={name}" for name, other in DIALECTS.items() if check.applies(other))
+            raise UsageError(f"--only {check.name} needs {fitting}")
     if names_a_limit(flags):
         remark("note: an engine's limit has no effect here; --movetime sets the clocks")
 
@@ -59,9 +63,7 @@ def main(argv: list[str]) -> int:
             lines = list(_lines(result))
             if not results or results[-1].variant != result.variant:
                 title = [get_variant(result.variant).title] if result.variant else []
-                lines.insert(
-                    0, printable(", ".join([runner.id_name or settings.name, settings.protocol.upper(), *title]))
-                )
+                lines.insert(0, printable(", ".join([runner.id_name or settings.name, dialect.title, *title])))
             write_lines(sys.stderr if flags.json else sys.stdout, lines)
             results.append(result)
         tally = Counter(result.status for result in results)

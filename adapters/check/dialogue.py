@@ -41,10 +41,6 @@ class Dialogue:
             self._exchanges[-1].answer.extend((moment, direction, line[:_LONGEST_COMMAND]) for line in lines)
             self._exchanges[-1].length += len(lines)
 
-    def latest_answer(self) -> list[str]:
-        """Return what has come since the last command, on stdout or stderr."""
-        return [text.decode(errors="replace") for _, _, text in self._exchanges[-1].answer]
-
     def lines(self) -> list[str]:
         return list(self._lines())
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from henka.adapters.common.text import excerpt
 from henka.adapters.engines.client import EngineClient
+from henka.adapters.engines.game import Game
 from henka.engine import Board
 
 from .findings import Absence, Failure
-from .spelling import spell_board, spell_move, spell_position
 
 _TOTAL = re.compile(r"(?:nodes searched|total nodes|nodes|total)\s*[:=]?\s*(\d[\d,]{0,30})", re.IGNORECASE)
 _BRANCH = re.compile(r"([1-9a-zA-Z][1-9a-z*@]\w\w\S?)\s*:\s*(\d{1,30})")
@@ -26,7 +26,9 @@ class Count(NamedTuple):
 
 def ask_perft(client: EngineClient, board: Board, depth: int, patience: float) -> Count | None:
     """Return None if the engine searches instead, or is silent for `patience` seconds between two moves."""
-    client.send(f"position {spell_position(client.protocol, board)}", f"go perft {depth}")
+    if client.dialect.keeps_game:
+        raise Absence(f"cannot be asked for perft in {client.dialect.title}")
+    client.send(*client.dialect.position(Game.of(board)), f"go perft {depth}")
     branches: dict[str, int] = {}
     deadline = perf_counter() + patience
     while (raw := client.process.read_line(deadline)) is not None:
@@ -53,14 +55,14 @@ def require_perft(client: EngineClient, variant: str, patience: float) -> None:
 def compare_perft(client: EngineClient, board: Board, depth: int, patience: float) -> None:
     """Raise a `Failure` that names the deepest position known to be at fault."""
     count = ask_perft(client, board, depth, patience)
-    where = spell_board(client.protocol, board)
+    where = client.dialect.spell_board(board)
     if count is None:
         raise Failure(f"did not finish go perft {depth} in {where}")
     board = board.copy()
     ours = {}
     for move in board.legal_moves:
         board.push(move)
-        ours[spell_move(client.protocol, move)] = board.perft(depth - 1)
+        ours[client.dialect.spell_move(move)] = board.perft(depth - 1)
         board.pop()
     if count.branches:
         extra, missing = sorted(count.branches.keys() - ours), sorted(ours.keys() - count.branches)

@@ -4,13 +4,16 @@ from collections import deque
 from collections.abc import Callable
 from time import perf_counter
 
+from henka.adapters.engines.dialects.uci import Uci
+from henka.adapters.engines.game import Game
+from henka.adapters.engines.replies import Reply, SearchInfo
 from henka.adapters.match.players.client import PlayerClient
+from henka.engine import Clock, Limits
 
 from .answers import Answer, check_line, read_answer
 from .dialogue import Dialogue
 from .findings import Doubt, Failure, Finding, Lateness
 from .samples import Sample, level_samples
-from .spelling import spell_position
 
 # A busy machine makes any engine late now and then.
 TRIES = 3
@@ -28,10 +31,9 @@ class Probe:
         self, client: PlayerClient, dialogue: Dialogue, variant: str, movetime: float, remarks: list[Finding]
     ) -> None:
         self.client, self.dialogue, self.variant, self.movetime = client, dialogue, variant, movetime
-        self.protocol = client.protocol
+        self.dialect = client.dialect
         self.patience = client.timeouts.silence
         self.level = level_samples(variant)
-        self.greeting: list[str] = []
         self.is_in_game = False
         self.doubt: Doubt | None = None
         """It becomes the check's finding, unless the check goes on to find another."""
@@ -39,6 +41,8 @@ class Probe:
         """What was wrong with the lines of any search so far. One check reports it, so that the others can go on."""
         self._sample = self.level[0]
         self._lines: deque[bytes] = deque(maxlen=_LINES_JUDGED)
+        self._reports: deque[SearchInfo] = deque(maxlen=_LINES_JUDGED)
+        self._reply: Reply | None = None
         self._sent_at = 0.0
 
     def send(self, *lines: str) -> None:
@@ -46,47 +50,68 @@ class Probe:
         self._sent_at = perf_counter()
         self.client.send(*lines)
 
-    def limit(self, seconds: float) -> str:
+    def limit(self, seconds: float) -> Limits:
         """Return the limit for one move that every engine of the protocol knows."""
-        return f"{'btime 0 wtime 0 byoyomi' if self.protocol == 'usi' else 'movetime'} {milliseconds(seconds)}"
+        time = milliseconds(seconds)
+        return Limits(clock=Clock(byoyomi=time)) if self.dialect.has_byoyomi else Limits(movetime=time)
 
-    def go(self, sample: Sample, limit: str, *following: str) -> None:
+    def go(
+        self, sample: Sample, limits: Limits, *following: str, opponent: Clock | None = None, ponders: bool = False
+    ) -> None:
+        """Under `ponders`, the sample's last move is the one that the engine expects."""
+        game = Game.of(sample.board)
+        request = self.dialect.request(game, limits, opponent, game.moves.pop() if ponders else None)
         self._sample = sample
         self._lines.clear()
-        self.send(f"position {spell_position(self.protocol, sample.board)}", f"go {limit}", *following)
+        self._reports.clear()
+        self.send(*request.decode().splitlines(), *following)
 
     def listen(self, seconds: float, *awaited: str) -> list[str] | None:
-        """Return the words of the first line that begins with an awaited one, or None if none comes in time."""
+        """Return the words of the first line that begins with awaited ones, or None if none comes in time.
+
+        The dialect's word for a move also stands for whatever else ends a search.
+        """
         process, deadline = self.client.process, perf_counter() + seconds
+        beginnings = [text.split() for text in awaited]
         while (line := process.read_line(deadline)) is not None:
-            if first := line.split(None, 1)[:1]:
-                if first[0].decode(errors="replace") in awaited:
-                    return line.decode(errors="replace").split()
+            if words := line.decode(errors="replace").split(None, 1000):
+                self._reply = self.dialect.hear(line, self._reports.append)
+                if self._reply and self.dialect.move_word in awaited:
+                    return [self.dialect.move_word, self._reply.move]
+                if any(words[: len(beginning)] == beginning for beginning in beginnings):
+                    return words
                 self._lines.append(line)
             if process.heard_at > deadline:
                 break
         return None
 
+    def has_moved(self, seconds: float) -> bool:
+        return self.listen(seconds, self.dialect.move_word) is not None
+
     def answer_within(self, seconds: float) -> Answer | None:
-        words = self.listen(seconds, "bestmove")
-        if words is None:
+        if not self.has_moved(seconds):
             return None
-        taken = max(self.client.process.heard_at - self._sent_at, 0.0)
-        lines, board = list(self._lines), self._sample.board
-        answer = read_answer(self.protocol, board, words[1:], lines, taken, self._sample.is_level)
-        for line in lines:
+        if self._reply is None:
+            raise Failure(f"sent a {self.dialect.move_word} that was not asked for")
+        reply = self._reply._replace(seconds=max(self.client.process.heard_at - self._sent_at, 0.0))
+        answer = read_answer(self.dialect, self._sample.board, reply, list(self._reports), self._sample.is_level)
+        if isinstance(self.dialect, Uci):  # elsewhere the lines are free text
+            self._judge_lines(self.dialect)
+        return answer
+
+    def _judge_lines(self, dialect: Uci) -> None:
+        for line in self._lines:
             try:
-                check_line(self.protocol, board, line)
+                check_line(dialect, self._sample.board, line)
             except Finding as finding:
                 if not any(type(known) is type(finding) for known in self.remarks):
                     self.remarks.append(type(finding)(str(finding), self.dialogue.lines()))
-        return answer
 
     def answer(self, occasion: str, allowance: float = 0.0) -> Answer:
-        """Wait for a `bestmove` that is due in so many seconds, however late it is."""
+        """Wait for a move that is due in so many seconds, however late it is."""
         answer = self.answer_within(allowance + self.patience)
         if answer is None:
-            raise Lateness(f"sent no bestmove in {allowance + self.patience:g} s {occasion}")
+            raise Lateness(f"sent no {self.dialect.move_word} in {allowance + self.patience:g} s {occasion}")
         return answer
 
     def search(self, sample: Sample, share: float = 0.1) -> Answer:
@@ -97,17 +122,18 @@ class Probe:
         return answer
 
     def expect_no_move(self, seconds: float, fault: str) -> None:
-        if self.listen(seconds, "bestmove"):
+        if self.has_moved(seconds):
             raise Failure(fault)
 
-    def settle(self, fault: str = "sent a second bestmove for one go") -> None:
-        """See that an idle engine is ready, and has nothing more to say."""
-        self.send("isready")
-        words = self.listen(self.client.timeouts.ready, "readyok", "bestmove")
-        if words is None:
-            raise Failure(f"sent no readyok in {self.client.timeouts.ready:g} s")
-        if words[0] == "bestmove":
-            raise Failure(fault)
+    def settle(self, fault: str = "sent a second {move} for one go") -> None:
+        """See that an idle engine is ready, and has nothing more to say. `{move}` is the dialect's word for one."""
+        if ping := self.dialect.ping():
+            self.send(ping.command)
+            words = self.listen(self.client.timeouts.ready, ping.answer, self.dialect.move_word)
+            if words is None:
+                raise Failure(f"sent no {ping.answer} in {self.client.timeouts.ready:g} s")
+            if words[0] == self.dialect.move_word:
+                raise Failure(fault.format(move=words[0]))
 
     def in_time(self, allowance: float, occasion: str, begin: Callable[[], None]) -> Answer:
         """Hold the engine to so many seconds from the last line that `begin` sends."""

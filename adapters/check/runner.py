@@ -2,18 +2,17 @@
 
 from collections.abc import Collection, Iterator
 
-from henka.adapters.common.text import excerpt
+from henka.adapters.engines.dialects import DIALECTS
 from henka.adapters.engines.errors import EngineFaultError
+from henka.adapters.entrants.entrant import Entrant
 from henka.adapters.match.players.client import PlayerClient
 from henka.adapters.match.settings import Rules
-from henka.engine.text import without_marks
-from henka.engine.variant import DEFAULT_VARIANT, VARIANTS, get_variant
+from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 from henka.protocol.options import option_key
 
 from .checks import CHECKS, Check
 from .checks.session import new_game
 from .dialogue import Dialogue
-from .entrant import Entrant
 from .findings import FAILED, PASSED, SKIPPED, WARNING, Failure, Finding, Result
 from .probe import Probe
 
@@ -27,10 +26,9 @@ class Runner:
         self._checks = [
             check
             for check in CHECKS
-            if check.protocol in (None, entrant.settings.protocol) and (not only or check.name in only)
+            if check.applies(DIALECTS[entrant.settings.protocol]) and (not only or check.name in only)
         ]
         self._dialogue = Dialogue()
-        self._greeting: list[str] = []
         self._client: PlayerClient | None = None
         self._probe: Probe | None = None
 
@@ -51,22 +49,20 @@ class Runner:
         try:
             client.handshake(self._entrant.timeouts.startup, settings.init_lines)
         except EngineFaultError as fault:
-            hint = "; a UCI engine needs proto=uci" if fault.detail.startswith("sent no usiok") else ""
+            others = " or ".join(f"proto={name}" for name in DIALECTS if name != settings.protocol)
+            hint = f"; an engine of another protocol needs {others}" if fault.detail.startswith("sent no") else ""
             raise Failure(fault.detail + hint) from None
         finally:
             self._end()
         self.id_name = client.id_name
-        self._greeting = [" ".join(without_marks(line).split()) for line in self._dialogue.latest_answer()]
         chosen = [value.lower() for name, value in settings.options if option_key(name) == option_key("UCI_Variant")]
         if wanted or set(chosen) & set(VARIANTS):
             return [wanted or chosen[0]]
-        if (option := client.declared_name("UCI_Variant")) is None or chosen:
-            implied = [name for name in VARIANTS if get_variant(name).is_usi_default and settings.protocol == "usi"]
-            return implied or [DEFAULT_VARIANT]
-        offered = [choice.lower() for choice in client.declared_options[option]] or VARIANTS
-        if games := [name for name in VARIANTS if name in offered]:
+        if (offered := client.dialect.variants()) is None or chosen:
+            return list(filter(client.dialect.implies, VARIANTS)) or [DEFAULT_VARIANT]
+        if games := [name for name in VARIANTS if not offered or name in map(str.lower, offered)]:
             return games
-        raise Failure(f"offers none of {', '.join(VARIANTS)} in its option {excerpt(option)}")
+        raise Failure(f"offers none of {', '.join(VARIANTS)} among its variants")
 
     def _check_game(self, variant: str) -> Iterator[Result]:
         causes: dict[str, str] = {}  # for each check that did not go well, the one that failed
@@ -113,7 +109,6 @@ class Runner:
             client = self._launch()
             client.set_up(Rules(variant))
             self._probe = Probe(client, self._dialogue, variant, self._movetime, remarks)
-            self._probe.greeting = self._greeting
         return self._probe
 
     def _launch(self) -> PlayerClient:

@@ -1,3 +1,3 @@
-"""Engines as child processes: one supervisor, and one USI and UCI client."""
+"""Engines as child processes: one supervisor, one client, and an object for each protocol that it speaks."""
 
 __all__: list[str] = []

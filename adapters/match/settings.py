@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from henka.adapters.engines.dialects import DEFAULT_PROTOCOL
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.stats.sprt import Sprt
 from henka.engine.variant import DEFAULT_ENTERING_KING_RULE
@@ -18,7 +19,7 @@ class EngineSettings:
     arguments: tuple[str, ...] = ()
     revision: str | None = None
     directory: str | None = None
-    protocol: str = "usi"
+    protocol: str = DEFAULT_PROTOCOL
     options: tuple[tuple[str, str], ...] = ()
     init_lines: tuple[str, ...] = ()
     restart: bool = False
@@ -55,12 +56,9 @@ class Rules:
         """Return after how many moves, an opening's included, a game is drawn; 0 if after none."""
         return self.max_plies and self.max_plies + (0 if self.counts_opening else opening_plies)
 
-    def prepays_increment(self, protocol: str) -> bool:
-        """Tell whether an engine has `btime + binc` for its move, rather than `btime`."""
-        return protocol == "usi" and self.format > 1
-
     @property
-    def prepays_increment_in_usi(self) -> bool:
+    def allows_prepaid_increment(self) -> bool:
+        """Whether a USI engine has `btime + binc` for its move, rather than `btime`."""
         return self.format > 1
 
     @property

@@ -2,24 +2,22 @@
 
 import argparse
 import json
-import os
 import sys
 from collections import Counter
 from dataclasses import replace
 
-from henka.adapters.check.entrant import (
-    ENGINE_KEYS,
-    Entrant,
-    add_engine_flags,
-    examine,
-    names_a_limit,
-    read_engine,
-    read_timeouts,
-    remark,
-)
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.values import whole_number
+from henka.adapters.entrants.entrant import Entrant, examine, remark
+from henka.adapters.entrants.flags import (
+    ENGINE_KEYS,
+    add_engine_flags,
+    files_first,
+    names_a_limit,
+    read_engine,
+    read_timeouts,
+)
 from henka.adapters.match.settings import Timeouts
 from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 
@@ -59,8 +57,7 @@ def _parser() -> CommandParser:
 
 
 def main(argv: list[str]) -> int:
-
-    flags = _parser().parse_intermixed_args(_files_first(argv))
+    flags = _parser().parse_intermixed_args(files_first(argv))
     settings = read_engine(flags, limits=_limits(flags))
     timeouts = read_timeouts(flags)
     allowed = whole_number("--allow", flags.allow)
@@ -86,20 +83,6 @@ def main(argv: list[str]) -> int:
         return int(tally[FAILED] > allowed or tally[ERROR] > 0)
 
     return examine("suite", settings, timeouts, work)
-
-
-def _files_first(argv: list[str]) -> list[str]:
-    """`--engine` would take a file that follows its settings for one of them."""
-    files, rest, is_in_settings = [], [], False
-    for word in argv:
-        if word.startswith("--"):
-            is_in_settings = word in ("--engine", "--each")
-            rest.append(word)
-        elif is_in_settings and (word == "-" or ("=" not in word and os.path.exists(word))):
-            files.append(word)
-        else:
-            rest.append(word)
-    return files + rest
 
 
 def _limits(flags: argparse.Namespace) -> list[str]:

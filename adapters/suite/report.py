@@ -1,7 +1,7 @@
 """An attempt at a problem, as a line of text and as JSON."""
 
 from henka.adapters.common.text import printable
-from henka.adapters.engines.scores import LARGEST_CENTIPAWNS, MATE, format_score
+from henka.adapters.engines.scores import format_score, library_score
 
 from .solver import PASSED, Attempt
 
@@ -51,6 +51,4 @@ def _detail(attempt: Attempt) -> str:
 
 
 def _score(score: int) -> dict[str, int]:
-    if abs(score) <= LARGEST_CENTIPAWNS:
-        return {"cp": score}
-    return {"mate": MATE - score if score > 0 else -MATE - score}
+    return {unit: value for unit, value in library_score(score)._asdict().items() if value is not None}

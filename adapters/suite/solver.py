@@ -4,19 +4,19 @@ import math
 from dataclasses import dataclass, field
 from time import perf_counter
 
-from henka.adapters.check.entrant import Entrant, remark
 from henka.adapters.check.findings import Absence, Failure
 from henka.adapters.check.perft import ask_perft, require_perft
-from henka.adapters.check.spelling import spell_move, spell_position
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.text import excerpt
 from henka.adapters.engines.client import TALKING_FACTOR
 from henka.adapters.engines.errors import EngineFaultError
-from henka.adapters.engines.replies import SearchInfo
+from henka.adapters.engines.game import Game
+from henka.adapters.engines.replies import RESIGN, SearchInfo
 from henka.adapters.engines.scores import LARGEST_CENTIPAWNS, MATE
+from henka.adapters.entrants.entrant import Entrant, remark
 from henka.adapters.match.game.clock import Clock
-from henka.adapters.match.game.go import go_command
 from henka.adapters.match.players.client import PlayerClient
+from henka.adapters.match.players.player import failed_start
 from henka.adapters.match.settings import Rules
 from henka.engine import Board, Move
 
@@ -73,8 +73,7 @@ class Solver:
             try:
                 client.set_up(Rules(variant))
             except EngineFaultError as fault:
-                lines = [f"engine {name!r} cannot start: it {fault.detail}", *client.process.last_output()]
-                raise CommandError("\n  ".join(lines)) from None
+                raise CommandError(failed_start(client, fault)) from None
             for warning in client.warnings:
                 if warning not in self._warned:
                     remark(f"warning: engine {name!r} {warning}")
@@ -100,13 +99,9 @@ class Solver:
                 break  # the deeper counts take long and tell no more
 
     def _search(self, client: PlayerClient, attempt: Attempt) -> None:
-        problem, protocol = attempt.problem, client.protocol
-        is_prepaid = Rules(problem.board.variant).prepays_increment(protocol)
-        clock = Clock(client.settings.limit, is_prepaid)
-        go = go_command(protocol, [clock, clock], problem.board.turn, is_prepaid=is_prepaid)
-        limit = go.decode().strip().removeprefix("go ")
-        if problem.mate and protocol == "uci":
-            limit += f" mate {problem.mate}"  # or a longer mate may end the search
+        problem, clock = attempt.problem, Clock(client.settings.limit, client.dialect.prepays_increment)
+        # Without this limit a longer mate may end the search.
+        limits = clock.limits()._replace(mate=problem.mate and 2 * problem.mate - 1)
         patience = client.timeouts.silence
         longest = clock.allowance() + patience if clock.allowance() < math.inf else patience * TALKING_FACTOR
         deadline = perf_counter() + longest
@@ -117,11 +112,11 @@ class Solver:
             if report.scores_the_move or proves_mate:
                 attempt.report = report
 
-        said = client.search(spell_position(protocol, problem.board), limit, note, lambda: perf_counter() > deadline)
+        said = client.search(Game.of(problem.board), limits, note, lambda: perf_counter() > deadline).move
         if perf_counter() > deadline:
             raise Failure(f"did not move in {longest:g} s (see --stall-ms)")
         attempt.move = excerpt(said, 40)
-        if said == "resign" or (said in ("win", "0000") and problem.board.can_declare()):
+        if said == RESIGN or (said in ("win", "0000") and problem.board.can_declare()):
             attempt.faults.append("played no move")
             return
         try:
@@ -129,7 +124,7 @@ class Solver:
         except ValueError:
             raise Failure(f"played {attempt.move or 'nothing'}, which is no legal move") from None
         if problem.best and move not in problem.best:
-            attempt.faults.append(f"expected {' or '.join(spell_move(protocol, best) for best in problem.best)}")
+            attempt.faults.append(f"expected {' or '.join(map(client.dialect.spell_move, problem.best))}")
         if move in problem.avoid:
             attempt.faults.append("a move to avoid")
         if problem.mate and (fault := _missed_mate(problem.board, problem.mate, move, attempt.report)):

@@ -4,8 +4,10 @@ from henka.adapters.check.answers import Answer
 from henka.adapters.check.findings import Absence, Doubt, Failure
 from henka.adapters.check.probe import Probe, milliseconds
 from henka.adapters.check.samples import Sample, endings
-from henka.adapters.check.spelling import after_line, spell_move
+from henka.adapters.check.spelling import after_line
 from henka.adapters.common.text import excerpt
+from henka.adapters.engines.game import Game
+from henka.engine import Limits
 from henka.engine.variant import get_variant
 
 DEPTH = 2
@@ -15,32 +17,34 @@ MOST_NODES = 100 * NODES
 LINES = 3
 
 
-def _limited(probe: Probe, limit: str) -> Answer:
-    probe.go(probe.level[0], limit)
+def _limited(probe: Probe, limits: Limits, name: str) -> Answer:
+    if cause := probe.dialect.unsupported(limits):
+        raise Absence(cause)
+    probe.go(probe.level[0], limits)
     answer = probe.answer_within(probe.patience)
     if answer is None:
-        raise Absence(f"did not end go {limit} in {probe.patience:g} s")
+        raise Absence(f"did not end a search to {name} in {probe.patience:g} s")
     probe.settle()
     return answer
 
 
 def depth(probe: Probe) -> None:
-    reached = max((report.depth for report in _limited(probe, f"depth {DEPTH}").reports), default=0)
-    if reached > DEPTH:
-        raise Absence(f"searched to depth {reached} under go depth {DEPTH}")
+    reports = _limited(probe, Limits(depth=DEPTH), f"depth {DEPTH}").reports
+    if (reached := max((report.depth for report in reports), default=0)) > DEPTH:
+        raise Absence(f"searched to depth {reached} under a limit of {DEPTH}")
 
 
 def nodes(probe: Probe) -> None:
-    searched = max((report.nodes for report in _limited(probe, f"nodes {NODES}").reports), default=0)
-    if searched > MOST_NODES:
-        raise Absence(f"searched {searched:,} nodes under go nodes {NODES}")
+    reports = _limited(probe, Limits(nodes=NODES), f"{NODES} nodes").reports
+    if (searched := max((report.nodes for report in reports), default=0)) > MOST_NODES:
+        raise Absence(f"searched {searched:,} nodes under a limit of {NODES}")
 
 
 def searchmoves(probe: Probe) -> None:
     sample = probe.level[0]
     moves = sorted(sample.board.legal_moves, key=str)
     for move in (moves[0], moves[-1]):
-        probe.go(sample, f"{probe.limit(probe.movetime / 10)} searchmoves {spell_move(probe.protocol, move)}")
+        probe.go(sample, probe.limit(probe.movetime / 10)._replace(moves=(move,)))
         answer = probe.answer("after go searchmoves", probe.movetime / 10)
         probe.settle()
         if answer.move not in (move, None):
@@ -48,7 +52,7 @@ def searchmoves(probe: Probe) -> None:
 
 
 def multipv(probe: Probe) -> None:
-    option = probe.client.declared_name("MultiPV")
+    option = probe.dialect.declared_name("MultiPV")
     if option is None:
         raise Absence("has no option MultiPV")
     probe.client.set_option(option, LINES)
@@ -71,13 +75,13 @@ def mating_problem(probe: Probe) -> None:
 
 
 def _solve(probe: Probe, sample: Sample) -> list[str]:
-    probe.go(sample, f"mate {milliseconds(probe.movetime)}")
+    probe.send(*probe.dialect.position(Game.of(sample.board)), f"go mate {milliseconds(probe.movetime)}")
     words = probe.listen(probe.movetime + probe.patience, "checkmate", "bestmove")
     if words is None or words[0] == "bestmove" or words[1:] == ["notimplemented"]:
         raise Absence("does not solve mating problems")
     line = words[1:]
     if line not in (["nomate"], ["timeout"]):
-        outcome = after_line(probe.protocol, sample.board, line, "in checkmate,").outcome()
+        outcome = after_line(probe.dialect, sample.board, line, "in checkmate,").outcome()
         if not outcome or outcome.winner != sample.board.turn:
             raise Failure(f"checkmate {excerpt(' '.join(line))} does not end in mate")
     probe.settle("answered go mate with bestmove as well")

@@ -81,8 +81,8 @@ def score(probe: Probe) -> None:
                 raise (Failure if is_mate else Doubt)(f"{detail}; a score is for the side to move")
             # USI's `mate +` and `mate -` give no distance, and an engine may have found a longer mate.
             is_amiss = is_mate and MATE - abs(report.score) not in (0, plies)
-            if is_amiss and after_line(probe.protocol, sample.board, report.moves[:plies], "in its pv,").outcome():
-                raise Doubt(f"{detail}; mate counts plies in USI, and moves in UCI")
+            if is_amiss and after_line(probe.dialect, sample.board, report.moves[:plies], "in its pv,").outcome():
+                raise Doubt(f"{detail}; mate counts plies in USI, and moves elsewhere")
     if not has_scored:
         raise Absence("reports no score")
 
@@ -108,4 +108,4 @@ def info(probe: Probe) -> None:
     if probe.remarks:
         raise max(probe.remarks, key=lambda finding: isinstance(finding, Failure))
     if not any(answer.reports for answer in answers):
-        raise Absence("sends no info with a score")
+        raise Absence("reports no score")

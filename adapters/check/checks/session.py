@@ -4,13 +4,14 @@ import re
 from time import perf_counter
 from typing import NamedTuple
 
-from henka.adapters.check.findings import Doubt, Failure
+from henka.adapters.check.findings import Absence, Doubt, Failure
 from henka.adapters.check.probe import Probe
 from henka.adapters.common.text import excerpt
+from henka.adapters.engines.dialects import Dialect
 from henka.adapters.engines.errors import EngineFaultError
+from henka.engine import Limits
 from henka.protocol.options import option_key
 
-_TYPES = ("check", "spin", "combo", "button", "string")
 _OPTION = re.compile(r"option name (.+?) type (\S+)(.*)")
 _FIELD = re.compile(r" (default|min|max|var)(?= |$)")
 
@@ -21,15 +22,15 @@ class _Option(NamedTuple):
     default: str
 
 
-def _read_option(protocol: str, line: str) -> _Option:
+def _read_option(dialect: Dialect, line: str) -> _Option:
     def fault(cause: str) -> Failure:
         return Failure(f"{cause}: {excerpt(line)}")
 
     if not (found := _OPTION.fullmatch(line)):
         raise fault("an option needs a name and a type")
     name, kind, rest = found.groups()
-    if kind not in _TYPES and (protocol, kind) != ("usi", "filename"):
-        raise fault(f"{protocol.upper()} has no such type of option")
+    if kind not in dialect.option_kinds:
+        raise fault(f"{dialect.title} has no such type of option")
     parts = _FIELD.split(rest)[1:]
     fields = [(key, value.strip()) for key, value in zip(parts[::2], parts[1::2], strict=True)]
     default = dict(fields).get("default", "")
@@ -48,51 +49,48 @@ def _read_option(protocol: str, line: str) -> _Option:
 
 
 def _declared(probe: Probe) -> list[_Option]:
-    return [_read_option(probe.protocol, line) for line in probe.greeting if line.startswith("option ")]
+    return [_read_option(probe.dialect, line) for line in probe.dialect.declarations]
 
 
 def handshake(probe: Probe) -> None:
-    if not probe.client.id_name:
-        raise Failure(f"sent no id name before {probe.protocol}ok")
+    if not probe.client.id_name and not probe.dialect.keeps_game:
+        raise Failure(f"sent no id name before {probe.dialect.greeting_end}")
     names = [option.name for option in _declared(probe)]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise Failure(f"declares the option {excerpt(twice)} twice")
-    doubts = list(probe.client.warnings)
-    if not any(line.startswith("id author ") for line in probe.greeting):
-        doubts.append("sent no id author")
-    if probe.protocol == "usi" and (spaced := [name for name in names if " " in name]):
-        doubts.append(f"USI allows no space in an option's name: {excerpt(', '.join(spaced))}")
-    if doubts:
+    if doubts := [*probe.client.warnings, *probe.dialect.shortcomings()]:
         raise Doubt("; ".join(doubts))
 
 
 def new_game(probe: Probe) -> None:
-    probe.send(f"{probe.protocol}newgame")
-    probe.settle("sent bestmove before any go")
+    probe.send(*probe.dialect.new_game())
+    probe.settle("sent {move} before any go")
     probe.is_in_game = True
 
 
 def game_over(probe: Probe) -> None:
-    for verdict in ("win", "lose", "draw"):
-        probe.send(f"gameover {verdict}")
-        probe.settle("answered gameover with bestmove, though it was not searching")
+    for winner in (0, 1, None):
+        probe.send(*probe.dialect.game_over(0, winner))
+        probe.settle("answered the game's result with {move}, though it was not searching")
         new_game(probe)
     probe.search(probe.level[0])
 
 
 def unknown_command(probe: Probe) -> None:
     probe.send("xyzzy", "xyzzy 1 2")
-    probe.settle("answered an unknown command with bestmove")
+    probe.settle("answered an unknown command with {move}")
     probe.search(probe.level[0])
 
 
 def spacing(probe: Probe) -> None:
     """The protocols allow all this, but few managers send it."""
-    for lines, what in ((["", "isready"], "a blank line"), (["isready\r"], "CRLF"), ([" \tisready "], "extra spaces")):
+    for form, what in (("\n{}", "a blank line"), ("{}\r", "CRLF"), (" \t{} ", "extra spaces")):
+        if not (ping := probe.dialect.ping()):
+            raise Absence("takes no ping")
         try:
-            probe.send(*lines)
-            if not probe.listen(probe.patience, "readyok"):
-                raise Doubt(f"sent no readyok after {what}")
+            probe.send(form.format(ping.command))
+            if not probe.listen(probe.patience, ping.answer):
+                raise Doubt(f"sent no {ping.answer} after {what}")
         except EngineFaultError as fault:
             raise Doubt(f"{fault.detail} after {what}") from None
 
@@ -133,6 +131,6 @@ def quit_idle(probe: Probe) -> None:
 
 
 def quit_searching(probe: Probe) -> None:
-    probe.go(probe.level[0], "infinite")
+    probe.go(probe.level[0], Limits())
     probe.listen(probe.movetime / 10)
     quit_idle(probe)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.system import split_command
 from henka.adapters.common.values import check_key, choice, number, split_setting, whole_number
+from henka.adapters.engines.dialects import DEFAULT_PROTOCOL, DIALECTS
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.settings import EngineSettings
 from henka.protocol.options import option_key
@@ -86,11 +87,11 @@ def _engine(words: _Words) -> EngineSettings:
     return EngineSettings(
         name=values.get("name", ""),
         limit=_limit(values),
-        command=_command(values["cmd"], directory) if "cmd" in values else (),
+        command=read_command(values["cmd"], directory) if "cmd" in values else (),
         arguments=tuple(words.arguments),
         revision=values.get("git"),
         directory=directory,
-        protocol=choice("proto=", values.get("proto", "usi"), ("usi", "uci")),
+        protocol=choice("proto=", values.get("proto", DEFAULT_PROTOCOL), DIALECTS),
         options=tuple(words.options.items()),
         init_lines=tuple(values.get("initstr", "").replace("\\n", "\n").splitlines()),
         restart=choice("restart=", values.get("restart", "auto"), ("auto", "on", "off")) == "on",
@@ -98,7 +99,7 @@ def _engine(words: _Words) -> EngineSettings:
     )
 
 
-def _command(text: str, directory: str | None) -> tuple[str, ...]:
+def read_command(text: str, directory: str | None) -> tuple[str, ...]:
     # Other runners take `cmd=` as one path, spaces and all.
     whole_path = os.path.isfile(os.path.join(directory or "", text))
     program, *arguments = [text] if whole_path else _split_words("cmd", text)

@@ -39,7 +39,8 @@ Referee games between USI or UCI engines, and tell which is stronger.
 --engine and --each take:
   cmd=COMMAND        the program and its arguments (default: this Henka)
   git=REV            a revision of Henka, built once and cached
-  name=NAME  dir=FOLDER  args=ARGUMENTS  proto=usi|uci  option.NAME=VALUE  timemargin=MS  restart=on  ponder=on
+  name=NAME  dir=FOLDER  args=ARGUMENTS  proto=usi|uci|ugi|xboard  option.NAME=VALUE
+  timemargin=MS  restart=on  ponder=on
 and a limit (default: tc={DEFAULT_TIME_CONTROL}):
   tc=[MOVES/]SECONDS[+INC]  byoyomi=SECONDS  st=SECONDS  depth=N  nodes=N
 

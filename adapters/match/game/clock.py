@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from henka.engine import Clock as Reading, Limits
+
 
 @dataclass(frozen=True)
 class Limit:
@@ -52,6 +54,17 @@ class Clock:
         if limit.per_move:
             return limit.per_move + limit.margin
         return self.remaining + self._advance + limit.byoyomi + limit.margin if limit.has_clock else math.inf
+
+    def reading(self) -> Reading | None:
+        limit = self.limit
+        if not limit.has_clock:
+            return None
+        return Reading(1000 * self.remaining, 1000 * limit.increment, 1000 * limit.byoyomi, self.moves_to_go)
+
+    def limits(self) -> Limits:
+        """Return what the engine is told for its next move."""
+        limit = self.limit
+        return Limits(limit.depth or None, limit.nodes or None, 1000 * limit.per_move or None, self.reading())
 
     def charge(self, elapsed: float) -> None:
         """Account for a move made in time. Grace that was used stays owed, or it would be an increment."""

@@ -5,12 +5,12 @@ from henka.adapters.engines.client import EngineClient
 from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.engines.process import EngineProcess
 from henka.adapters.engines.replies import allowed_values
+from henka.adapters.match.game.clock import Clock
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
-from henka.engine.variant import DEFAULT_ENTERING_KING_RULE, get_variant
+from henka.engine import Board
+from henka.engine.variant import DEFAULT_ENTERING_KING_RULE
 from henka.protocol.options import option_key
 
-# USI engines take these without declaring them.
-_IMPLIED_USI_OPTIONS = {"hash": "USI_Hash", "ponder": "USI_Ponder"}
 _MAX_MOVES = "MaxMovesToDraw"
 _ENTERING_KING = "EnteringKingRule"
 
@@ -31,6 +31,11 @@ class PlayerClient(EngineClient):
     def set_up(self, rules: Rules) -> None:
         """Greet the engine, select the game and set the options."""
         self.handshake(self.timeouts.startup, self.settings.init_lines)
+        self.configure(rules)
+
+    def configure(self, rules: Rules) -> None:
+        if cause := self.dialect.unsupported(Clock(self.settings.limit).limits()):
+            raise EngineFaultError("crash", cause)
         if "variant" not in self._chosen:
             self._select_variant(rules.variant)
         if not self.settings.ponders:
@@ -57,26 +62,28 @@ class PlayerClient(EngineClient):
             return False
         return True
 
-    def stop_pondering(self) -> None:
+    def abandon(self) -> None:
         self._owes_move = True
-        super().stop_pondering()
+        super().abandon()
         self._owes_move = False
 
-    def begin_game(self, drawn_at_ply: int) -> None:
-        if self._suggest_length(drawn_at_ply):
+    def begin_game(self, root: Board, last_ply: int) -> None:
+        """The game is drawn `last_ply` moves after its first position, unless that is 0."""
+        # Engines count a game's plies from the move number of that position, which a FEN may round.
+        if self._suggest_length(last_ply and last_ply + Board(root.variant, self.dialect.spell_board(root)).ply()):
             self.synchronize()
         self.new_game()
 
     def _select_variant(self, variant: str) -> None:
-        name = self.declared_name(f"{self.protocol.upper()}_Variant")
-        if name is None:
-            if self.protocol != "usi" or not get_variant(variant).is_usi_default:
+        offered = self.dialect.variants()
+        if offered is None:
+            if not self.dialect.implies(variant):
                 self.warnings.append(f"declares neither USI_Variant nor UCI_Variant, and may not play {variant}")
             return
-        spellings = {spelling.lower(): spelling for spelling in self.declared_options[name] or [variant]}
+        spellings = {spelling.lower(): spelling for spelling in offered or [variant]}
         if variant not in spellings:
-            raise EngineFaultError("crash", f"does not offer {variant} in its option {name}")
-        self.set_option(name, spellings[variant])
+            raise EngineFaultError("crash", f"does not offer {variant} among its variants")
+        self.send(*self.dialect.select_variant(spellings[variant]))
 
     def _tell_rules(self, rules: Rules) -> None:
         self._suggest_length(rules.max_plies)
@@ -84,12 +91,13 @@ class PlayerClient(EngineClient):
             self.warnings.append(f"has {_MAX_MOVES} {chosen}, but the referee has --max-plies {rules.max_plies}")
         elif chosen != "0" and rules.numbers_moves_from_position:
             del self._chosen[option_key(_MAX_MOVES)]  # the same limit, which each opening's move number shifts
-        if self.protocol == "usi" and not rules.prepays_increment(self.protocol):
+        if self.dialect.prepays_increment and not rules.allows_prepaid_increment:
+            self.dialect.prepays_increment = False
             self._suggest("IncrementAfterMove", "true")
         rule = rules.entering_king
         if (chosen := self._chosen.get(option_key(_ENTERING_KING), rule)).lower() != rule.lower():
             self.warnings.append(f"has {_ENTERING_KING} {chosen}, but the referee has --entering-king {rule}")
-        elif rules.tells_entering_king and self.declared_name(_ENTERING_KING):
+        elif rules.tells_entering_king and self.dialect.declared_name(_ENTERING_KING):
             if option_key(_ENTERING_KING) not in self._chosen:
                 self._demand(_ENTERING_KING, rule)
         elif rule != DEFAULT_ENTERING_KING_RULE:
@@ -97,9 +105,7 @@ class PlayerClient(EngineClient):
 
     def _demand(self, name: str, value: str) -> None:
         """Set an option, and note it if the engine's declarations leave no room for it."""
-        known = self.declared_name(name)
-        if not known and self.protocol == "usi":
-            known = _IMPLIED_USI_OPTIONS.get(option_key(name))
+        known = self.dialect.declared_name(name) or self.dialect.implied_options.get(option_key(name))
         if not known:
             self.refusals.append(f"declares no option {name!r}")
         elif allowed := allowed_values(self.option_types.get(known, ""), value):
@@ -108,12 +114,12 @@ class PlayerClient(EngineClient):
 
     def _suggest_length(self, plies: int) -> bool:
         # An engine that refused the number would keep an earlier one, and call a draw before the referee does.
-        is_beyond = allowed_values(self.option_types.get(self.declared_name(_MAX_MOVES) or "", ""), str(plies))
+        is_beyond = allowed_values(self.option_types.get(self.dialect.declared_name(_MAX_MOVES) or "", ""), str(plies))
         return self._suggest(_MAX_MOVES, "0" if is_beyond else str(plies))
 
     def _suggest(self, name: str, value: str) -> bool:
         """Set an option, if the engine has it, the user left it alone and the value is new."""
-        declared = self.declared_name(name)
+        declared = self.dialect.declared_name(name)
         if not declared or option_key(name) in self._chosen or self._suggested.get(name) == value:
             return False
         self._suggested[name] = value

@@ -53,15 +53,10 @@ class Player:
         try:
             client.set_up(rules)
         except EngineFaultError as fault:
-            process.close()
-            output = process.last_output()
-            said = "; its last output was:" if output else ", and printed nothing"
-            raise CommandError(
-                "\n  ".join([f"engine {name!r} cannot start: it {fault.detail}{said}", *output])
-            ) from None
+            raise CommandError(failed_start(client, fault)) from None
         if self.is_strict and client.refusals:
             process.close()
-            raise CommandError(f"stopped by --strict: engine {name!r} {client.refusals[0]}")
+            raise CommandError(f"engine {name!r} {client.refusals[0]}; --no-strict plays on all the same")
         return client
 
     def check_files(self) -> None:
@@ -69,6 +64,14 @@ class Player:
             raise CommandError(
                 f"{changed} of engine {self.settings.name!r} changed during the match; put it back to go on"
             )
+
+
+def failed_start(client: PlayerClient, fault: EngineFaultError) -> str:
+    """End an engine that failed while it was set up, and return what to tell the user."""
+    client.process.close()
+    output = client.process.last_output()
+    said = "; its last output was:" if output else ", and printed nothing"
+    return "\n  ".join([f"engine {client.settings.name!r} cannot start: it {fault.detail}{said}", *output])
 
 
 def command_player(settings: EngineSettings) -> Player:

@@ -10,6 +10,7 @@ from typing import Any
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.engines.dialects import DEFAULT_PROTOCOL
 from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.engines.process import Listener
 from henka.adapters.engines.supervisor import Supervisor
@@ -137,7 +138,7 @@ class Players:
     def _bench(self, player: Player) -> int | None:
         """Return the node count of `bench`, run without the match's options, which could change it."""
         self._say(f"Taking the bench signature of {player.settings.name!r}")
-        plain = replace(player, settings=replace(player.settings, options=()), files=None)
+        plain = replace(player, settings=replace(player.settings, options=(), protocol=DEFAULT_PROTOCOL), files=None)
         client = plain.start(self._supervisor, replace(self._settings.rules, max_plies=0), self._settings.timeouts)
         try:
             if total := _BENCH_TOTAL.match(client.ask("bench", "Nodes searched", BENCH_TIMEOUT)[-1]):

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from henka.adapters.engines.client import EngineClient
 from henka.adapters.engines.errors import AbortedError, EngineFaultError
+from henka.adapters.engines.game import Game
 from henka.adapters.engines.process import EngineProcess
 from henka.adapters.engines.replies import SearchInfo
 from henka.adapters.engines.supervisor import Supervisor
-from henka.engine import Board
+from henka.engine import Board, Limits
 
 from ..answers import RequestError
 
@@ -101,6 +102,5 @@ class _Engine:
                 client.set_option(name, value)
             client.new_game()  # or a weak level would remember what a hint has found
             self._options = options
-        moves = " ".join(move.usi() for move in board.move_stack)
-        position = f"sfen {board.root().sfen()} moves {moves}"
-        return client.search(position, f"movetime {search.milliseconds}", search.on_line, search.poll)
+        limits = Limits(movetime=search.milliseconds)
+        return client.search(Game.of(board), limits, search.on_line, search.poll).move

@@ -10,8 +10,10 @@ from henka.adapters.check.checks import CHECKS
 from henka.adapters.check.command import main
 from henka.adapters.check.samples import endings, level_samples, random_game, samples
 from henka.adapters.common.arguments import UsageError
+from henka.adapters.engines.dialects import DIALECTS
 from henka.engine import VARIANTS, Side
 from tests.adapters.check.support import AMPLE_MS, BRIEF, PATIENT, faulty
+from tests.adapters.engines.support import mock
 from tests.adapters.match.support import fake
 from tests.adapters.support import PATIENCE, line_count, survivors, wait_until
 
@@ -36,12 +38,12 @@ def having(status, results):
     return {result["check"]: result["detail"] for result in results if result["status"] == status}
 
 
-@pytest.mark.parametrize("protocol", ["usi", "uci"])
+@pytest.mark.parametrize("protocol", DIALECTS)
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_henka_passes(check, variant, protocol):
     results = check("--engine", f"proto={protocol}", "option.Hash=1", variant=variant)
     assert [result for result in results if result["status"] in ("failed", "skipped")] == []
-    assert len(results) == sum(check.protocol in (None, protocol) for check in CHECKS)
+    assert len(results) == sum(check.applies(DIALECTS[protocol]) for check in CHECKS)
     # In 10 ms on a busy machine, a search may get no further than one move.
     assert set(having("absent", results)) <= {"ponder", "go-mate"}
     warnings = [result for result in results if result["status"] == "warning"]
@@ -63,7 +65,7 @@ def test_what_an_engine_need_not_have_is_no_failure(check):
 @pytest.mark.parametrize(
     ("fault", "name", "cause", "words"),
     [
-        ("mute", "handshake", "a UCI engine needs proto=uci", ["--startup-ms", "100"]),
+        ("mute", "handshake", "needs proto=uci or proto=ugi or proto=xboard", ["--startup-ms", "100"]),
         ("nameless", "handshake", "no id name", []),
         ("bad-option", "handshake", "default lies from min to max", []),
         ("twice", "move", "second bestmove", []),
@@ -144,6 +146,27 @@ def test_the_matches_fake_engine_fails(check, behaviour, name, cause, words):
     assert all(line.isprintable() for line in result["dialogue"])
 
 
+@pytest.mark.parametrize(
+    ("protocol", "fault", "name", "status", "cause", "words"),
+    [
+        ("xboard", "illegal", "move", "failed", "move e5e6 is no legal move", []),
+        ("xboard", "claim", "move", "failed", "false declaration", []),
+        ("xboard", "draw", "move", "failed", "claimed a draw", []),
+        ("xboard", "refuse", "positions", "failed", "refused a legal", []),
+        ("xboard", "restless", "force", "failed", "moved in force mode", []),
+        ("xboard", "lenient", "illegal", "warning", "with Illegal move", BRIEF),
+        ("xboard", "", "nodes", "absent", "takes no limit on nodes", []),
+        ("ugi", "", "query", "failed", "answers query gameover with true, not false", []),
+    ],
+)
+def test_each_protocol_has_checks_of_its_own(check, protocol, fault, name, status, cause, words):
+    program, *arguments = mock(fault)
+    engine = ["--engine", f"cmd={program}", *(f"arg={word}" for word in arguments), f"proto={protocol}"]
+    (result,) = check(*engine, *words, "--only", name)
+    assert (result["check"], result["status"]) == (name, status)
+    assert cause in result["detail"]
+
+
 def test_being_late_once_is_a_warning(check):
     (result,) = check(*faulty("slow-once"), "--timemargin", "900", "--only", "clock")
     assert (result["status"], result["detail"].endswith("in time at the next try")) == ("warning", True)
@@ -191,7 +214,7 @@ def test_each_game_has_the_positions_that_the_checks_need(variant):
     [
         (["--engine", "cmd=no-such-engine"], "was not found"),
         (["--engine", "--engine"], "one --engine"),
-        (["--engine", "proto=xboard"], "usi, uci"),
+        (["--engine", "proto=csa"], "usi, uci, ugi, xboard"),
         (["--only", "nonsense"], "handshake, new-game"),
         (["--only", "movestogo"], "needs proto=uci"),
         (["--movetime", "0"], "--movetime"),

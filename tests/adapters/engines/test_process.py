@@ -10,8 +10,10 @@ from henka.adapters.common import system
 from henka.adapters.common.system.pipes import ThreadedPipes
 from henka.adapters.engines.client import EngineClient
 from henka.adapters.engines.errors import AbortedError, EngineFaultError
+from henka.adapters.engines.game import Game
 from henka.adapters.engines.process import EngineProcess
 from henka.adapters.engines.supervisor import Supervisor
+from henka.engine import Board, Limits
 from tests.adapters.support import PATIENCE, survivors, wait_until
 
 ECHO = "for line in sys.stdin.buffer: os.write(2, line); os.write(1, line)"
@@ -103,9 +105,9 @@ def test_nothing_starts_after_an_abort(supervisor, start):
 def test_the_client_greets_complains_and_follows_a_search(start):
     client, infos = EngineClient(start(SEARCHER), patience=PATIENCE), []
     client.handshake()
-    assert (client.id_name, client.declared_name("hash"), client.declared_name("Book")) == ("Mock", "USI_Hash", None)
+    assert [client.id_name, *map(client.dialect.declared_name, ("hash", "Book"))] == ["Mock", "USI_Hash", None]
     client.set_option("Book", 1)
     assert client.synchronize() == ["No such option: Book"]
-    assert client.search("startpos", "infinite", infos.append, lambda: bool(infos)) == "7g7f"
+    assert client.search(Game(Board("shogi")), Limits(), infos.append, lambda: bool(infos)).move == "7g7f"
     assert infos == [(3, -5, 2, 70, ["7g7f", "3c3d"], "")]
     assert client.ask("isready", "ready") == ["readyok"]

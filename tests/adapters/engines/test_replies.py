@@ -1,13 +1,20 @@
 import pytest
 
-from henka.adapters.engines.replies import allowed_values, read_info, read_nodes, read_option, read_score
+from henka.adapters.engines.dialects import DIALECTS
+from henka.adapters.engines.replies import allowed_values
 from henka.adapters.engines.scores import MATE
+
+
+def reply_after(protocol, text):
+    dialect = DIALECTS[protocol]()
+    assert dialect.hear(f"info {text}".encode()) is None
+    return dialect.hear(b"bestmove 7g7f")
 
 
 @pytest.mark.parametrize(
     ("protocol", "text", "score"),
     [
-        ("usi", "cp -35 lowerbound", -35),
+        ("usi", "cp -35", -35),
         ("usi", "cp 99999999999999999999", 100_000),
         ("usi", "mate 5", MATE - 5),
         ("usi", "mate -4", 4 - MATE),
@@ -15,12 +22,13 @@ from henka.adapters.engines.scores import MATE
         ("usi", "mate -", -MATE),
         ("uci", "mate 3", MATE - 5),
         ("uci", "mate -2", 4 - MATE),
+        ("ugi", "mate 3", MATE - 5),
         ("uci", "mate 0", -MATE),
         ("uci", "cp high", None),
     ],
 )
 def test_scores(protocol, text, score):
-    assert read_score(protocol, f"info depth 2 score {text} nodes 7".encode()) == score
+    assert reply_after(protocol, f"depth 2 score {text} nodes 7").score == score
 
 
 @pytest.mark.parametrize(
@@ -36,16 +44,17 @@ def test_scores(protocol, text, score):
     ],
 )
 def test_only_the_best_lines_exact_score_counts(text, counts):
-    info = read_info("usi", f"info {text}".encode())
-    assert bool(info and info.scores_the_move) == counts
+    assert (reply_after("usi", text).score is not None) == counts
 
 
 def test_nodes_are_not_read_from_a_string():
-    assert [read_nodes(line) for line in (b"info time 5 nodes 70", b"info string 3 nodes 70")] == [70, None]
+    assert [reply_after("uci", text).nodes for text in ("time 5 nodes 70", "string 3 nodes 70")] == [70, None]
 
 
 def test_option_names_may_hold_spaces():
-    assert read_option("option name Skill Level type combo default a var a var b") == ("Skill Level", ["a", "b"])
+    dialect = DIALECTS["uci"]()
+    dialect.hear_greeting("option name Skill Level type combo default a var a var b")
+    assert dialect.option_types == {"Skill Level": "combo default a var a var b"}
 
 
 @pytest.mark.parametrize(

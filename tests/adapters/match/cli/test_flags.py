@@ -113,7 +113,7 @@ def test_an_odd_total_is_rounded_up_to_whole_pairs():
         ("--each cmd=a git=HEAD", "not both"),
         ("--each cmd=", "empty"),
         ('--each "cmd=a \'b"', "closing quotation"),
-        ("--each proto=xboard", "usi, uci"),
+        ("--each proto=csa", "usi, uci"),
         ("--each node=5", "did you mean nodes="),
         ("--each restart", "key=value"),
         ("--each ponder=maybe", "on, off"),

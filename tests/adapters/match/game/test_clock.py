@@ -3,8 +3,14 @@ import random
 
 import pytest
 
+from henka.adapters.engines.dialects import DIALECTS
 from henka.adapters.match.game.clock import Clock, Limit
-from henka.adapters.match.game.go import go_command
+
+
+def go_line(protocol, first, second, is_prepaid=False):
+    dialect = DIALECTS[protocol]()
+    dialect.prepays_increment = is_prepaid
+    return "; ".join(dialect.go(first.limits(), 0, second.reading()))
 
 
 def test_the_increment_comes_after_the_move():
@@ -48,10 +54,18 @@ def test_a_period_of_moves_renews_the_clock():
         ("uci", Limit(3, moves=40), Limit(3), "go wtime 3000 btime 3000 movestogo 40"),
         ("usi", Limit(per_move=0.1), Limit(3), "go movetime 100"),
         ("uci", Limit(depth=4, nodes=500), Limit(3), "go depth 4 nodes 500"),
+        ("ugi", Limit(1, 0.1), Limit(2, 0.2), "go p1time 1000 p2time 2000 p1inc 100 p2inc 200"),
+        ("xboard", Limit(90, 0.05), Limit(2), "level 0 1:30 0.05; time 9000; otim 200"),
+        ("xboard", Limit(0.5, moves=40), Limit(depth=1), "level 40 0:01 0; time 50; otim 50"),
+        ("xboard", Limit(per_move=2, depth=9), Limit(3), "st 2; sd 9; time 200; otim 200"),
+        ("xboard", Limit(byoyomi=0.25), Limit(3), "level 1 0:01 0; st 0.25; time 25; otim 25"),
+        ("xboard", Limit(60, byoyomi=5), Limit(3), "level 0 1:00 5; time 6500; otim 300"),
+        ("xboard", Limit(depth=4), Limit(3), "st 86400; sd 4"),
+        ("xboard", Limit(nodes=500), Limit(3), "nps 500; st 1"),
     ],
 )
 def test_go(protocol, first, second, line):
-    assert go_command(protocol, [Clock(first), Clock(second)], 0) == f"{line}\n".encode()
+    assert go_line(protocol, Clock(first), Clock(second)) == line
 
 
 @pytest.mark.parametrize(
@@ -63,14 +77,14 @@ def test_go(protocol, first, second, line):
     ],
 )
 def test_usi_is_told_its_clock_less_the_increment(first, second, line):
-    assert go_command("usi", [Clock(first), Clock(second)], 0, is_prepaid=True) == f"{line}\n".encode()
+    assert go_line("usi", Clock(first), Clock(second), is_prepaid=True) == line
 
 
 @pytest.mark.parametrize("limit", [Limit(1, 5), Limit(0, 1), Limit(1, 0.01, margin=0.1), Limit(0.5, 2, 3, margin=0.3)])
 def test_usi_is_always_allowed_what_was_announced(limit):
     generator, clock = random.Random(1), Clock(limit, is_prepaid=True)
     for _ in range(300):
-        words = go_command("usi", [clock, clock], 0, is_prepaid=True).split()
+        words = go_line("usi", clock, clock, is_prepaid=True).split()
         assert (int(words[2]) + int(words[6])) / 1000 <= clock.allowance() + 1e-9
         clock.charge(clock.allowance() * generator.choice([0, 1, 1, generator.random()]))
 
