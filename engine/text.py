@@ -35,7 +35,7 @@ def decode_text(
     except UnicodeError:
         advice = "any of the usual encodings; --encoding names another"
         raise ValueError(f"it is not text in {encoding or advice}") from None
-    if warn and name not in (encoding, legacy[0], *_UNICODE):
+    if warn and name not in (encoding, legacy[0], *_UNICODE) and not text.isascii():
         warn(f"read as {_TITLES.get(name, name)}; if its names look wrong, give --encoding")
     return text
 

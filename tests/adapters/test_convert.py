@@ -137,6 +137,7 @@ def test_patterns_folders_and_compressed_files(tmp_path, capsys):
         ('[White "{}"]\n\n1. c3c4 *', "羽生善治", "cp932", [], "Shift-JIS"),
         ('[Sente "{}"]\n\n1.P7g-7f', "山田太郎", "cp932", [], ""),
         ("V2.2\nN+{}\nPI\n+\n", "升田幸三", "euc_jp", [], "EUC-JP"),
+        ("startpos\n", "", "ascii", [], ""),
         ("V2.2\nN+{}\nPI\n+\n", "森", "cp932", [], ""),
         ("V2.2\nN+{}\nPI\n+\n", "ポナンザ", "utf-8", [], ""),
         ("V2.2\nN+{}\nPI\n+\n", "Иванов", "cp1251", ["--encoding", "cp1251"], ""),
