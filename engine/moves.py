@@ -1,7 +1,16 @@
-"""Moves, and their two spellings."""
+"""Moves, their two spellings, and the list of the legal ones."""
 
+import functools
+from collections.abc import Callable
+
+from .core import MoveTable
 from .core.constants import DEFINES, KIND_MASK, ORIGIN_SHIFT, PIECE_SHIFT, PROMOTES
+from .errors import InvalidMoveError
 from .pieces import Geometry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from .variant import Variant
 
 __all__ = ["Move"]
 
@@ -9,7 +18,8 @@ __all__ = ["Move"]
 class Move:
     """A move, as `Board.legal_moves` and `Board.parse_move` return it. Squares have their UCI names."""
 
-    __slots__ = ("_code", "_geometry")
+    __slots__ = ("_code", "_geometry", "_usi")
+    _usi: str
 
     def __init__(self, geometry: Geometry, code: int) -> None:
         self._geometry = geometry
@@ -45,6 +55,13 @@ class Move:
         return f"{self.from_square or self._landing_kind() + '@'}{self.to_square}{suffix}"
 
     def usi(self) -> str:
+        try:
+            return self._usi
+        except AttributeError:
+            self._usi = self._spell_usi()
+            return self._usi
+
+    def _spell_usi(self) -> str:
         names = self._geometry.usi_square_names
         if names is None:
             return self.uci()
@@ -62,3 +79,39 @@ class Move:
 
     def __hash__(self) -> int:
         return self._code
+
+    def __reduce__(self) -> tuple[Callable[[str, int], "Move"], tuple[str, int]]:
+        return _shared_move, (self._geometry.game, self._code)
+
+
+class LegalMoves(list[Move]):
+    """A list in which a move is also found by its text."""
+
+    __slots__ = ()
+
+    def __contains__(self, wanted: object) -> bool:
+        if not self or not isinstance(wanted, str):
+            return super().__contains__(wanted)
+        try:
+            free, fixed = divmod(_variant(self[0]._geometry.game).move_pattern(wanted.strip()), 1 << 32)
+        except InvalidMoveError:
+            return False
+        return fixed | free in [move._code | free for move in self]
+
+
+@functools.cache
+def move_table(geometry: Geometry) -> MoveTable:
+    table: MoveTable = MoveTable(functools.partial(Move, geometry), LegalMoves)
+    return table
+
+
+@functools.cache
+def _variant(game: str) -> "Variant":
+    from .variant import get_variant
+
+    return get_variant(game)
+
+
+def _shared_move(game: str, code: int) -> Move:
+    move: Move = _variant(game).moves.move(code)
+    return move

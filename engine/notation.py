@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from .core.constants import PIECES
 from .errors import InvalidPositionError
-from .pieces import Geometry
-from .text import quoted
+from .text import quoted, without_marks
 
 __all__: list[str] = []
 
@@ -29,11 +28,11 @@ class Setup(NamedTuple):
 def parse_fen_counters(fields: list[str]) -> tuple[int, list[str]]:
     """Read `- - 0 1`, any of which may be missing. Return the move number and the fields that follow."""
     rest = list(fields)
-    for _ in range(2):
-        if rest and rest[0] == "-":
-            rest.pop(0)
+    dashes = [rest.pop(0) for _ in range(2) if rest and rest[0] == "-"]
     counters = [rest.pop(0) for _ in range(2) if rest and is_number(rest[0])]
-    return parse_move_number(counters[1]) if len(counters) == 2 else 1, rest
+    # cutechess ends a shogi FEN with one dash and the move number.
+    has_move_number = len(counters) == 2 or len(counters) == len(dashes) == 1
+    return parse_move_number(counters[-1]) if has_move_number else 1, rest
 
 
 def is_number(text: str) -> bool:
@@ -59,41 +58,26 @@ def parse_side(fields: list[str], letters: str) -> int:
     return letters.index(fields[1])
 
 
-def parse_board(game: str, geometry: Geometry, text: str) -> bytes:
-    rows = text.split("/")
-    if len(rows) != len(geometry.rows):
-        raise InvalidPositionError(f"a {game} board has {len(geometry.rows)} ranks, not {len(rows)}")
-    board = bytearray(len(geometry.square_names))
-    for number, (row, squares) in enumerate(zip(rows, geometry.rows, strict=True), 1):
-        pieces: list[int] = []
-        for symbol in re.findall(r"\+?.", row[: 4 * len(squares)]):
-            if len(symbol) == 1 and symbol in "123456789":
-                pieces += [0] * int(symbol)
-            elif symbol in geometry.pieces:
-                pieces.append(geometry.pieces[symbol])
-            else:
-                raise InvalidPositionError(f"unknown piece {quoted(symbol)} on the board")
-        if len(pieces) != len(squares):
-            raise InvalidPositionError(
-                f"row {number} of the board, {quoted(row)}, does not have {len(squares)} squares"
-            )
-        for square, piece in zip(squares, pieces, strict=True):
-            board[square] = piece
-    return bytes(board)
-
-
-def write_board(geometry: Geometry, board: bytes) -> str:
-    rows = ("".join(geometry.symbols.get(board[square], "1") for square in row) for row in geometry.rows)
-    return re.sub("1+", lambda run: str(len(run[0])), "/".join(rows))
-
-
 def write_fen_tail(setup: Setup) -> str:
     """Return the fields from the side to move to the move number."""
     return f"{'wb'[setup.side]} - - 0 {max(0, setup.ply - setup.side + 1) // 2 + 1}"
 
 
+def split_game(text: str) -> tuple[list[str], list[str]]:
+    """Return the fields of a position and the moves after it. The keywords of a `position` command may stand before."""
+    words = without_marks(text).split()
+    if words and words[0] == "position":
+        del words[0]
+    if words and words[0] in ("sfen", "fen"):
+        del words[0]
+    if "moves" not in words:
+        return words, []
+    split = words.index("moves")
+    return words[:split], words[split + 1 :]
+
+
 def split_position_command(words: list[str]) -> tuple[str, list[str]]:
-    """Return the first position and the moves."""
+    """Return the first position and the moves. As the protocols ask, unknown words are passed over."""
     split = words.index("moves") if "moves" in words else len(words)
     head, moves = words[:split], words[split + 1 :]
     keyword = next((index for index, word in enumerate(head) if word in ("startpos", "sfen", "fen")), None)

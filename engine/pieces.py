@@ -3,7 +3,10 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from .core import FenFields
 from .core.constants import KIND_MASK, SECOND_SIDE, SIDE_SHIFT
+from .errors import InvalidPositionError
+from .text import quoted
 
 __all__ = ["Piece", "Side"]
 
@@ -16,7 +19,11 @@ class Side(IntEnum):
 
     @property
     def opponent(self) -> "Side":
-        return Side(1 - self)
+        return SIDES[1 - self]
+
+
+# Indexing is several times quicker than calling an enumeration.
+SIDES = tuple(Side)
 
 
 def player_name(side: Side) -> str:
@@ -33,11 +40,14 @@ class Piece(NamedTuple):
 class Geometry:
     """A game's names for the core's squares and pieces."""
 
-    def __init__(self, kinds: list[str], rows: list[list[int]], usi_names: dict[int, str] | None = None) -> None:
-        """`kinds` is in the core's order, and `rows` holds the squares in the order of a FEN.
+    def __init__(
+        self, game: str, kinds: list[str], rows: list[list[int]], usi_names: dict[int, str] | None = None
+    ) -> None:
+        """`game` is one that has it. `kinds` is in the core's order, and `rows` holds the squares in a FEN's.
 
         Without `usi_names`, USI spells the game as UCI does.
         """
+        self.game = game
         self.usi_square_names = usi_names
         self.kinds = ["", *kinds]
         self.rows = rows
@@ -55,3 +65,8 @@ class Geometry:
         self.numbered = {
             piece: Piece(Side(piece >> SIDE_SHIFT), self.kinds[piece & KIND_MASK]) for piece in self.symbols
         }
+        self.fields: FenFields = FenFields(rows, self.symbols, _position_fault)
+
+
+def _position_fault(message: str, *texts: str) -> InvalidPositionError:
+    return InvalidPositionError(message.format(*map(quoted, texts)))

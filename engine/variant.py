@@ -3,31 +3,29 @@
 import functools
 import importlib
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from .core import Game
+from .core import Game, MoveTable
 from .core.constants import (
+    ANY_KIND,
+    ANY_SIDE,
     DEFINES,
     NO_SQUARE,
     ORIGIN_SHIFT,
     PIECE_SHIFT,
     PIECES,
-    PROMOTED,
     PROMOTES,
     SECOND_SIDE,
-    SIDE_SHIFT,
 )
 from .errors import InvalidMoveError, InvalidPositionError
-from .moves import Move
+from .moves import Move, move_table
 from .notation import (
     EMPTY_TALLY,
     Setup,
-    parse_board,
     parse_fen_counters,
     parse_side,
     refuse_extra,
-    write_board,
     write_fen_tail,
 )
 from .pieces import Geometry, Piece, Side
@@ -36,6 +34,7 @@ from .text import quoted, without_marks
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .board import Board
+    from .diagrams.look import Look
     from .games.more10.tablebase import Tablebase
     from .mate import MateRequest, MateResult
     from .searching.deepening import TablebasePlayer
@@ -64,9 +63,13 @@ class XboardSetup(NamedTuple):
     """By kind, in XBetza. They only draw hints: the engine is the judge of legality."""
 
 
+Step = tuple[int, int]
+"""So many files to the right and so many ranks forward."""
+
+
 class PieceGuide(NamedTuple):
-    steps: dict[str, list[tuple[int, int]]]
-    """By kind, where it can go on an empty board: so many files to the right and so many ranks forward."""
+    steps: dict[str, list[Step]]
+    """By kind, where it can go on an empty board."""
     captures: dict[str, list[str]]
     """By kind, the enemy kinds that it captures. Empty if every piece captures every other."""
 
@@ -113,6 +116,10 @@ class Variant:
     has_mate_solver = False
     has_tablebase = False
 
+    def __init__(self) -> None:
+        self.moves: MoveTable = move_table(self.geometry)
+        self._patterns: dict[str, int] = {}
+
     @property
     def files(self) -> str:
         """As the game's players name them, from the first player's left."""
@@ -129,6 +136,13 @@ class Variant:
         """Return the path of a file in the game's folder."""
         return os.path.join(os.path.dirname(__file__), "games", self.name, name)
 
+    def square(self, name: str) -> int:
+        """Return the core's number for a square in either spelling."""
+        try:
+            return self.geometry.squares[name]
+        except KeyError:
+            raise ValueError(f"{quoted(str(name))} is not a square of {self.name}") from None
+
     def usi_square(self, square: str) -> str:
         """Respell a square as USI does."""
         names = self.geometry.usi_square_names or self.geometry.square_names
@@ -138,10 +152,16 @@ class Variant:
 
     def read_position(self, text: str) -> Setup:
         """Raise InvalidPositionError, which names the cause, unless the text spells a position that can occur."""
-        fields = without_marks(text).split()
+        setup = self.read_fields(without_marks(text).split())
+        self._explain_refusal(setup)
+        return setup
+
+    def read_fields(self, fields: list[str]) -> Setup:
+        """Some faults are left for `load` to find."""
         if not fields:
             raise InvalidPositionError("the position is empty")
-        if fields == ["startpos"]:
+        if fields[0] == "startpos":
+            refuse_extra(fields[1:])
             return self._start_setup
         setup = self._parse(fields)
         self._validate(setup)
@@ -152,7 +172,7 @@ class Variant:
         return self.read_position(self.start)
 
     def _parse(self, fields: list[str]) -> Setup:
-        board = parse_board(self.name, self.geometry, fields[0])
+        board = self.geometry.fields.read_board(self.name, fields[0])
         side = parse_side(fields, "wb")
         move_number, extra = parse_fen_counters(fields[2:])
         refuse_extra(extra)
@@ -161,16 +181,20 @@ class Variant:
     def _validate(self, setup: Setup) -> None:
         """Raise InvalidPositionError if the position cannot occur."""
 
+    def _explain_refusal(self, setup: Setup) -> None:
+        """The same, for faults that the core finds too. So a board that the core accepts is spared the time."""
+
     def load(self, setup: Setup) -> Game:
         try:
             game: Game = Game(self.number, setup.board, setup.side, setup.hands, setup.piles)
         except ValueError as fault:
+            self._explain_refusal(setup)
             # Only the core can tell that the side not to move is in check.
             raise InvalidPositionError(str(fault)) from None
         return game
 
     def fen(self, setup: Setup) -> str:
-        return f"{write_board(self.geometry, setup.board)} {write_fen_tail(setup)}"
+        return f"{self.geometry.fields.write_board(setup.board)} {write_fen_tail(setup)}"
 
     def sfen(self, setup: Setup) -> str:
         return self.fen(setup)
@@ -209,30 +233,38 @@ class Variant:
         files = "".join(f"{self.geometry.square_names[square][0]:>3}" for square in rows[0])
         return [*(f"{len(rows) - index} {row}" for index, row in enumerate(cells)), f"  {files}"]
 
+    def look(self, *, kanji: bool) -> "Look":
+        """Return how an SVG diagram shows the pieces."""
+        from .diagrams.look import Look
+
+        return Look(kanji=kanji)
+
     # Moves.
 
-    def encode_move(self, game: Game, text: str) -> int:
-        """Return the core's number for a move in either spelling. It may be illegal."""
-        squares = self.geometry.squares
+    def move_pattern(self, text: str) -> int:
+        """Return the core's pattern for a move in either spelling. It fits one legal move, or none."""
+        if (pattern := self._patterns.get(text)) is None:
+            pattern = self._patterns[text] = self._parse_move(text)
+        return pattern
+
+    def _parse_move(self, text: str) -> int:
+        squares, pieces = self.geometry.squares, self.geometry.pieces
         origin, destination, suffix = squares.get(text[:2]), squares.get(text[2:4]), text[4:]
         if destination is not None and origin is not None:
-            path = origin << ORIGIN_SHIFT | destination
+            path = origin << ORIGIN_SHIFT | destination | ANY_SIDE
             if not suffix or (suffix == "=" and self.has_promotion):
-                return path | game.piece(origin) << PIECE_SHIFT
+                return path | ANY_KIND
             if suffix == "+" and self.has_promotion:
-                return path | game.piece(origin) + PROMOTED << PIECE_SHIFT | PROMOTES
+                return path | ANY_KIND | PROMOTES
             if len(suffix) == 1 and suffix in self.new_kinds + self.new_kinds.lower():
-                return path | self._movers_piece(game, suffix.upper()) | DEFINES
+                return path | pieces[suffix.upper()] << PIECE_SHIFT | DEFINES
         elif destination is not None and not suffix and text[1] in "*@" and text[0] in self._droppable:
-            return NO_SQUARE << ORIGIN_SHIFT | destination | self._movers_piece(game, text[0])
+            return NO_SQUARE << ORIGIN_SHIFT | destination | ANY_SIDE | pieces[text[0]] << PIECE_SHIFT
         raise InvalidMoveError(f"{quoted(text)} is not a {self.name} move")
 
     @property
     def _droppable(self) -> str:
         return self.hand_kinds
-
-    def _movers_piece(self, game: Game, kind: str) -> int:
-        return (game.side() << SIDE_SHIFT | self.geometry.pieces[kind]) << PIECE_SHIFT
 
     def uci_spelling(self, move: str) -> str:
         """Respell a well-formed USI move without its position."""
@@ -282,6 +314,21 @@ class Variant:
         moves = self.load(self.read_position(self.compose(pieces, Side.FIRST))).legal_moves()
         square = self.geometry.squares[origin]
         return {(square, move & 255) for move in moves if move >> ORIGIN_SHIFT & 255 == square}
+
+    # Actions. Trained models depend on their numbers, so the order of a released game's classes never changes.
+
+    def direction(self, step: Step) -> Step:
+        """Steps may share a direction if two pieces can never take them to one square."""
+        return step
+
+    def directions(self, kinds: Iterable[str]) -> list[Step]:
+        steps = self.piece_guide().steps
+        return sorted({self.direction(step) for kind in kinds for step in steps[kind]})
+
+    def move_classes(self) -> list[tuple[Step | None, str]]:
+        """List what tells apart the moves to one square: a direction, or None for a drop, and "", "+" or a kind."""
+        directions = self.directions(self.piece_names)
+        return [(direction, kind) for kind in ("", *self.new_kinds) for direction in directions]
 
     # What a game has only if its flag above says so.
 

@@ -37,6 +37,13 @@ def random_game(variant, seed, plies=200, start=None):
         yield board
 
 
+def varied_boards(variant):
+    """Yield a board after each move of one long game, and of a few moves from each known position."""
+    yield from random_game(variant, 0)
+    for seed, start in enumerate(known_positions(variant)):
+        yield from random_game(variant, seed, 4, start)
+
+
 def assert_playable(board, line):
     """A line is legal to its end, and stops where the game does."""
     board = board.copy()

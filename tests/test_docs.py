@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import henka.engine
+from henka.engine import learning
 
 CHECKOUT = Path(__file__).parent.parent
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -14,17 +15,31 @@ def text_of(page):
     return page.read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if ">>> " in text_of(page)], ids=lambda page: page.name)
-def test_the_examples_run(page, tmp_path, monkeypatch):
+def examples():
+    """Yield each page's examples. A section that needs PettingZoo stands alone, for a light run to leave out."""
+    for page in PAGES:
+        sections = [section for section in re.split(r"(?m)^(?=## )", text_of(page)) if ">>> " in section]
+        heavy = [section for section in sections if "henka.adapters.pettingzoo import" in section]
+        if light := [section for section in sections if section not in heavy]:
+            yield pytest.param("".join(light), [], id=page.name)
+        for section in heavy:
+            yield pytest.param(section, ["pettingzoo"], id=f"{page.name}-pettingzoo", marks=pytest.mark.heavy)
+
+
+@pytest.mark.parametrize(("text", "packages"), list(examples()))
+def test_the_examples_run(text, packages, tmp_path, monkeypatch):
+    for package in packages:
+        pytest.importorskip(package)
     monkeypatch.chdir(tmp_path)
-    results = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    results = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, "the page", None, None))
     assert results.attempted
     assert not results.failed
 
 
 def test_every_public_name_is_documented():
     page = text_of(CHECKOUT / "docs" / "library.md")
-    assert [name for name in henka.engine.__all__ if f"`{name}" not in page] == []
+    members = [name for name in dir(henka.engine.Board) if not name.startswith("_")]
+    assert [name for name in [*henka.engine.__all__, *learning.__all__, *members] if f"`{name}" not in page] == []
 
 
 def test_every_link_leads_somewhere():

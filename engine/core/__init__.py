@@ -12,10 +12,14 @@ if TYPE_CHECKING:
     from ..games.more10.tablebase.core.probe import TablebaseReader
     from ..games.more10.tablebase.core.solver import ClassSolver
     from ..games.more10.tablebase.core.worker import TablebaseWorker
+    from ..games.shogi.core.census import count_base_kinds
     from ..games.shogi.tsume.core.prover import MateProver
     from .native.stop_flag import Signals
     from .nnue.network import Network
+    from .rules.fen_fields import FenFields
     from .rules.game import Game
+    from .rules.move_table import MoveTable
+    from .rules.tensors import Tensors
     from .search.transposition import TranspositionTable
     from .search.worker import Worker
     from .startup import is_tuning_build, tune_parameter
@@ -26,18 +30,22 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ClassSolver",
+    "FenFields",
     "Game",
     "MateProver",
     "Minibatch",
+    "MoveTable",
     "Network",
     "Samples",
     "Signals",
     "TablebaseGuide",
     "TablebaseReader",
     "TablebaseWorker",
+    "Tensors",
     "TranspositionTable",
     "Worker",
     "add_comparisons",
+    "count_base_kinds",
     "is_tuning_build",
     "quiet_move_features",
     "recorded_move",

@@ -24,6 +24,14 @@ PIECE_SHIFT = 16
 PROMOTES = 1 << 24
 DEFINES = 1 << 25
 MOVE_MASK = (1 << 26) - 1
+# A pattern is a move, and above it the bits that may be anything. So a text has its pattern in every position.
+ANY_ORIGIN = 255 << ORIGIN_SHIFT << 32
+ANY_KIND = KIND_MASK << PIECE_SHIFT << 32
+ANY_SIDE = SECOND_SIDE << PIECE_SHIFT << 32
+ANY_FLAGS = (PROMOTES | DEFINES) << 32
+# What an action says besides its squares: nothing, a kind, or that the move promotes.
+PROMOTION_DETAIL = KIND_MASK + 1
+MOVE_DETAILS = PROMOTION_DETAIL + 1
 
 # At most 32 moves end on one square. Only the nearest piece in each direction can arrive, a blank in the most ways:
 # 4 from behind (R, L, G, S), 3 from each rear diagonal and 2 from each of the other five directions. Two knights

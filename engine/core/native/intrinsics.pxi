@@ -1,4 +1,4 @@
-from cpython.buffer cimport PyBUF_SIMPLE, PyBuffer_Release, PyObject_GetBuffer
+from cpython.buffer cimport PyBUF_SIMPLE, PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from libc.math cimport exp, log
 from libc.stdint cimport int64_t
 from libc.stdlib cimport calloc, free, realloc
@@ -33,6 +33,9 @@ cdef extern from "native/system.h" nogil:
     void prefer_huge_pages(void *pages, size_t size)
     void unmap_pages(void *pages, size_t size)
     bint cpu_runs_avx2_build()
+
+cdef extern from "native/lists.h":
+    object new_list(object list_type, void **items, int count)
 
 cdef extern from "native/kernels.h" nogil:
     void accumulate(short *out, const short *start, const short *rows, int width, const unsigned short *added,

@@ -7,6 +7,7 @@ under its own name is passed on: the types, sizes and policy of the games that h
 from cython import address, bint, cfunc, int as i32, pointer, sizeof, struct, union, ushort as u16, void
 
 from henka.engine.core.constants import (
+    ALL_MOVES,
     BARIO,
     CAPTURES,
     DEFINES,
@@ -31,12 +32,13 @@ from henka.engine.games.more10.core.position import (
     generate_more10,
     is_still_legal_more10,
     load_more10,
+    more10_attackers,
     more10_material_verdict,
     play_more10,
     prepare_more10,
 )
 from henka.engine.games.shogi.core.attack_maps import AttackMaps as AttackMaps, find_shogi_attack_maps
-from henka.engine.games.shogi.core.bitboard import prepare_bitboards
+from henka.engine.games.shogi.core.bitboard import SQUARE_BITS, prepare_bitboards
 from henka.engine.games.shogi.core.captures import generate_shogi_captures
 from henka.engine.games.shogi.core.checks import generate_quiet_checks_and_promotions, lands_on as lands_on
 from henka.engine.games.shogi.core.constants import (
@@ -62,7 +64,7 @@ from henka.engine.games.shogi.core.legality import (
 )
 from henka.engine.games.shogi.core.loading import load_shogi
 from henka.engine.games.shogi.core.mate_in_one import mate_in_one
-from henka.engine.games.shogi.core.movegen import generate_shogi, prepare_move_writer
+from henka.engine.games.shogi.core.movegen import generate_onto, generate_shogi, prepare_move_writer
 from henka.engine.games.shogi.core.packing import (
     PackedPosition as PackedPosition,
     pack_shogi,
@@ -78,7 +80,9 @@ from henka.engine.games.shogi.core.policy import (
 )
 from henka.engine.games.shogi.core.position import (
     ShogiPosition,
+    attackers_of,
     likely_shogi_key,
+    occupied_squares,
     pass_turn,
     play_shogi,
     prepare_piece_sets,
@@ -241,6 +245,13 @@ def checkers_of(position: pointer[Position]) -> Bitboard:
 
 
 @native_inline
+def attackers_to(position: pointer[Position], side: i32, square: i32) -> Bitboard:
+    if is_shogi(position):
+        return attackers_of(as_shogi(position), side, square, occupied_squares(as_shogi(position)))
+    return more10_attackers(as_more10(position), side, square) if is_more10(position) else 0
+
+
+@native_inline
 def may_declare(position: pointer[Position], bonus: i32) -> bint:
     return is_shogi(position) and may_declare_shogi(as_shogi(position), bonus)
 
@@ -331,6 +342,14 @@ def generate_captures(position: pointer[Position], maps: pointer[AttackMaps], mo
     if is_shogi(position):
         return generate_shogi_captures(as_shogi(position), maps, moves)
     return generate(position, moves, CAPTURES)
+
+
+@native_inline
+def generate_to(position: pointer[Position], moves: pointer[Move], square: i32) -> i32:
+    """Write at least the legal moves that end on a square of the board."""
+    if is_shogi(position):
+        return generate_onto(as_shogi(position), moves, SQUARE_BITS[square])
+    return generate(position, moves, ALL_MOVES)
 
 
 @native_inline

@@ -1,18 +1,36 @@
 """A game as Python sees it: a first position and the legal moves played since."""
 
-from cython import NULL, address, bint, cast, cfunc, compiled, declare, int as i32, nogil, pointer, short as i16, sizeof
+from cython import (
+    NULL,
+    address,
+    bint,
+    cast,
+    cfunc,
+    compiled,
+    declare,
+    int as i32,
+    nogil,
+    p_char,
+    pointer,
+    short as i16,
+    sizeof,
+    uchar as u8,
+)
 
 from henka.engine.core.constants import (
     ALL_MOVES,
     CAPTURES,
     HELD_KINDS,
+    KIND_MASK,
     MAX_GAME_PLIES,
     MAX_MOVES,
     MAX_PERFT_DEPTH,
     MAX_PLY,
+    NO_MOVE,
     PIECES,
+    SQUARES,
 )
-from henka.engine.core.native import Bitboard, Key, Move, free, lowest_square, native, native_class
+from henka.engine.core.native import Bitboard, Key, Move, free, int64_t, lowest_square, memset, native, native_class
 from henka.engine.core.native.memory import require, resized
 from henka.engine.core.native.stop_flag import Signals
 from henka.engine.core.nnue.evaluation import Path, begin_path, evaluate
@@ -21,6 +39,7 @@ from henka.engine.core.nnue.network import Network
 from .dispatch import (
     AttackMaps,
     Position,
+    attackers_to,
     checkers_of,
     find_attack_maps,
     find_check_squares,
@@ -43,14 +62,28 @@ from .dispatch import (
 from .encoding import count_of, piece_of
 from .key_history import KeyEntry, KeyHistory, last_key, pop_key
 from .perft import perft_nodes
-from .position import in_check, is_legal, push_position, repetition_verdict
+from .position import generate_matching, in_check, is_legal, push_position, repetition_verdict
+
+
+@cfunc
+def listed_squares(squares: Bitboard) -> list[int]:
+    listed: list[int] = []
+    while squares:
+        listed.append(lowest_square(squares))
+        squares &= squares - 1
+    return listed
 
 
 @native_class
 class Game:
-    """Pieces and moves are the numbers of constants.py. Hands and piles are bytes that give a count by piece."""
+    """Pieces, moves and patterns are the numbers of constants.py. Hands and piles are bytes of a count by piece.
+
+    A lone positional-only argument spares a hot method the tuple that the stable ABI would make for each call.
+    """
 
     positions = declare(pointer[Position])
+    # By position: the move that led to it.
+    moves = declare(pointer[Move])
     capacity = declare(i32)
     keys = declare(KeyHistory)
 
@@ -64,14 +97,16 @@ class Game:
 
     def __dealloc__(self) -> None:
         free(self.positions)
+        free(self.moves)
         free(self.keys.entries)
 
     @cfunc
     def make_room(self) -> bint:
         if self.keys.length == self.capacity:
-            capacity: i32 = max(16, 2 * self.capacity)
+            capacity: i32 = max(2, 4 * self.capacity)
             self.positions = cast(pointer[Position], resized(self.positions, capacity * sizeof(Position)))
             self.keys.entries = cast(pointer[KeyEntry], resized(self.keys.entries, capacity * sizeof(KeyEntry)))
+            self.moves = cast(pointer[Move], resized(self.moves, capacity * sizeof(Move)))
             self.capacity = capacity
         return True
 
@@ -99,26 +134,61 @@ class Game:
         find_check_squares(self.current(), squares)
         return [moves[index] for index in range(generate_checks_and_promotions(self.current(), moves, squares))]
 
-    def is_legal(self, move: Move) -> bool:
-        return bool(is_legal(self.current(), move))
+    def matching(self, pattern: int64_t, /) -> list[int]:
+        moves = declare(Move[MAX_MOVES])
+        return [moves[index] for index in range(generate_matching(self.current(), moves, pattern))]
+
+    @native
+    def only_match(self, pattern: int64_t) -> Move:
+        moves = declare(Move[MAX_MOVES])
+        return moves[0] if generate_matching(self.current(), moves, pattern) == 1 else NO_MOVE
+
+    def find(self, pattern: int64_t, /) -> int:
+        """Return the legal move that fits a pattern, or NO_MOVE unless there is just one."""
+        return self.only_match(pattern)
 
     def is_still_legal(self, source: Game, move: Move) -> bool:  # noqa: F821
         """Ask the search's quick legality test about a move that is legal in `source`."""
-        require(source.current().game == self.current().game and source.is_legal(move), "the move is foreign")
+        is_same_game: bint = source.current().game == self.current().game
+        require(is_same_game and is_legal(source.current(), move), "the move is foreign")
         return bool(is_still_legal(self.current(), move))
 
-    def push(self, move: Move) -> bool:
-        """Play a move if it is legal and the game has room for it, and tell whether it was played."""
-        if self.keys.length > MAX_GAME_PLIES or not is_legal(self.current(), move):
-            return False
+    @cfunc
+    def play_match(self, pattern: int64_t) -> Move:
+        move: Move = self.only_match(pattern)
+        if self.keys.length > MAX_GAME_PLIES or move == NO_MOVE:
+            return NO_MOVE
         self.make_room()
+        self.moves[self.keys.length] = move
         play(self.current() + 1, self.current(), move)
         push_position(address(self.keys), self.current() + 1)
-        return True
+        return move
 
-    def pop(self) -> None:
+    def push(self, pattern: int64_t, /) -> int:
+        """Play what `find` gives and return it, if the game has room. Else return NO_MOVE."""
+        return self.play_match(pattern)
+
+    def push_all(self, patterns: object, /) -> int:
+        """Push each until one is refused, and return how many were played."""
+        played: i32 = 0
+        for pattern in patterns:  # type: ignore[attr-defined]
+            if self.play_match(pattern) == NO_MOVE:
+                break
+            played += 1
+        return played
+
+    def pop(self) -> int:
         require(self.keys.length > 1, "no move to take back")
         pop_key(address(self.keys))
+        return self.moves[self.keys.length]
+
+    def plies(self) -> int:
+        return self.keys.length - 1
+
+    def played(self, first: i32 = 0) -> list[int]:
+        """Return the moves, from the one of that index on."""
+        require(0 <= first <= MAX_GAME_PLIES, "no such move")
+        return [self.moves[ply] for ply in range(first + 1, self.keys.length)]
 
     def key(self) -> int:
         return key_of(self.current())
@@ -126,35 +196,63 @@ class Game:
     def side(self) -> int:
         return side_to_move(self.current())
 
-    def piece(self, square: i32) -> int:
+    def piece(self, square: i32, /) -> int:
         require(0 <= square < square_count(self.current()), "no such square")
         return piece_on(self.current(), square)
 
-    def board(self) -> bytes:
-        return bytes([self.piece(square) for square in range(square_count(self.current()))])
+    @cfunc
+    def placement(self) -> bytes:
+        pieces = declare(u8[SQUARES])
+        square: i32
+        for square in range(square_count(self.current())):
+            pieces[square] = piece_on(self.current(), square)
+        return cast(p_char, pieces)[: square_count(self.current())]
 
-    def tallies(self) -> tuple[bytes, bytes]:
-        """Return the hands and the piles."""
-        hands = bytearray(PIECES)
-        piles = bytearray(PIECES)
+    def board(self) -> bytes:
+        return self.placement()
+
+    @cfunc
+    def tally(self, in_pile: bint) -> bytes:
+        counts = declare(u8[PIECES])
+        memset(counts, 0, sizeof(counts))
         side: i32
         kind: i32
         for side in range(2):
             for kind in range(1, HELD_KINDS + 1):
-                hands[piece_of(side, kind)] = count_of(held_counts(self.current(), side, False), kind)
-                piles[piece_of(side, kind)] = count_of(held_counts(self.current(), side, True), kind)
-        return bytes(hands), bytes(piles)
+                counts[piece_of(side, kind)] = count_of(held_counts(self.current(), side, in_pile), kind)
+        return cast(p_char, counts)[:PIECES]
+
+    def tallies(self) -> tuple[bytes, bytes]:
+        """Return the hands and the piles."""
+        return self.tally(False), self.tally(True)
+
+    def parts(self, first_ply: object, /) -> tuple[bytes, int, bytes, bytes, int]:
+        """Return the fields of a `Setup`."""
+        plies: i32 = self.keys.length - 1
+        return self.placement(), side_to_move(self.current()), self.tally(False), self.tally(True), first_ply + plies
 
     def is_check(self) -> bool:
         return bool(in_check(self.current()))
 
     def checkers(self) -> list[int]:
-        squares: list[int] = []
-        left: Bitboard = checkers_of(self.current())
+        return listed_squares(checkers_of(self.current()))
+
+    def attackers(self, side: i32, square: i32, kind: i32 = 0) -> list[int]:
+        """Return where a side's pieces stand that attack a square, pins aside: all, or those of one kind."""
+        require(0 <= side <= 1 and 0 <= square < square_count(self.current()), "no such side or square")
+        found: Bitboard = attackers_to(self.current(), side, square)
+        left: Bitboard = found if kind else 0
         while left:
-            squares.append(lowest_square(left))
+            if piece_on(self.current(), lowest_square(left)) & KIND_MASK != kind:
+                found ^= left & -left
             left &= left - 1
-        return squares
+        return listed_squares(found)
+
+    def gives_check(self, move: Move, /) -> bool:
+        require(is_legal(self.current(), move), "illegal move")
+        after = declare(Position)
+        play(address(after), self.current(), move)
+        return bool(in_check(address(after)))
 
     def can_declare(self, bonus: i16) -> bool:
         return bool(may_declare(self.current(), bonus))
@@ -188,7 +286,7 @@ class Game:
         return score
 
     def see_at_least(self, move: Move, threshold: i16) -> bool:
-        require(self.is_legal(move), "illegal move")
+        require(is_legal(self.current(), move), "illegal move")
         return bool(see_at_least(self.current(), move, threshold))
 
     def perft(self, depth: i32, signals: Signals) -> int:

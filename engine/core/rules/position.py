@@ -1,11 +1,11 @@
 """What follows, for a position of any game, from the answers of dispatch.py."""
 
-from cython import bint, declare, int as i32, pointer, void
+from cython import bint, cast, declare, int as i32, pointer, void
 
-from henka.engine.core.constants import ALL_MOVES, MAX_MOVES, ONGOING, SECOND_SIDE
-from henka.engine.core.native import Move, native, native_inline
+from henka.engine.core.constants import MAX_MOVES, ONGOING, SECOND_SIDE
+from henka.engine.core.native import Move, int64_t, native, native_inline
 
-from .dispatch import Position, checkers_of, final_occurrence, generate, judge_cycle, key_of, piece_on
+from .dispatch import Position, checkers_of, final_occurrence, generate_to, judge_cycle, key_of, piece_on, square_count
 from .encoding import destination_of, landing_piece
 from .key_history import KeyHistory, last_key, push_key
 
@@ -22,14 +22,25 @@ def captures_enemy(position: pointer[Position], move: Move) -> bint:
 
 
 @native
+def generate_matching(position: pointer[Position], moves: pointer[Move], pattern: int64_t) -> i32:
+    """Write the legal moves that fit a pattern, which may be any number. Its destination always counts."""
+    wanted: Move = cast(Move, pattern)
+    mask: Move = ~cast(Move, pattern >> 32) | 255
+    if destination_of(wanted) >= square_count(position):
+        return 0
+    count: i32 = 0
+    index: i32
+    for index in range(generate_to(position, moves, destination_of(wanted))):
+        moves[count] = moves[index]
+        count += (moves[index] ^ wanted) & mask == 0
+    return count
+
+
+@native
 def is_legal(position: pointer[Position], move: Move) -> bint:
     """Unlike `is_still_legal`, this takes any number."""
     moves = declare(Move[MAX_MOVES])
-    matches: i32 = 0
-    index: i32
-    for index in range(generate(position, moves, ALL_MOVES)):
-        matches += moves[index] == move
-    return matches != 0
+    return generate_matching(position, moves, move) != 0
 
 
 @native_inline

@@ -8,11 +8,15 @@ from ...errors import InvalidPositionError
 from ...moves import Move
 from ...notation import Setup, refuse_extra
 from ...pieces import Piece, Side, player_name
-from ...variant import PieceGuide, Variant, XboardSetup
+from ...variant import PieceGuide, Step, Variant, XboardSetup
 from ..shogi.core.constants import BLANK
 from ..shogi.notation import HAND_ORDER, parse_tally, parse_up_to_piles, write_tally
-from ..shogi.validation import PIECE_NAMES, check_shogi_pieces, count_in_play, count_on_board
+from ..shogi.validation import PIECE_NAMES, check_placement, check_set, count_pieces
 from ..shogi.variant import VARIANT as SHOGI, Shogi
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...diagrams.look import Look
 
 _START_BOARD = "uuuukuuuu/1u5u1/ppppppppp/9/9/9/PPPPPPPPP/1U5U1/UUUUKUUUU"
 _FULL_PILES = "RB2G2S2N2Lrb2g2s2n2l"
@@ -59,17 +63,22 @@ class Bario(Shogi):
             )
         piles = parse_tally(rest[0] if rest else _FULL_PILES, "piles", _TILES)
         refuse_extra(rest[1:])
-        return setup._replace(piles=piles)
+        return Setup(setup.board, setup.side, setup.hands, piles, setup.ply)
 
     def _validate(self, setup: Setup) -> None:
-        check_shogi_pieces(setup)
-        blanks = sum(count_in_play(setup, kind) for kind in "U" + _TILES)
+        check_set(setup)
+        in_play = count_pieces(setup.board, setup.hands)
+        blanks = sum(in_play.values()) - in_play["P"]
         if blanks > _MOST_BLANKS:
             raise InvalidPositionError(
                 f"too many blanks: {blanks} with those under doubles, and a set has {_MOST_BLANKS}"
             )
+
+    def _explain_refusal(self, setup: Setup) -> None:
+        check_placement(setup)
+        on_board = count_pieces(setup.board)
         for side in Side:
-            if side * SECOND_SIDE + BLANK not in setup.board and any(count_on_board(setup, tile) for tile in _TILES):
+            if side * SECOND_SIDE + BLANK not in setup.board and any(on_board[tile] for tile in _TILES):
                 raise InvalidPositionError(f"a double is on the board while {player_name(side)} has no blank there")
 
     def fen(self, setup: Setup) -> str:
@@ -83,6 +92,11 @@ class Bario(Shogi):
 
     def diagram(self, setup: Setup) -> list[str]:
         return [*super().diagram(setup), self._both_sides("Piles", setup.piles)]
+
+    def look(self, *, kanji: bool) -> "Look":
+        from .look import BarioLook
+
+        return BarioLook(kanji=kanji)
 
     def causes_reset(self, board: Board, move: Move | str) -> bool:
         played = board.parse_move(str(move))
@@ -110,6 +124,10 @@ class Bario(Shogi):
     def piece_guide(self) -> PieceGuide:
         """A double moves as in shogi, and a blank as its tiles do."""
         return SHOGI.piece_guide()
+
+    def move_classes(self) -> list[tuple[Step | None, str]]:
+        defining = [(direction, tile) for tile in _TILES for direction in self.directions(tile)]
+        return [*super().move_classes(), *defining]
 
 
 VARIANT = Bario()

@@ -14,6 +14,7 @@ from .core.constants import MAX_ARMY
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ...diagrams.look import Look
     from .tablebase import Tablebase
 
 _STEPS = "fFsW"
@@ -23,7 +24,7 @@ class More10(Variant):
     name = "more10"
     title = "MORE10"
     number = MORE10
-    geometry = Geometry(["U", "D", "T", "K"], [[2 * rank, 2 * rank + 1] for rank in reversed(range(5))])
+    geometry = Geometry(name, ["U", "D", "T", "K"], [[2 * rank, 2 * rank + 1] for rank in reversed(range(5))])
     start = "dk/ut/2/TU/KD w - - 0 1"
     piece_names: Mapping[str, str] = {"U": "Uno", "D": "Dos", "T": "Tres", "K": "King"}
     bench_positions = (
@@ -58,6 +59,11 @@ class More10(Variant):
                 raise InvalidPositionError(
                     f"too many pieces: {player_name(side)} has {count}, and a side has at most {MAX_ARMY}"
                 )
+
+    def look(self, *, kanji: bool) -> "Look":
+        from .look import More10Look
+
+        return More10Look(kanji=kanji)
 
     def piece_guide(self) -> PieceGuide:
         capture = self.geometry.squares["a3"], self.geometry.squares["b3"]

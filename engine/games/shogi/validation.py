@@ -1,8 +1,11 @@
 """Refuses, by cause, a position of the shogi games that cannot occur."""
 
+import operator
+
+from ...core import count_base_kinds
 from ...core.constants import SECOND_SIDE
 from ...errors import InvalidPositionError
-from ...notation import Setup
+from ...notation import EMPTY_TALLY, Setup
 from ...pieces import Side, player_name
 from .notation import GEOMETRY, USI_SQUARE_NAMES
 
@@ -22,40 +25,35 @@ PIECE_NAMES = {
     "P": "pawn",
     "+P": "promoted pawn",
 }
-_FULL_SET = {"R": 2, "B": 2, "G": 4, "S": 4, "N": 4, "L": 4, "P": 18}
+# In the core's order.
+_FULL_SET = {"P": 18, "L": 4, "N": 4, "S": 4, "B": 2, "R": 2, "G": 4}
 _DEAD_RANKS = {"P": 1, "L": 1, "N": 2}
-_FORMS = {
-    kind: [piece for symbol, piece in GEOMETRY.pieces.items() if symbol[-1].upper() == kind] for kind in "RBGSNLPU"
-}
+_KINDS = [*_FULL_SET, "U"]
 
 
-def count_on_board(setup: Setup, kind: str) -> int:
-    """Count both sides' pieces of a kind, promoted or not."""
-    return sum(map(setup.board.count, _FORMS[kind]))
-
-
-def count_in_play(setup: Setup, kind: str) -> int:
-    return count_on_board(setup, kind) + _count_held(setup.hands, kind)
-
-
-def _count_held(tally: bytes, kind: str) -> int:
-    return tally[GEOMETRY.pieces[kind]] + tally[GEOMETRY.pieces[kind.lower()]]
+def count_pieces(board: bytes, hands: bytes = EMPTY_TALLY, piles: bytes = EMPTY_TALLY) -> dict[str, int]:
+    """Count both sides' pieces of each kind but the king, promoted or not."""
+    return dict(zip(_KINDS, count_base_kinds(board, hands, piles), strict=True))
 
 
 def missing_points(setup: Setup) -> int:
     """Count, as a declaration does, the pieces of the full set that the game lacks. A tile is no piece by itself."""
-    pieces = sum(count_in_play(setup, kind) for kind in _FORMS)
-    majors = sum(count_in_play(setup, kind) + _count_held(setup.piles, kind) for kind in "RB")
-    return sum(_FULL_SET.values()) - pieces + 4 * (_FULL_SET["R"] + _FULL_SET["B"] - majors)
+    pieces = sum(count_pieces(setup.board, setup.hands).values())
+    with_tiles = count_pieces(setup.board, setup.hands, setup.piles)
+    return sum(_FULL_SET.values()) - pieces + 4 * sum(_FULL_SET[kind] - with_tiles[kind] for kind in "RB")
 
 
-def check_shogi_pieces(setup: Setup) -> None:
+def check_set(setup: Setup) -> None:
+    counts = count_base_kinds(setup.board, setup.hands, setup.piles)
+    if any(map(operator.gt, counts, _FULL_SET.values())):
+        kind, count = next(each for each in zip(_FULL_SET, counts, strict=False) if each[1] > _FULL_SET[each[0]])
+        raise InvalidPositionError(f"too many {PIECE_NAMES[kind]}s: {count}, and a set has {_FULL_SET[kind]}")
+
+
+def check_placement(setup: Setup) -> None:
     for side in Side:
         if setup.board.count(_piece(side, "K")) > 1:
             raise InvalidPositionError(f"two kings of {player_name(side)}")
-    for kind, most in _FULL_SET.items():
-        if (count := count_in_play(setup, kind) + _count_held(setup.piles, kind)) > most:
-            raise InvalidPositionError(f"too many {PIECE_NAMES[kind]}s: {count}, and a set has {most}")
     for side in Side:
         _check_squares(setup.board, side)
 

@@ -1,15 +1,20 @@
 """Standard shogi."""
 
+import math
 from collections.abc import Mapping
 
 from ...core import Game
 from ...core.constants import SECOND_SIDE, SHOGI
 from ...errors import InvalidPositionError
 from ...mate import MateRequest, MateResult
-from ...notation import Setup, refuse_extra, write_board, write_fen_tail
-from ...variant import Variant
-from .notation import GEOMETRY, HAND_ORDER, parse_up_to_piles, write_bracketed_hands, write_tally
-from .validation import PIECE_NAMES, check_shogi_pieces, count_in_play, missing_points
+from ...notation import Setup, refuse_extra, write_fen_tail
+from ...variant import Step, Variant
+from .notation import GEOMETRY, HAND_ORDER, parse_up_to_piles, write_board, write_bracketed_hands, write_tally
+from .validation import PIECE_NAMES, check_placement, check_set, count_pieces, missing_points
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ...diagrams.look import Look
 
 # The second player gives the handicap from its two far ranks, and moves first.
 _HANDICAP_RANKS = {
@@ -69,15 +74,18 @@ class Shogi(Variant):
         return setup
 
     def _validate(self, setup: Setup) -> None:
-        check_shogi_pieces(setup)
-        if count_in_play(setup, "U"):
+        check_set(setup)
+
+    def _explain_refusal(self, setup: Setup) -> None:
+        check_placement(setup)
+        if count_pieces(setup.board, setup.hands)["U"]:
             raise InvalidPositionError("shogi has no blanks (U): is this a Bario position?")
 
     def fen(self, setup: Setup) -> str:
-        return f"{write_board(GEOMETRY, setup.board)}{write_bracketed_hands(setup.hands)} {write_fen_tail(setup)}"
+        return f"{write_board(setup.board)}{write_bracketed_hands(setup.hands)} {write_fen_tail(setup)}"
 
     def sfen(self, setup: Setup) -> str:
-        return f"{write_board(GEOMETRY, setup.board)} {'bw'[setup.side]} {write_tally(setup.hands)} {setup.ply + 1}"
+        return f"{write_board(setup.board)} {'bw'[setup.side]} {write_tally(setup.hands)} {setup.ply + 1}"
 
     def resembles(self, position: str) -> bool:
         return super().resembles(position) and "u" not in position.lower()
@@ -88,6 +96,11 @@ class Shogi(Variant):
         labelled = [f"{row}   {rank}" for row, rank in zip(rows, self.ranks, strict=True)]
         above = "  " + "".join(f"{file:>3}" for file in self.files)
         return [above, *labelled, below, self._both_sides("Hands", setup.hands)]
+
+    def look(self, *, kanji: bool) -> "Look":
+        from .look import ShogiLook
+
+        return ShogiLook(kanji=kanji)
 
     def _both_sides(self, title: str, tally: bytes) -> str:
         nothing = bytes(SECOND_SIDE)
@@ -106,6 +119,16 @@ class Shogi(Variant):
 
     def _guide_origins(self) -> list[str]:
         return ["5e"]
+
+    def direction(self, step: Step) -> Step:
+        """Only the nearest piece on a line can arrive."""
+        distance = math.gcd(*step)
+        return step[0] // distance, step[1] // distance
+
+    def move_classes(self) -> list[tuple[Step | None, str]]:
+        directions = self.directions(PIECE_NAMES)
+        drops = [(None, kind) for kind in self.hand_kinds]
+        return [*((direction, suffix) for suffix in ("", "+") for direction in directions), *drops]
 
     def solve_mate(self, request: MateRequest) -> MateResult:
         from .tsume.solver import solve_mating_problem

@@ -85,6 +85,16 @@ def more10_destinations(position: pointer[More10Position], origin: i32) -> i32:
     return reach & (~(position.sides[0] | position.sides[1]) | prey & position.sides[piece >> SIDE_SHIFT ^ 1])
 
 
+@native
+def more10_attackers(position: pointer[More10Position], side: i32, square: i32) -> i32:
+    found: i32 = 0
+    origin: i32
+    for origin in range(MORE10_SQUARES):
+        if position.sides[side] >> origin & 1:
+            found |= (more10_destinations(position, origin) >> square & 1) << origin
+    return found
+
+
 @native_inline
 def is_more10_last_rank(side: i32, square: i32) -> bint:
     return square >> 1 == (4 if side == 0 else 0)

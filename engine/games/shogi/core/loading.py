@@ -1,6 +1,6 @@
 """Builds a position from Python values, and checks whatever memory safety depends on."""
 
-from cython import bint, cfunc, int as i32, pointer
+from cython import bint, cfunc, int as i32, pointer, uchar as u8
 
 from henka.engine.core.constants import KIND_MASK, NO_SQUARE, PIECES, SIDE_SHIFT, SQUARES
 from henka.engine.core.native import count_squares
@@ -28,9 +28,10 @@ def load_shogi_board(position: pointer[ShogiPosition], board: bytes) -> bint:
     require(len(board) == SQUARES, "wrong board size")
     position.kings[0] = NO_SQUARE
     position.kings[1] = NO_SQUARE
+    pieces: pointer[u8] = board
     square: i32
     for square in range(SQUARES):
-        piece: i32 = board[square]
+        piece: i32 = pieces[square]
         if not piece:
             continue
         require(piece < PIECES and LIVING_SQUARES[piece] & SQUARE_BITS[square] != 0, "unknown or dead piece")
@@ -51,23 +52,28 @@ def load_shogi(
     position.is_bario = has_blanks
     load_shogi_board(position, board)
     require(len(hands) == PIECES and len(piles) == PIECES, "wrong tally size")
-    # No play can then overflow the seven bits that a tally has for a kind.
-    require(count_squares(occupied_squares(position)) + sum(hands) + sum(piles) < 128, "too many pieces")
+    in_hand: pointer[u8] = hands
+    in_pile: pointer[u8] = piles
+    count: i32 = count_squares(occupied_squares(position))
     piece: i32
     for piece in range(PIECES):
         kind: i32 = piece & KIND_MASK
-        if hands[piece]:
+        count += in_hand[piece] + in_pile[piece]
+        if in_hand[piece]:
             require(PAWN <= kind <= BLANK, "this piece cannot be in hand")
-            add_to_hand(position, piece >> SIDE_SHIFT, kind, hands[piece])
-        if piles[piece]:
+            add_to_hand(position, piece >> SIDE_SHIFT, kind, in_hand[piece])
+        if in_pile[piece]:
             require(LANCE <= kind <= GOLD, "this piece cannot be in a pile")
-            add_to_pile(position, piece >> SIDE_SHIFT, kind, piles[piece])
+            add_to_pile(position, piece >> SIDE_SHIFT, kind, in_pile[piece])
+    # No play can then overflow the seven bits that a tally has for a kind.
+    require(count < 128, "too many pieces")
     if position.is_bario:
         has_doubles: bint = doubles_of(position, 0) | doubles_of(position, 1) != 0
         require(not (has_doubles and lacks_blanks(position)), "a reset is overdue")
     else:
         blanks_held: i32 = count_of(position.hands[0] | position.hands[1], BLANK)
-        require(not position.sets[BLANK] and not blanks_held and not any(piles), "shogi has no blanks or piles")
+        has_piles: bint = position.piles[0] | position.piles[1] != 0
+        require(not position.sets[BLANK] and not blanks_held and not has_piles, "shogi has no blanks or piles")
     lend_blanks(position)
     position.side = side ^ 1
     position.board_key ^= (side ^ 1) * turn_key()
