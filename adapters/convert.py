@@ -1,20 +1,18 @@
-"""`henka convert`: writes game records in another format."""
+"""`henka convert`: writes game records in another format, or one position of each."""
 
+import functools
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from henka.adapters.common.arguments import CommandParser
+from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.progress import Progress, progress_display, write_lines
-from henka.adapters.record_files import (
-    Destination,
-    Game,
-    Source,
-    add_arguments,
-    target_of,
-    use_utf8_on_stdout,
-    warn_user,
-)
+from henka.adapters.common.values import whole_number
+from henka.adapters.record_files import Game, Source, add_input_flags, use_utf8_on_stdout, warn_user
+from henka.adapters.record_output import POSITION_FORMATS, Destination, Render, add_output_flags, target_of
+from henka.engine import InvalidPositionError
+from henka.engine.records.composed import open_board
 from henka.engine.records.writing import format_records
 
 __all__: list[str] = []
@@ -24,35 +22,78 @@ def _parser() -> CommandParser:
     parser = CommandParser(
         "henka convert",
         "Read game records in any format, or a match folder, and write them in another.\n"
-        "KIF, KI2 and CSA hold shogi; PGN and USI lines hold every game.",
+        "KIF, KI2 and CSA hold shogi; PGN and USI lines hold every game.\n"
+        "--to sfen prints each game's last position, and --to svg draws it.",
         "henka convert game.kif --to usi",
     )
-    add_arguments(parser)
+    add_input_flags(parser)
+    add_output_flags(parser, POSITION_FORMATS)
+    parser.add_argument("--ply", metavar="N", help="with sfen or svg: the position after so many moves; 0 is the first")
     return parser
 
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
     target = target_of(arguments)
-    source = Source(arguments, target)
+    render = {"sfen": _sfens, "svg": _diagram}.get(target.format)
+    if arguments.ply is not None and not render:
+        raise UsageError("--ply goes with --to sfen or --to svg")
+    ply = None if arguments.ply is None else whole_number("--ply", arguments.ply, 0, 10**9)
+    source = Source(arguments, target.format)
+    games = _up_to(ply, source, needs_board=target.format == "svg") if render else iter(source)
     try:
-        if target.path:
-            destination = Destination(target, source, arguments.force)
-            with progress_display("Converting") as progress:
-                destination.write(_with_progress(source, progress))
-        else:
-            use_utf8_on_stdout()
-            with progress_display("Converting") as progress:
-                # On a terminal the games themselves show the progress.
-                games = source if sys.stdout.isatty() else _with_progress(source, progress)
-                sys.stdout.writelines(format_records((game.record for game in games), target.format, warn_user))
+        destination = target.path and Destination(target, source, arguments.force, render)
+        use_utf8_on_stdout()
+        with progress_display("Converting") as progress:
+            # On a terminal the games themselves show the progress.
+            games = _with_progress(games, source, progress) if destination or not sys.stdout.isatty() else games
+            if destination:
+                destination.write(games)
+            else:
+                text: Render = render or functools.partial(_records, target.format)
+                sys.stdout.writelines(text(games))
     except CommandError as error:
         write_lines(sys.stderr, [f"henka: error: {error}"])
         return 1
     return 1 if source.failures else 0
 
 
-def _with_progress(source: Source, progress: Progress) -> Iterator[Game]:
-    for game in source:
+def _with_progress(games: Iterator[Game], source: Source, progress: Progress) -> Iterator[Game]:
+    for game in games:
         yield game
         progress(source.share)
+
+
+def _up_to(ply: int | None, source: Source, needs_board: bool) -> Iterator[Game]:
+    for game in source:
+        plies = game.record.plies
+        if ply is not None and ply > len(plies):
+            source.fail(f"{game.title}: --ply is {ply}, but the game has only {len(plies)}")
+            continue
+        game.record.plies = plies[:ply]
+        try:
+            if needs_board:
+                game.record.board()
+        except InvalidPositionError as error:
+            source.fail(f"{game.title}: no game could reach its first position: {error}")
+        else:
+            yield game
+
+
+def _records(format: str, games: Iterable[Game]) -> Iterator[str]:
+    return format_records((game.record for game in games), format, warn_user)
+
+
+def _sfens(games: Iterable[Game]) -> Iterator[str]:
+    for game in games:
+        board, _ = open_board(game.record.variant, game.record.start)
+        for move in game.record.moves:
+            board.push(move)
+        yield f"{board.sfen()}\n"
+
+
+def _diagram(games: Iterable[Game]) -> Iterator[str]:
+    drawn = list(islice(games, 2))
+    if len(drawn) > 1:
+        raise UsageError("an SVG file holds one position; a folder as --out gets a file for each game")
+    return (game.record.board().svg() for game in drawn)

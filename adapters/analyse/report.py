@@ -3,12 +3,12 @@
 import shutil
 from collections.abc import Sequence
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from henka.adapters.common.text import printable
 from henka.adapters.record_files import Game
 from henka.engine import Board, Side
-from henka.engine.review import MARKS, Judgement, as_integer, decisive_move, describe, format_score
+from henka.engine.review import MARKS, BestLine, Judgement, as_integer, decisive_move, describe, format_score
 from henka.engine.variant import get_variant
 
 from .graph import draw_graph
@@ -17,8 +17,14 @@ JSON_FORMAT = 1
 _PLURALS = {"inaccuracy": "inaccuracies", "mistake": "mistakes", "blunder": "blunders"}
 
 
-def as_json(game: Game, judgements: Sequence[Judgement]) -> dict[str, Any]:
-    record, first = game.record, _first_number(game)
+class Review(NamedTuple):
+    judgements: list[Judgement]
+    lines: list[BestLine]
+    """Of a position without moves."""
+
+
+def as_json(game: Game, review: Review) -> dict[str, Any]:
+    record, first, judgements = game.record, _first_number(game), review.judgements
     decisive = decisive_move(judgements)
     return {
         "format": JSON_FORMAT,
@@ -31,6 +37,7 @@ def as_json(game: Game, judgements: Sequence[Judgement]) -> dict[str, Any]:
         "result": record.ending.result,
         "reason": record.ending.reason,
         "moves": [_move_as_json(judgement, first) for judgement in judgements],
+        "lines": [_line_as_json(line) for line in review.lines],
         "decisive": decisive and first + decisive.ply,
         "summary": {side.name.lower(): _summary(judgements, side) for side in Side},
     }
@@ -52,6 +59,11 @@ def _move_as_json(judgement: Judgement, first: int) -> dict[str, Any]:
     }
 
 
+def _line_as_json(line: BestLine) -> dict[str, Any]:
+    score, chance, value = line.prospect
+    return {"line": list(line.moves), "score": as_integer(score), "chance": round(chance, 4), "value": value or None}
+
+
 def _summary(judgements: Sequence[Judgement], side: Side) -> dict[str, float]:
     own = [judgement for judgement in judgements if judgement.side == side]
     counts = {plural: sum(judgement.mark == name for judgement in own) for name, plural in _PLURALS.items()}
@@ -62,15 +74,15 @@ def _first_number(game: Game) -> int:
     return Board(game.record.variant, game.record.start).ply() + 1
 
 
-def as_text(game: Game, judgements: Sequence[Judgement]) -> str:
-    record, first = game.record, _first_number(game)
+def as_text(game: Game, review: Review) -> str:
+    record, first, judgements = game.record, _first_number(game), review.judgements
     sides = get_variant(record.variant).side_names
     players = (record.first, record.second)
     names = [f"{side} ({printable(name)})" if name else side for side, name in zip(sides, players, strict=True)]
     ending = " by ".join(filter(None, [record.ending.result.strip("*"), record.ending.reason]))
     heading = f"{game.title}: {names[0]} against {names[1]}" + (f", {ending}" if ending else "")
     if not judgements:
-        return f"{heading}\nThe game has no moves.\n"
+        return _position_text(game, review.lines, sides)
     rows = [f"{'':>4}  {'Move':9}{'Score':>7}{'Loss':>6}  Best"] + [_row(each, first) for each in judgements]
     graph = draw_graph(judgements, first, sides, shutil.get_terminal_size().columns)
     summaries = [_summary_line(name, _summary(judgements, side)) for name, side in zip(names, Side, strict=True)]
@@ -78,6 +90,19 @@ def as_text(game: Game, judgements: Sequence[Judgement]) -> str:
         move = f"move {first + decisive.ply}, {decisive.move}"
         summaries.append(f"{sides[decisive.side]} threw the game away with {move}; {decisive.best_move} was better.")
     return "\n".join([heading, f"Scores are for {sides[0]}.", "", *rows, "", *graph, "", *summaries, ""])
+
+
+def _position_text(game: Game, lines: Sequence[BestLine], sides: Sequence[str]) -> str:
+    board = game.record.board()
+    heading = f"{game.title}: {board.sfen()}"
+    if outcome := board.outcome():
+        return f"{heading}\nThe game is over: {outcome.result()} by {outcome.reason}.\n"
+    rows = [
+        f"{number:>4}  {format_score(line.prospect, line.side):>7}  {' '.join(line.moves)}"
+        for number, line in enumerate(lines, 1)
+    ]
+    legend = f"{sides[board.turn]} is to move. Scores are for {sides[0]}."
+    return "\n".join([heading, legend, "", f"{'':>4}  {'Score':>7}  Line", *rows, ""])
 
 
 def _row(judgement: Judgement, first: int) -> str:

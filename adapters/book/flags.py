@@ -41,6 +41,7 @@ def openings_parser() -> CommandParser:
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="write a file instead of printing")
     add_force_flag(parser)
+    parser.add_argument("--position", metavar="TEXT", help="where they start: an SFEN, a FEN or a handicap's name")
     _add_number(parser, "--seed", (0, 10**18), "chooses the series (default: 0)")
     _add_number(parser, "--plies", (1, MAX_PLIES), "their length (default: 8, in MORE10 4, and more as those run out)")
     _add_number(parser, "--nodes", (100, 10**6), f"of the search that judges each (default: {DEFAULT_NODES:,})")

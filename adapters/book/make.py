@@ -55,7 +55,7 @@ def _was_searched(book: Path) -> bool:
 
 
 def _from_records(flags: Namespace) -> int:
-    source, tally = Source(flags, None), BookTally(flags.plies)
+    source, tally = Source(flags), BookTally(flags.plies)
     output = Output(flags.out, force=flags.force, reads=Inputs(source.names))
     with progress_display("Reading games") as progress:
         for game in source:

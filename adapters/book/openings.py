@@ -10,7 +10,14 @@ from henka.adapters.common.output import Output
 from henka.adapters.common.progress import progress_display, write_lines
 from henka.engine import Board
 from henka.engine.books.level_walk import PositionTest
-from henka.engine.books.openings import DEFAULT_NODES, BalancedOpenings, opening_of, shipped_suite
+from henka.engine.books.openings import (
+    DEFAULT_NODES,
+    BalancedOpenings,
+    OpeningsError,
+    opening_of,
+    shipped_suite,
+    starting_board,
+)
 from henka.engine.errors import MissingTablebaseError, TablebaseError
 from henka.engine.system import usable_cores
 from henka.engine.variant import get_variant
@@ -25,8 +32,13 @@ Games = Generator[Sequence[str], None, None]
 
 def print_openings(flags: Namespace, check: Callable[[], None]) -> int:
     output = flags.out and Output(flags.out, force=flags.force)
-    with closing(_shipped(flags) if flags.shipped else _drawn(flags, check)) as games:
-        lines = (f"{_spelled(flags.variant, moves, flags.format)}\n" for moves in games)
+    try:
+        start = Board(flags.variant) if flags.position is None else starting_board(flags.variant, flags.position)
+    except OpeningsError as error:
+        raise UsageError(f"--position: {error}") from None
+    start = Board(flags.variant, start.sfen())
+    with closing(_shipped(flags) if flags.shipped else _drawn(flags, start, check)) as games:
+        lines = (f"{_spelled(start, moves, flags.format)}\n" for moves in games)
         if output:
             output.write(lines)
         else:
@@ -36,7 +48,7 @@ def print_openings(flags: Namespace, check: Callable[[], None]) -> int:
 
 
 def _shipped(flags: Namespace) -> Games:
-    for name in ("seed", "plies", "nodes"):
+    for name in ("seed", "plies", "nodes", "position"):
         if getattr(flags, name) is not None:
             raise UsageError(f"--{name} does not go with --shipped")
     games = shipped_suite(flags.variant)
@@ -45,15 +57,16 @@ def _shipped(flags: Namespace) -> Games:
     yield from games[: flags.count]
 
 
-def _drawn(flags: Namespace, check: Callable[[], None]) -> Games:
+def _drawn(flags: Namespace, start: Board, check: Callable[[], None]) -> Games:
     count = flags.count or DEFAULT_COUNT
-    if flags.plies and flags.plies <= _COUNTED_PLIES and count > (most := Board(flags.variant).perft(flags.plies)):
+    if flags.plies and flags.plies <= _COUNTED_PLIES and count > (most := start.perft(flags.plies)):
         raise UsageError(f"--count is {count:,}, but --plies {flags.plies} allows only {most:,} openings, level or not")
     is_open = _tablebase_test(flags.variant)
     series = BalancedOpenings(
         flags.variant,
         flags.seed or 0,
         flags.plies,
+        start=start.sfen(),
         is_open=is_open,
         may_lengthen=flags.plies is None,
         nodes=flags.nodes or DEFAULT_NODES,
@@ -80,10 +93,11 @@ def _tablebase_test(name: str) -> PositionTest | None:
         return None
 
 
-def _spelled(variant: str, moves: Sequence[str], spelling: str) -> str:
+def _spelled(start: Board, moves: Sequence[str], spelling: str) -> str:
+    variant, board = start.variant, start.copy()
     if spelling == "usi":
-        return " ".join(["startpos moves", *moves])
-    board = Board(variant)
+        is_usual = start.sfen() == get_variant(variant).start
+        return " ".join(["startpos" if is_usual else f"sfen {start.sfen()}", "moves", *moves])
     for move in moves:
         board.push(move)
     position = opening_of(board).position

@@ -12,7 +12,7 @@ from ..pieces import Side
 # As one integer, a score is in centipawns up to this size. A mate in N plies is MATE - N, negated for the loser.
 LARGEST_CENTIPAWNS = 100_000
 MATE = 1_000_000
-_FLOODGATE_MATE = 30_000
+FLOODGATE_MATE = 30_000
 _WINNERS = "先後"
 
 MOVERS_SCORE = re.compile(r"[-+]?(?:M\d{1,9}|\d{1,9}\.\d\d)/\d{1,9}")
@@ -114,6 +114,6 @@ def _japanese_lines(score: NotedScore, mark: str, is_csa: bool) -> str:
     if abs(value) <= LARGEST_CENTIPAWNS:
         lines = [f"* {value}" if is_floodgate else f"{mark}評価値={value}"]
     else:
-        lines = [f"* {'-' * (value < 0)}{_FLOODGATE_MATE}"] if is_floodgate else []
+        lines = [f"* {'-' * (value < 0)}{FLOODGATE_MATE}"] if is_floodgate else []
         lines.append(f"{mark}詰み={_WINNERS[value < 0]}手勝ち:{MATE - abs(value)}手")
     return "\n".join(lines if score.depth is None else [*lines, f"{mark}深さ={score.depth}"])

@@ -1,7 +1,19 @@
 """Whole-game analysis: what each move lost of its player's chance of winning. Private; `henka analyse` offers it."""
 
-from .annotation import annotate, describe
-from .judgement import MARKS, Judgement, as_integer, decisive_move, format_score
-from .reviewer import Reviewer
+from .annotation import annotate, annotate_position, describe
+from .judgement import MARKS, BestLine, Judgement, as_integer, decisive_move, format_score
+from .reviewer import NoScoreError, Reviewer
 
-__all__ = ["MARKS", "Judgement", "Reviewer", "annotate", "as_integer", "decisive_move", "describe", "format_score"]
+__all__ = [
+    "MARKS",
+    "BestLine",
+    "Judgement",
+    "NoScoreError",
+    "Reviewer",
+    "annotate",
+    "annotate_position",
+    "as_integer",
+    "decisive_move",
+    "describe",
+    "format_score",
+]

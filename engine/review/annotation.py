@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..records import Line, Ply, Record
 from ..records.scores import eval_command
 from ..records.western.movetext import NAGS
-from .judgement import DECLARATION, MARKS, Judgement, Prospect, as_integer, decisive_move, format_score
+from .judgement import DECLARATION, MARKS, BestLine, Judgement, Prospect, as_integer, decisive_move, format_score
 
 
 def describe(judgement: Judgement) -> str:
@@ -32,6 +32,12 @@ def annotate(record: Record, judgements: Sequence[Judgement], *, with_nags: bool
                 variations.append(Line([Ply(move) for move in judgement.line]))
         plies[judgement.ply] = replace(ply, comment="\n".join(filter(None, notes)), nags=nags, variations=variations)
     return replace(record, plies=plies)
+
+
+def annotate_position(record: Record, lines: Sequence[BestLine]) -> Record:
+    """The lines become a comment, since PGN and CSA hold no variation of a game without moves."""
+    notes = [f"Score {format_score(line.prospect, line.side)}: {' '.join(line.moves)}" for line in lines]
+    return replace(record, comment="\n".join(filter(None, [record.comment, *notes])))
 
 
 def _score_note(judgement: Judgement) -> str:

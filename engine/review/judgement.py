@@ -28,6 +28,12 @@ class Prospect(NamedTuple):
     """In words, if it comes from a tablebase and so is exact."""
 
 
+class BestLine(NamedTuple):
+    side: Side
+    prospect: Prospect
+    moves: tuple[str, ...]
+
+
 class Judgement(NamedTuple):
     ply: int
     """How many moves of the game came before."""

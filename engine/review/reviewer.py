@@ -1,17 +1,17 @@
 """Judges every move of a game, by search on several threads or by a tablebase."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from ..board import Board
-from ..searching.analysis import Limits, Score
+from ..searching.analysis import Analysis, Limits, Score
 from ..searching.chances import winning_chance
 from ..searching.control import SearchControl
 from ..searching.searcher import Searcher
 from ..system import usable_cores
-from .judgement import DECLARATION, Judgement, Prospect
+from .judgement import DECLARATION, BestLine, Judgement, Prospect, as_integer
 
 if TYPE_CHECKING:
     from ..games.more10.tablebase import Tablebase
@@ -22,6 +22,7 @@ _PATIENCE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait without a limi
 _CHANCES = {"win": 1.0, "open": 0.5, "loss": 0.0}
 _OPEN = Prospect(Score(cp=0), 0.5, "open")
 _REPETITION_CENTIPAWNS = 10_000
+_Result = TypeVar("_Result")
 
 
 class _Finding(NamedTuple):
@@ -35,13 +36,41 @@ class _Stopped(Exception):
     pass
 
 
+class NoScoreError(Exception):
+    """An engine has answered without a score or a move."""
+
+
+class Engine(Protocol):
+    """As much of `Searcher` as a review needs."""
+
+    multipv: int
+
+    def clear(self) -> None: ...
+    def search(
+        self, board: Board, limits: Limits, *, report: Callable[[Analysis], None], control: SearchControl
+    ) -> Analysis: ...
+
+
+def _own_engine() -> Engine:
+    searcher = Searcher(_HASH_MEGABYTES)
+    searcher.move_overhead = 0
+    return searcher
+
+
 class Reviewer:
     """Reviews one game at a time. Each position gets a fresh search, so the threads change no result."""
 
-    def __init__(self, limits: Limits, threads: int | None = None) -> None:
-        self._limits = limits
-        self._threads = threads or usable_cores()
-        self._idle: list[Searcher] = []
+    def __init__(
+        self,
+        limits: Limits,
+        threads: int | None = None,
+        engines: Sequence[Engine] = (),
+        abort: Callable[[], None] = lambda: None,
+    ) -> None:
+        """`engines` search in place of our own, each on one thread. `stop` calls `abort`, which may end them."""
+        self._limits, self._abort = limits, abort
+        self._threads = len(engines) or threads or usable_cores()
+        self._idle = list(engines)
         self._controls: set[SearchControl] = set()
         self._lock = threading.Lock()
         self._is_stopped = False
@@ -52,6 +81,7 @@ class Reviewer:
             self._is_stopped = True
             for control in self._controls:
                 control.stop()
+        self._abort()
 
     def review(self, game: Board, tablebase: "Tablebase | None" = None) -> Generator[Judgement, None, None]:
         """Yield a judgement for each move on the board's stack, in order. Leaving the loop early stops the reviewer.
@@ -60,6 +90,21 @@ class Reviewer:
         """
         board, moves = game.root(), [move.usi() for move in game.move_stack]
         return self._look_up(board, moves, tablebase) if tablebase else self._search_game(board, moves)
+
+    def best_lines(self, board: Board, count: int, tablebase: "Tablebase | None" = None) -> list[BestLine]:
+        """Return the best moves of a position, best first, each with its line. A finished game has none."""
+        if board.outcome():
+            return []
+        if tablebase:
+            values = list(_exact_values(board, tablebase).items())[:count]
+            return [BestLine(board.turn, value, _best_play(board, move, tablebase)) for move, value in values]
+        with ThreadPoolExecutor(1, "review") as pool:
+            try:
+                findings = _result(pool.submit(self._search_lines, board, count))
+            except BaseException:
+                self.stop()
+                raise
+        return [BestLine(board.turn, _prospect(board, score), line) for score, line in findings]
 
     def _search_game(self, root: Board, moves: list[str]) -> Generator[Judgement, None, None]:
         variant, start = root.variant, root.sfen()
@@ -80,9 +125,7 @@ class Reviewer:
         pool = ThreadPoolExecutor(self._threads, "review")
         try:
             for task in [pool.submit(work, ply) for ply in range(len(findings) if moves else 0)]:
-                while not wait([task], _PATIENCE_SECONDS).done:
-                    pass
-                if judgement := task.result():
+                if judgement := _result(task):
                     yield judgement
         except _Stopped:
             pass
@@ -114,24 +157,36 @@ class Reviewer:
             if outcome.winner is None:
                 return _Finding(Score(cp=0))
             return _Finding(Score(mate=1 if outcome.winner == board.turn else 0))
+        return self._search_lines(board, 1)[0]
+
+    def _search_lines(self, board: Board, count: int) -> list[_Finding]:
         with self._lock:
             if self._is_stopped:
                 raise _Stopped
-            searcher = self._idle.pop() if self._idle else Searcher(_HASH_MEGABYTES)
+            engine = self._idle.pop() if self._idle else _own_engine()
             self._controls.add(control := SearchControl())
+        reported: list[Analysis] = []
         try:
-            searcher.move_overhead = 0
-            searcher.clear()
+            engine.multipv = count
+            engine.clear()
             control.restart_clock()
-            found = searcher.search(board, self._limits, control=control)
+            found = engine.search(board, self._limits, report=reported.append, control=control)
         finally:
             with self._lock:
                 self._controls.remove(control)
-                self._idle.append(searcher)
+                self._idle.append(engine)
         if self._is_stopped:
             raise _Stopped
-        line = (DECLARATION,) if found.declares else tuple(move.usi() for move in found.pv[:LINE_PLIES])
-        return _Finding(found.score, line)
+        if found.declares:
+            return [_Finding(Score(mate=1) if found.score == Score() else found.score, (DECLARATION,))]
+        if found.score == Score() or not (found.pv or board.outcome()):
+            raise NoScoreError(f"the engine gave no {'score' if found.pv else 'move'} in {board.sfen()}")
+        # A move's latest line counts, if it was among the best at one of the last two depths.
+        latest = {each.move: each for each in reported if each.pv and not each.is_lower_bound}
+        rivals = [each for move, each in latest.items() if move != found.move and each.depth >= found.depth - 1]
+        rivals.sort(key=lambda each: (-each.depth, -as_integer(each.score)))
+        lines = [found, *sorted(rivals[: count - 1], key=lambda each: -as_integer(each.score))]
+        return [_Finding(each.score, tuple(move.usi() for move in each.pv[:LINE_PLIES])) for each in lines]
 
     def _look_up(self, board: Board, moves: list[str], tablebase: "Tablebase") -> Generator[Judgement, None, None]:
         """A game's history can hide a value from the tablebase in one position, and not in the next or the one before.
@@ -158,6 +213,12 @@ class Reviewer:
                 yield Judgement(ply, side, move, played, best, _best_play(board, best_move, tablebase))
             board.push(move)
             previous = played
+
+
+def _result(task: Future[_Result]) -> _Result:
+    while not wait([task], _PATIENCE_SECONDS).done:
+        pass
+    return task.result()
 
 
 def _one_ply_earlier(score: Score) -> Score:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pexpect
 import pytest
@@ -9,6 +10,7 @@ from henka.adapters.common.arguments import UsageError
 from henka.engine import Score, Side
 from henka.engine.records import read_records
 from henka.engine.review.judgement import Judgement, Prospect
+from tests.adapters.match.support import fake
 from tests.driver import HENKA, PATIENCE
 
 GIFT = "先手：a\x1b[2J\n▲７六歩 △３四歩 ▲３三角成 △同　角\nまで4手で後手の勝ち\n"
@@ -52,6 +54,35 @@ def test_annotated_records(analyse, name):
     assert [(len(ply.variations), "Blunder" in ply.comment) for ply in record.plies] == [(0, 0), (0, 0), (1, 1), (0, 0)]
 
 
+def test_a_bare_position_gets_its_best_lines(analyse):
+    out = analyse("4k4/9/9/9/9/9/4p4/9/4K4 w g 2").out
+    assert "Gote is to move. Scores are for Sente.\n\n        Score  Line\n   1      -M1  G*5h\n" in out
+    lines = json.loads(analyse("startpos", "--json", "--lines", "5", "--out", "a.pgn").out)["lines"]
+    assert len({line["line"][0] for line in lines}) == 5
+    assert " ".join(lines[4]["line"]) in next(read_records("a.pgn")).comment
+    assert json.loads(analyse("2/2/D1/Dd/1u b", "--json").out)["lines"][0]["value"] == "win by repetition"
+    assert "The game is over: 0-1 by checkmate" in analyse("4k4/9/9/9/9/9/4p4/4g4/4K4 b - 1").out
+
+
+@pytest.mark.parametrize("proto", ["usi", "uci", "ugi", "xboard"])
+def test_another_process_reviews_in_any_protocol(analyse, proto):
+    (game,) = map(json.loads, analyse(GIFT, "--json", "--engine", f"proto={proto}").out.splitlines())
+    assert [move["mark"] == "blunder" for move in game["moves"]] == [False, False, True, False]
+
+
+def test_another_engines_scores_are_its_own(analyse):
+    out = analyse("startpos", "--json", *fake("a", score="cp 123")).out
+    assert [line["score"] for line in json.loads(out)["lines"]] == [123]
+
+
+@pytest.mark.parametrize(
+    ("behaviour", "cause"), [({"fault": "exit"}, "engine '.*' "), ({"score": "cp 5 lowerbound"}, "gave no score")]
+)
+def test_a_failing_engine_gives_no_review(analyse, tmp_path, behaviour, cause):
+    out, err = analyse(GIFT, "--out", "a.pgn", *fake("a", **behaviour), status=1)
+    assert (out, bool(re.search(cause, err)), (tmp_path / "a.pgn").exists()) == ("", True, False)
+
+
 def test_more10_builds_what_it_needs_and_names_the_move(analyse):
     (game,) = map(json.loads, analyse(THROWN, "--json").out.splitlines())
     assert (game["decisive"], game["moves"][0]["score"], game["moves"][0]["loss"]) == (2, -999_996, 1)
@@ -70,6 +101,7 @@ def test_more10_is_searched_where_no_table_can_be_built(analyse, tmp_path, monke
     ("text", "arguments", "cause"),
     [
         (GIFT, ["--depth", "0"], "--depth must be at least 1"),
+        (GIFT, ["--engine", "depth=3"], "limit a review by"),
         (GIFT, ["--to", "kif"], "--to needs --out"),
         (GIFT, ["--out", "a.usi"], "holds comments"),
         (THROWN, ["--out", "a.kif"], "KIF holds only shogi"),
@@ -82,11 +114,11 @@ def test_a_wrong_call_names_its_cause(analyse, text, arguments, cause):
 
 
 def test_ctrl_c_keeps_the_finished_games(tmp_path):
-    (tmp_path / "games.txt").write_bytes(b"startpos\nstartpos moves 7g7f\n")
+    (tmp_path / "games.txt").write_bytes(b"4k4/9/9/9/9/9/4p4/4g4/4K4 b - 1\nstartpos moves 7g7f\n")
     child = pexpect.spawn(
         str(HENKA), ["analyse", "games.txt", "--depth", "99", "--out", "a.pgn"], cwd=tmp_path, timeout=PATIENCE
     )
-    child.expect("The game has no moves")
+    child.expect("The game is over")
     child.sendintr()
     child.expect(pexpect.EOF)
     child.close()

@@ -9,7 +9,7 @@ from henka.adapters.convert import main
 from henka.engine.records import parse_records, read_records
 from tests.adapters.match.support import fake, games, quick
 from tests.driver import HENKA
-from tests.engine.records.support import CSA, KIF, PGN, read
+from tests.engine.records.support import CSA, KIF, PGN, SHOGI, read
 
 MAIN_LINE = "position startpos moves 7g7f 3c3d 8h2b+ 3a2b B*4e\n"
 
@@ -81,6 +81,9 @@ def test_a_match_folder(tmp_path, capsys):
     [
         ("game.kif", "name a format with --to"),
         ("missing.kif --to usi", "cannot read missing.kif: No such file"),
+        ("game.kif --to sfen --ply 6", "game.kif: --ply is 6, but the game has only 5"),
+        ("game.kif --to usi --ply 1", "--ply goes with"),
+        ("two.csa --out a.svg", "an SVG file holds one position"),
         ("*.csv --to usi", "no file matches"),
         ("game.kif --out a.pgn.gz", "writes no compressed file"),
         ("game.kif --to usi --encoding rot13", "encoding 'rot13' is unknown"),
@@ -148,6 +151,18 @@ def test_a_name_tells_the_encoding_and_an_unusual_one_is_named(tmp_path, capsys,
     assert main(["a", "--to", "pgn", *flags]) == 0
     out, err = capsys.readouterr()
     assert (read(out).first, bool(err), note in err) == (name, bool(note), True)
+
+
+def test_positions(tmp_path, capsys):
+    board = read(KIF).board()
+    assert main(["game.kif", "two.csa", "--to", "sfen"]) == main(["game.kif", "--to", "sfen", "--ply", "0"]) == 0
+    assert capsys.readouterr().out.splitlines() == [board.sfen(), *[read(CSA).board().sfen()] * 2, SHOGI]
+    board.pop()
+    assert main(["game.kif", "--ply", "4", "--out", "a.svg"]) == main(["two.csa", "--to", "svg", "--out", "d"]) == 0
+    assert (tmp_path / "a.svg").read_text(encoding="utf-8") == board.svg()
+    assert sorted(os.listdir("d")) == ["two-1.svg", "two-2.svg"]
+    assert main(["game.kif", "--out", "a.sfen"]) == main(["game.kif", "--to", "sfen", "--ply", "0", "--out", "b.sfen"])
+    assert [(tmp_path / name).read_text() for name in ("a.sfen", "b.sfen")] == [MAIN_LINE, f"{SHOGI}\n"]
 
 
 def test_keep_going(capsys):

@@ -49,7 +49,7 @@ def test_a_mate_counts_from_before_the_move():
 
 @pytest.mark.parametrize(("after_the_best", "mark"), [(3000, None), (0, "blunder")])
 def test_a_danger_that_no_move_could_meet_is_not_blamed_on_the_move(monkeypatch, after_the_best, mark):
-    def search(_searcher, board, _limits, control):
+    def search(_searcher, board, _limits, report, control):
         score, move = {"": (0, "2g2f"), "7g7f": (3000, "3c3d"), "2g2f": (after_the_best, "3c3d")}[
             "".join(map(str, board.move_stack))
         ]

@@ -33,7 +33,7 @@ def write(record: Record, lose: Lose) -> str:
     words = _WORDS | {f"{SIGNS[last_mover]}ILLEGAL_ACTION": (WON, "illegal-move")}
     plies, word, comment = close(replace(record, ending=replace(record.ending, variations=[])), board.turn, words, lose)
     for ply in plies:
-        lines.append(_move(board, ply.move))
+        lines.append(csa_move(board, ply.move))
         lines += _notes(ply, ply.comment and to_japanese(ply.comment, board.turn, is_csa=True), lose)
         board.push(ply.move)
     lines += [f"%{word}", *_notes(record.ending, comment, lose)]
@@ -65,7 +65,7 @@ def _position(board: AnyBoard, sfen: str) -> list[str]:
     return [*lines, SIGNS[board.turn]]
 
 
-def _move(board: AnyBoard, move: str) -> str:
+def csa_move(board: AnyBoard, move: str) -> str:
     kind = move[0] if move[1] == "*" else move[4:] + kind_on(board, move[:2])
     return f"{SIGNS[board.turn]}{_DIGITS.get(move[:2], '00')}{_DIGITS[move[2:4]]}{_NAMES[kind]}"
 

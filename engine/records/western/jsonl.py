@@ -29,9 +29,11 @@ def split(text: str) -> Iterator[tuple[int, str]]:
 
 def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     try:
-        game, _ = json.JSONDecoder().raw_decode(text.lstrip())
+        game, end = json.JSONDecoder().raw_decode(text := text.lstrip())
     except (ValueError, RecursionError):
         raise RecordError("the text starts like a line of games.jsonl, but is not whole JSON") from None
+    if "{" in text[end:]:
+        raise RecordError("each game of games.jsonl must begin its own line")
     return record_of_game(game, variant, wanted_plies)
 
 

@@ -116,7 +116,7 @@ def _choose(board: Board, wording: _Wording, text: str, plus: Plus) -> Move:
         found = found or (promoting if wording.becomes[0] in "HDG+" else [])
     elif not wording.has_plus or (is_algebraic and (Plus.CHECK in plus or not promoting)):
         found = plain
-    elif is_algebraic and not plus and any(_gives_check(board, move) for move in plain):
+    elif is_algebraic and not plus and any(map(board.gives_check, plain)):
         choices = f"{promoting[0]} or {plain[0]}"
         raise AmbiguousPlusError(f"the + of {quoted(text)} may be promotion or check; write {choices}")
     else:
@@ -138,13 +138,6 @@ def _suits(board: Board, move: Move, wording: _Wording, plus: Plus, uses_synonym
     is_check, is_over = board.is_check(), board.outcome() is not None
     board.pop()
     return bool(wording.kind) and (wording.has_plus == is_check or (is_check and is_over))
-
-
-def _gives_check(board: Board, move: Move) -> bool:
-    board.push(move)
-    is_check = board.is_check()
-    board.pop()
-    return is_check
 
 
 def _comes_as_said(board: Board, move: Move, wording: _Wording, kinds: tuple[str, ...]) -> bool:

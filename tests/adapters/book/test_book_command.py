@@ -11,6 +11,8 @@ from henka.adapters.common.locks import hold_lock
 from henka.engine import VARIANTS, Board
 from henka.engine.books.book import Book
 from henka.engine.books.openings import opening_of
+from henka.engine.records import parse_records
+from henka.engine.variant import get_variant
 from tests.adapters.support import PATIENCE, line_count, wait_until
 from tests.driver import HENKA
 
@@ -51,6 +53,14 @@ def test_every_format_spells_the_same_openings(book, variant):
     assert fen == [Board(variant, position).fen() for position in positions]
 
 
+def test_openings_from_a_handicap(book):
+    words = ["openings", "--variant", "shogi", "--position", "Bishop", "--count", 2, "--nodes", 500, "--plies", 3]
+    games = list(parse_records(book(*words).out))
+    assert [(game.start, len(game.moves)) for game in games] == [(get_variant("shogi").handicaps["bishop"], 3)] * 2
+    positions = [f"sfen {opening_of(game.board()).position}" for game in games]
+    assert book(*words, "--format", "sfen").out.splitlines() == positions
+
+
 def test_the_shipped_suite_goes_to_a_file(book, tmp_path):
     assert not book("openings", "--shipped", "--out", "new folder/suite.txt").out
     lines = (tmp_path / "new folder" / "suite.txt").read_text(encoding="ascii").splitlines()
@@ -77,6 +87,8 @@ def test_running_out_of_openings_fails_and_keeps_the_old_file(book, tmp_path):
         ("openings --variant shogi --plies 2 --count 901", "allows only 900"),
         ("openings --shipped --count 2001", "only 2,000"),
         ("openings --shipped --seed 0", "--seed does not go with --shipped"),
+        ("openings --shipped --position startpos", "--position does not go with --shipped"),
+        ("openings --position rook", "--position: .* bario has no handicaps"),
         ("openings --out .", "must name a file"),
         ("make", "--out"),
         ("make --out b --variant more10", "henka solve"),

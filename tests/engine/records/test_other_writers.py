@@ -102,6 +102,12 @@ def test_psn():
     assert read(PSN.replace("Sente", "Black").replace("Gote", "White")).first == "a"
 
 
+def test_cutechess_ends_a_fen_with_the_full_move():
+    board = "lnsgkgsnl/1r5b1/pppppp1pp/6p2/9/2P6/PP1PPPPPP/1B5R1/LNSGKGSNL"
+    record = read(f'[FEN "{board}[-] w - 2"]\n2. Bg7+ *')
+    assert (record.start, record.moves) == (f"{board} b - 3", ["8h3c+"])
+
+
 def test_a_csa_time_may_end_in_a_dot():
     assert [ply.time for ply in read("+2726FU\nT4.\n-8384FU,T2.25").plies] == [4000, 2250]
 

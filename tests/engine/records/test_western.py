@@ -186,6 +186,7 @@ def test_splitting_reads_nothing_and_reading_may_stop_early():
         ("1. c3c4 )", "out of place"),
         ("( 1. c3c4 )", "before any move"),
         ('{"start": 1, "moves": []}', "needs a start"),
+        ('{"start": "startpos", "moves": []}, {"start": "startpos", "moves": []}', "must begin its own line"),
         ('{"start": "sta', "not whole JSON"),
     ],
 )
