@@ -36,6 +36,8 @@ def henka_playouts(variant: str, games: int, *, counts_listed: bool = False) -> 
 
 
 def cshogi_playouts(games: int) -> Work:
+    """The loop keeps the same counts as Henka's, so that both pay for them."""
+
     def work() -> int:
         choose, played, listed = random.Random(0).choice, 0, 0
         for _ in range(games):
@@ -83,7 +85,7 @@ def compare(title: str, ours: Work, theirs: Work, rounds: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=100, help="in each round of playouts")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=15)
     arguments = parser.parse_args()
     games, rounds = arguments.games, arguments.rounds
     sfens = random_positions(1000)

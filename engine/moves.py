@@ -80,8 +80,8 @@ class Move:
     def __hash__(self) -> int:
         return self._code
 
-    def __reduce__(self) -> tuple[Callable[[str, int], "Move"], tuple[str, int]]:
-        return _shared_move, (self._geometry.game, self._code)
+    def __reduce__(self) -> tuple[Callable[..., "Move"], tuple[object, ...]]:
+        return _shared_move, (tuple(self._geometry.kinds), self._code)
 
 
 class LegalMoves(list[Move]):
@@ -93,9 +93,10 @@ class LegalMoves(list[Move]):
         if not self or not isinstance(wanted, str):
             return super().__contains__(wanted)
         try:
-            free, fixed = divmod(_variant(self[0]._geometry.game).move_pattern(wanted.strip()), 1 << 32)
+            pattern = _variant_with(tuple(self[0]._geometry.kinds)).move_pattern(wanted.strip())
         except InvalidMoveError:
             return False
+        free, fixed = divmod(pattern, 1 << 32)
         return fixed | free in [move._code | free for move in self]
 
 
@@ -106,12 +107,13 @@ def move_table(geometry: Geometry) -> MoveTable:
 
 
 @functools.cache
-def _variant(game: str) -> "Variant":
-    from .variant import get_variant
+def _variant_with(kinds: tuple[str, ...]) -> "Variant":
+    """Games with the same kinds share their moves, so any of them serves."""
+    from .variant import VARIANTS, get_variant
 
-    return get_variant(game)
+    return next(variant for variant in map(get_variant, VARIANTS) if tuple(variant.geometry.kinds) == kinds)
 
 
-def _shared_move(game: str, code: int) -> Move:
-    move: Move = _variant(game).moves.move(code)
+def _shared_move(kinds: tuple[str, ...], code: int) -> Move:
+    move: Move = _variant_with(kinds).moves.move(code)
     return move

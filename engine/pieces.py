@@ -40,14 +40,11 @@ class Piece(NamedTuple):
 class Geometry:
     """A game's names for the core's squares and pieces."""
 
-    def __init__(
-        self, game: str, kinds: list[str], rows: list[list[int]], usi_names: dict[int, str] | None = None
-    ) -> None:
-        """`game` is one that has it. `kinds` is in the core's order, and `rows` holds the squares in a FEN's.
+    def __init__(self, kinds: list[str], rows: list[list[int]], usi_names: dict[int, str] | None = None) -> None:
+        """`kinds` is in the core's order, and `rows` holds the squares in the order of a FEN.
 
         Without `usi_names`, USI spells the game as UCI does.
         """
-        self.game = game
         self.usi_square_names = usi_names
         self.kinds = ["", *kinds]
         self.rows = rows

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import henka.adapters
 import henka.engine
 from henka.engine import learning
 
@@ -39,7 +40,8 @@ def test_the_examples_run(text, packages, tmp_path, monkeypatch):
 def test_every_public_name_is_documented():
     page = text_of(CHECKOUT / "docs" / "library.md")
     members = [name for name in dir(henka.engine.Board) if not name.startswith("_")]
-    assert [name for name in [*henka.engine.__all__, *learning.__all__, *members] if f"`{name}" not in page] == []
+    names = [*henka.engine.__all__, *henka.adapters.__all__, *learning.__all__, *members]
+    assert [name for name in names if f"`{name}" not in page] == []
 
 
 def test_every_link_leads_somewhere():

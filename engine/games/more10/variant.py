@@ -24,7 +24,7 @@ class More10(Variant):
     name = "more10"
     title = "MORE10"
     number = MORE10
-    geometry = Geometry(name, ["U", "D", "T", "K"], [[2 * rank, 2 * rank + 1] for rank in reversed(range(5))])
+    geometry = Geometry(["U", "D", "T", "K"], [[2 * rank, 2 * rank + 1] for rank in reversed(range(5))])
     start = "dk/ut/2/TU/KD w - - 0 1"
     piece_names: Mapping[str, str] = {"U": "Uno", "D": "Dos", "T": "Tres", "K": "King"}
     bench_positions = (

@@ -6,7 +6,6 @@ from ...pieces import Geometry
 
 USI_SQUARE_NAMES = {square: f"{square // 9 + 1}{'abcdefghi'[square % 9]}" for square in range(81)}
 GEOMETRY = Geometry(
-    "shogi",
     ["P", "L", "N", "S", "B", "R", "G", "U", "+P", "+L", "+N", "+S", "+B", "+R", "K"],
     [[9 * file + rank for file in reversed(range(9))] for rank in range(9)],
     USI_SQUARE_NAMES,
