@@ -77,6 +77,16 @@ def test_what_is_no_move_here_is_not_legal(stranger):
     assert stranger not in board.legal_moves
 
 
+def test_a_listed_move_is_legal_only_in_its_own_position():
+    board = Board("shogi")
+    first = board.legal_moves
+    board.push(first[0])
+    assert not any(map(board.is_legal, first))
+    second = board.legal_moves
+    board.pop()
+    assert not any(map(board.is_legal, second))
+
+
 def test_legal_moves_is_a_list_of_its_own():
     board = Board("shogi")
     moves = board.legal_moves

@@ -28,9 +28,22 @@ from henka.engine.core.constants import (
     MAX_PLY,
     NO_MOVE,
     PIECES,
+    REMEMBERED_MOVES,
     SQUARES,
 )
-from henka.engine.core.native import Bitboard, Key, Move, free, int64_t, lowest_square, memset, native, native_class
+from henka.engine.core.native import (
+    Bitboard,
+    Key,
+    Move,
+    free,
+    int64_t,
+    lowest_square,
+    memcpy,
+    memset,
+    native,
+    native_class,
+    native_inline,
+)
 from henka.engine.core.native.memory import require, resized
 from henka.engine.core.native.stop_flag import Signals
 from henka.engine.core.nnue.evaluation import Path, begin_path, evaluate
@@ -86,6 +99,9 @@ class Game:
     moves = declare(pointer[Move])
     capacity = declare(i32)
     keys = declare(KeyHistory)
+    # Legal moves of the last position, once they have been listed. A script's next move is mostly one of them.
+    listed = declare(Move[REMEMBERED_MOVES])
+    listed_count = declare(i32)
 
     def __cinit__(self, game: i32, board: bytes, side: i32, hands: bytes, piles: bytes) -> None:
         self.make_room()
@@ -134,12 +150,25 @@ class Game:
         find_check_squares(self.current(), squares)
         return [moves[index] for index in range(generate_checks_and_promotions(self.current(), moves, squares))]
 
+    @native_inline
+    def list_moves(self, moves: pointer[Move]) -> i32:
+        count: i32 = generate(self.current(), moves, ALL_MOVES)
+        self.listed_count = min(count, REMEMBERED_MOVES)
+        memcpy(self.listed, moves, self.listed_count * sizeof(Move))
+        return count
+
     def matching(self, pattern: int64_t, /) -> list[int]:
         moves = declare(Move[MAX_MOVES])
         return [moves[index] for index in range(generate_matching(self.current(), moves, pattern))]
 
     @native
     def only_match(self, pattern: int64_t) -> Move:
+        is_listed: bint = False
+        index: i32
+        for index in range(0 if pattern >> 32 else self.listed_count):
+            is_listed |= self.listed[index] == cast(Move, pattern)
+        if is_listed:
+            return pattern
         moves = declare(Move[MAX_MOVES])
         return moves[0] if generate_matching(self.current(), moves, pattern) == 1 else NO_MOVE
 
@@ -159,6 +188,7 @@ class Game:
         if self.keys.length > MAX_GAME_PLIES or move == NO_MOVE:
             return NO_MOVE
         self.make_room()
+        self.listed_count = 0
         self.moves[self.keys.length] = move
         play(self.current() + 1, self.current(), move)
         push_position(address(self.keys), self.current() + 1)
@@ -179,6 +209,7 @@ class Game:
 
     def pop(self) -> int:
         require(self.keys.length > 1, "no move to take back")
+        self.listed_count = 0
         pop_key(address(self.keys))
         return self.moves[self.keys.length]
 

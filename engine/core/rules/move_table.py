@@ -4,11 +4,10 @@ from typing import Any
 
 from cython import NULL, bint, cast, cfunc, compiled, declare, int as i32, p_void, pointer, sizeof
 
-from henka.engine.core.constants import ALL_MOVES, MAX_MOVES, NO_SQUARE, PIECES, PROMOTES, SQUARES
+from henka.engine.core.constants import MAX_MOVES, NO_SQUARE, PIECES, PROMOTES, SQUARES
 from henka.engine.core.native import Move, free, int64_t, native_class, native_inline, new_list, prefetch
 from henka.engine.core.native.memory import require, zeroed
 
-from .dispatch import generate
 from .encoding import destination_of, landing_piece, origin_of
 from .game import Game
 
@@ -59,7 +58,7 @@ class MoveTable:
     def legal_moves(self, game: Game, /) -> Any:  # noqa: ANN401
         moves = declare(Move[MAX_MOVES])
         found = declare(p_void[MAX_MOVES])
-        count: i32 = generate(game.current(), moves, ALL_MOVES)
+        count: i32 = game.list_moves(moves)
         index: i32
         for index in range(count):
             slot: pointer[p_void] = self.slot_of(moves[index])
