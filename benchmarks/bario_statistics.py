@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
+from henka.adapters.match.stats.elo import format_share
 from henka.engine import Board
 from henka.engine.core import Game, constants as core, recorded_move
 from henka.engine.games.shogi.core import constants as kinds
@@ -131,7 +132,7 @@ def first_player_scores(survey: Survey) -> Iterator[str]:
     for parity, name in enumerate(("even", "odd")):
         results = numpy.array(survey.results)[numpy.array(survey.random_plies) % 2 == parity]
         if games := len(results):
-            score = f"{100 * results.mean():.1f}% +/- {196 * results.std() / math.sqrt(games):.1f}"
+            score = format_share([int((results == points).sum()) for points in (0, 0.5, 1)])
             yield f"The first player scores {score} in {games:,} games with an {name} number of random plies"
 
 

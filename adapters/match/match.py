@@ -1,7 +1,7 @@
 """One run of a match, from its settings to its last game."""
 
 import functools
-import os
+import math
 from contextlib import ExitStack
 from dataclasses import replace
 from time import monotonic
@@ -10,7 +10,6 @@ from typing import Any
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.interruption import Interruption
-from henka.adapters.common.journal import AppendedFile
 from henka.adapters.common.scratch import scratch_folder, sweep
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.record import GameRecord
@@ -21,28 +20,41 @@ from henka.adapters.match.openings.random_openings import (
     vanished_tablebase,
 )
 from henka.adapters.match.output.display import MatchDisplay
+from henka.adapters.match.output.extra_files import ExtraFiles
 from henka.adapters.match.output.pgn import format_game
 from henka.adapters.match.output.report import final_report, heading
+from henka.adapters.match.output.summary import summary_of, warnings
 from henka.adapters.match.players.builds import drop_unused
 from henka.adapters.match.players.players import Players
-from henka.adapters.match.stats.standings import Standings
-from henka.adapters.match.storage.folder import BUILDS, OPENINGS, OWN_FILES, PGN, MatchFolder
-from henka.adapters.match.storage.manifest import describe
-from henka.adapters.match.tournament.engine_pool import Log, Task, dialogue_listener
+from henka.adapters.match.stats.counted_game import CountedGame
+from henka.adapters.match.stats.standings import Pair, Standings
+from henka.adapters.match.storage.folder import BUILDS, OPENINGS, MatchFolder
+from henka.adapters.match.storage.latest_run import LatestRun
+from henka.adapters.match.storage.manifest import TUNING_MANIFEST, describe
+from henka.adapters.match.tournament.engine_pool import Task, dialogue_listener
 from henka.adapters.match.tournament.executors import ClusterExecutor, GameExecutor, LocalExecutor
 from henka.adapters.match.tournament.runner import Runner
 from henka.adapters.match.tournament.schedule import Schedule
 from henka.engine.books.openings import MAX_PLIES
 
-from .settings import OutputFile, Settings
+from .settings import FORMAT, Settings
 
 SUMMARY_INTERVAL = 1.0  # seconds
 # So many openings are drawn from the MORE10 table at the outset, to be there should the table go.
 TABLEBASE_OPENINGS_AHEAD = 1000
+# Where play could vary but does not, an SPRT without a cap would never end.
+MOST_REPEATS_WITHOUT_CAP = 100
+
+
+class RepeatingError(CommandError):
+    """More games would only repeat those that have been played."""
 
 
 class Match:
     """Construction makes or reopens the match and tries every engine. All is undone when `cleanup` unwinds."""
+
+    is_tuning = False
+    _fewest_repeats = 1  # in a row, to stop on
 
     def __init__(
         self, settings: Settings, display: MatchDisplay, interruption: Interruption, cleanup: ExitStack
@@ -50,39 +62,38 @@ class Match:
         self.standings = Standings([engine.name for engine in settings.engines], settings.sprt)
         self._display, self._interruption, self._cleanup = display, interruption, cleanup
         self._schedule = Schedule(len(settings.engines), settings.gauntlet)
-        self._as_pgn = functools.partial(
-            format_game,
-            limits={engine.name: engine.limit for engine in settings.engines},
-            event=settings.event,
-            site=settings.site,
-        )
+        limits = {engine.name: engine.limit for engine in settings.engines}
+        self._as_pgn = functools.partial(format_game, limits=limits, event=settings.event, site=settings.site)
         sweep()
+        if settings.out and not self.is_tuning and (settings.out / TUNING_MANIFEST).exists():
+            raise UsageError(f"{settings.out} holds a tuning run, which `henka tune` resumes")
         book = self._open_book(settings) if settings.openings.file else None
+        self._extra_files = ExtraFiles(settings, book.files if book else (), self._as_pgn, cleanup)
         folder = self._folder = MatchFolder(settings.out, cleanup) if settings.out else None
-        if folder:
-            settings = replace(settings, rules=replace(settings.rules, format=folder.format))
-        self._settings, self._description = settings, describe(settings, book)
+        resumed = folder if folder and folder.manifest else None
+        self._is_new, self._uses_table = not resumed, False
+        self._run = resumed.latest_run() if resumed else LatestRun(settings.games, settings.sprt)
+        self._settings = settings = self._as_it_ran(settings, folder.format if folder else FORMAT)
+        self._description = describe(settings, book)
         if folder:
             folder.check_settings(self._description, settings.trusts_moved_files)
-        self._is_new = not (folder and folder.manifest)
-        self._uses_table = False
         self._openings = book or self._random_openings()
-        log_file = self._open_extra_file("--log", settings.log)
-        self._begin_afresh(settings.log)
-        self._log: Log | None = log_file.write if log_file else None
-        is_own_pgn = settings.out and settings.pgn and settings.pgn.path.resolve() == (settings.out / PGN).resolve()
-        pgn = None if is_own_pgn else settings.pgn
-        self._pgn_files = list(filter(None, [self._open_extra_file("--pgnout", pgn)]))
+        self._log = self._extra_files.open_log(self._is_new)
         self._supervisor = cleanup.enter_context(Supervisor())
         self._players = Players(
             settings, self._supervisor, display.say, functools.partial(dialogue_listener, self._log)
         )
         self._enter_players()
-        self._begin_afresh(pgn)  # only now, so that a match that cannot start destroys nothing
+        self._prepare()
         for line in heading(settings, self._players.identities):
             display.say(line)
         if folder:
             self._take_up(folder)
+        self._extra_files.open_exports(resumed)  # only now, so that a match that cannot start destroys nothing
+        refusals = {identity["name"]: identity["refusals"] for identity in self._players.identities}
+        self._run = self._run.followed_by(settings, self.standings.games, refusals)
+        if folder:
+            folder.write_run(self._run)
         self._summarized = (-1, 0.0)  # after how many games, and when
 
     def play(self) -> None:
@@ -95,27 +106,57 @@ class Match:
                 self._summarize("running")
 
         self._interruption.defer()
-        runner = Runner(self.standings, self._settings.games, executor, self._task, self._interruption)
+        games = self._settings.games
+        runner = Runner(self.standings, games, executor, self._task, self._interruption, self._most_repeats())
         finished = False
         try:
             runner.run(self._keep, tick)
-            finished = True
+            finished = not runner.has_games_left
         finally:
             executor.close(abort=not finished)
             self._summarize("finished" if finished else "stopped")
+        if not finished:
+            raise RepeatingError(
+                "stopped, since a whole pass through the openings has repeated earlier games move for move; "
+                f"a new match needs more openings{'' if self._players.can_vary else ' or a clock'}. "
+                "--allow-repeats plays on"
+            )
 
     def report(self) -> list[str]:
-        return final_report(self.standings)
+        return [*warnings(self.standings, self._run), *self._result()]
 
     def summary(self, status: str) -> dict[str, Any]:
-        rules, figures = self._settings.rules, self.standings.summary()
-        for engine, identity in zip(figures["engines"], self._players.identities, strict=True):
-            engine |= {"commit": identity.get("commit"), "bench": identity.get("bench")}
-        summary = {"format": rules.format, "status": status, "variant": rules.variant}
-        return summary | {"games_planned": self._settings.games} | figures
+        rules = self._settings.rules
+        heading = {"format": rules.format, "status": status, "variant": rules.variant}
+        return heading | summary_of(self.standings, self._run, self._players.identities)
+
+    def _prepare(self) -> None:
+        """For a subclass: the engines are known, and no game has been counted yet."""
+
+    def _learn(self, pair: Pair) -> None:
+        """For a subclass: take in a pair that is new evidence, of this run or an earlier one."""
+
+    def _result(self) -> list[str]:
+        return final_report(self.standings)
+
+    def _as_it_ran(self, settings: Settings, format: int) -> Settings:
+        """Before format 3 a refused option was a warning, and `-maxmoves` counted an opening's moves."""
+        rules = replace(settings.rules, format=format, counts_opening=settings.rules.counts_opening or format < 3)
+        was_strict = format >= 3 and not any(self._run.refusals.values())
+        return replace(
+            settings, rules=rules, is_strict=was_strict if settings.is_strict is None else settings.is_strict
+        )
+
+    def _most_repeats(self) -> float:
+        """Return after how many repeated pairs in a row there is nothing more to learn."""
+        settings = self._settings
+        whole_pass = (len(self._openings) if isinstance(self._openings, Book) else 1) * len(self._schedule)
+        if settings.allows_repeats or (self._players.can_vary and settings.games):
+            return math.inf
+        return max(whole_pass, MOST_REPEATS_WITHOUT_CAP if self._players.can_vary else self._fewest_repeats)
 
     def _open_book(self, settings: Settings) -> Book:
-        book = Book(settings.openings, settings.rules, settings.seed)
+        book = Book(settings.openings, settings.rules, settings.seed, lambda line: self._display.say(f"note: {line}"))
         rounds = settings.games and self._schedule.pairing(settings.games).opening
         book.check(rounds)
         if rounds and rounds > len(book):
@@ -125,15 +166,16 @@ class Match:
         return book
 
     def _random_openings(self) -> RandomOpenings:
-        variant, plies = self._settings.rules.variant, self._description["openings"]["plies"]
+        settings, variant = self._settings, self._settings.rules.variant
+        plies = settings.openings.random_plies(variant)
         if manifest := self._folder and self._folder.manifest:
             is_open = (tablebase_test(variant) or vanished_tablebase) if manifest.get("openings_by_table") else None
         elif plies > MAX_PLIES:
             raise UsageError(f"--openings plies= must be at most {MAX_PLIES} for random openings, not {plies}")
         else:
-            is_open = tablebase_test(variant)
+            is_open = tablebase_test(variant, settings.openings.position)
         self._uses_table = is_open is not None
-        openings = RandomOpenings(variant, self._settings.seed, plies, is_open, self._interruption.check)
+        openings = RandomOpenings(settings.openings, settings.rules, settings.seed, is_open, self._interruption.check)
         try:
             openings.draw_up_to(1 if self._is_new else 0)
         except CommandError as error:
@@ -158,13 +200,13 @@ class Match:
         """Go on from the games and the openings that the folder holds."""
         openings = self._openings
 
-        def check_opening(game: GameRecord) -> None:
+        def take(game: GameRecord, counted: CountedGame) -> None:
             played = (game.start, tuple(game.moves[: game.opening_plies]))
             if isinstance(openings, Book) and game.opening and openings.get(game.opening) != played:
                 raise folder.other_match(f"its game {game.game} had another opening")
+            self._count(counted)
 
-        folder.open_games(self.standings, self._as_pgn, check_opening)
-        self._pgn_files.append(folder.pgn)
+        folder.open_games(take, self._as_pgn)
         if self.standings.games:
             self._display.say(f"Resuming after {self.standings.games} games")
         if isinstance(openings, RandomOpenings):
@@ -172,24 +214,6 @@ class Match:
             openings.keep_in(folder.path / OPENINGS, first)
             if self._uses_table:
                 openings.draw_up_to(TABLEBASE_OPENINGS_AHEAD)
-
-    def _open_extra_file(self, flag: str, file: OutputFile | None) -> AppendedFile | None:
-        if file is None:
-            return None
-        path, out, book = file.path, self._settings.out, self._settings.openings.file
-        if out and path.resolve() in [(out / name).resolve() for name in OWN_FILES]:
-            raise UsageError(f"{flag} {path} is one of the match's own files")
-        if book and path.resolve() == book.resolve():
-            raise UsageError(f"{flag} {path} is the file of openings")
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            return self._cleanup.enter_context(AppendedFile(path))
-        except OSError as error:
-            raise UsageError(f"cannot write {flag} {path}: {error.strerror}") from None
-
-    def _begin_afresh(self, file: OutputFile | None) -> None:
-        if file and not file.appends and self._is_new and file.path.is_file():
-            os.truncate(file.path, 0)
 
     def _open_executor(self) -> GameExecutor:
         settings = self._settings
@@ -215,12 +239,13 @@ class Match:
     def _keep(self, record: GameRecord) -> None:
         if self._folder:
             self._folder.append(record)
-        self.standings.add(record)
+        self._count(CountedGame.of(record))
         self._display.game_finished(record, self.standings)
-        if self._pgn_files:
-            text = self._as_pgn(record)
-            for file in self._pgn_files:
-                file.write(text)
+        self._extra_files.export(record)
+
+    def _count(self, game: CountedGame) -> None:
+        if pair := self.standings.add(game):
+            self._learn(pair)
 
     def _summarize(self, status: str) -> None:
         self._summarized = (self.standings.games, monotonic())

@@ -6,9 +6,9 @@ from pathlib import Path
 from henka.adapters.engines.dialects import DEFAULT_PROTOCOL
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.stats.sprt import Sprt
-from henka.engine.variant import DEFAULT_ENTERING_KING_RULE
+from henka.engine.variant import DEFAULT_ENTERING_KING_RULE, get_variant
 
-FORMAT = 2  # of a match's folder
+FORMAT = 3  # of a match's folder
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,11 @@ class Rules:
     def numbers_moves_from_position(self) -> bool:
         return self.format > 1
 
+    @property
+    def plays_random_openings(self) -> bool:
+        """Whether a random opening is its moves, rather than the position after them."""
+        return self.format > 2
+
 
 @dataclass(frozen=True)
 class Timeouts:
@@ -86,6 +91,11 @@ class OpeningSettings:
     shuffled: bool = False
     start: int = 1
     plies: int | None = None
+    encoding: str | None = None
+    position: str | None = None  # where random openings begin, if not at the game's own start
+
+    def random_plies(self, variant: str) -> int:
+        return get_variant(variant).opening_plies if self.plies is None else self.plies
 
 
 @dataclass(frozen=True)
@@ -109,10 +119,13 @@ class Settings:
     out: Path | None = None
     log: OutputFile | None = None
     pgn: OutputFile | None = None
+    epd: OutputFile | None = None
     event: str = "Henka match"
     site: str = "?"
     report_interval: int = 10
     prints_json: bool = False
-    is_strict: bool = False
+    is_strict: bool | None = None  # None: a new match is, and an earlier one goes on as it ran
+    allows_repeats: bool = False
+    directory: Path | None = None  # where the match ran before, and its engines' relative paths begin
     trusts_moved_files: bool = False  # options name the same files as before, though the folder may lack digests
     notes: tuple[str, ...] = ()  # what the user should know about how the command line was read

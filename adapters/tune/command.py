@@ -1,6 +1,8 @@
 """`henka tune`."""
 
 import functools
+import os
+from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.values import number
@@ -8,7 +10,7 @@ from henka.adapters.match.cli.command import run
 from henka.adapters.match.cli.flags import read_command_line
 
 from .spsa import DEFAULT_RATE
-from .tuning import MINUS, PLUS, Plan, Tuning
+from .tuning import MINUS, PLUS, Plan, Tuning, recorded_plan
 
 DEFAULT_GAMES = 10_000
 DESCRIPTION = """\
@@ -16,7 +18,7 @@ Tune an engine's spin options by SPSA. In each pair of games the engine plays it
 every option moved up for one side and down for the other, and the values follow the winner.
 
 The flags of `henka match` apply too, but --sprt and those of a tournament: --variant, --each,
---concurrency, --openings, --seed, --resign, --draw, --scheduler, --json, and --out to resume."""
+--concurrency, --openings, --seed, --resign, --draw, --scheduler and --json."""
 EXAMPLE = "henka tune --variant shogi --parameter 'PRUNING_*' --each tc=1+0.01 --games 4000 --out runs/pruning"
 
 
@@ -34,17 +36,23 @@ def main(argv: list[str]) -> int:
         metavar=("NAME", "KEY=VALUE"),
         help="an option or a pattern, with any of start=, min=, max= and step= (default: all of a tuning build's)",
     )
-    parser.add_argument("--games", "-games", default=str(DEFAULT_GAMES), metavar="N", help="default: %(default)s")
+    parser.add_argument("--games", "-games", metavar="N", help=f"default: {DEFAULT_GAMES}")
+    parser.add_argument("--rate", metavar="R", help=f"steps moved by a game at the end (default: {DEFAULT_RATE})")
     parser.add_argument(
-        "--rate", default=str(DEFAULT_RATE), metavar="R", help="steps moved by a game at the end (default: %(default)s)"
+        "--out", "-out", metavar="DIR", help="keep the run here; the same command, or this alone, resumes"
     )
     flags, others = parser.parse_known_args(argv)
     if len(flags.engine) > 1:
         raise UsageError("henka tune takes one --engine, which plays itself")
-    engine = [word for words in flags.engine for word in words]
-    sides = [word for name in (PLUS, MINUS) for word in ("--engine", *engine, f"name={name}")]
-    settings = read_command_line([*sides, "--games", flags.games, "--ratinginterval", "0", *others])
+    others += [f"--{name}={value}" for name in ("games", "out") if (value := getattr(flags, name)) is not None]
+    names_engine = flags.engine or any(word.lstrip("-").partition("=")[0] == "each" for word in others)
+    plan = recorded_plan(Path(os.path.expanduser(flags.out))) if flags.out and not names_engine else None
+    if plan is None:
+        plan, engine = Plan([], DEFAULT_RATE), [word for words in flags.engine for word in words]
+        sides = [word for name in (PLUS, MINUS) for word in ("--engine", *engine, f"name={name}")]
+        others = [*sides, "--games", str(DEFAULT_GAMES), "--ratinginterval", "0", *others]
+    settings = read_command_line(others)
     if settings.sprt:
         raise UsageError("--sprt compares two engines; a tuning run plays all its --games")
-    plan = Plan(flags.parameter, number("--rate", flags.rate, least=1e-6, most=10))
-    return run(settings, functools.partial(Tuning, plan), "henka tune")
+    rate = plan.rate if flags.rate is None else number("--rate", flags.rate, least=1e-6, most=10)
+    return run(settings, functools.partial(Tuning, Plan(flags.parameter or plan.requests, rate)), "henka tune")

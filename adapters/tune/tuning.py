@@ -1,23 +1,23 @@
 """A tuning run: a match whose two engines are the same one, with other values of the options in each pair."""
 
+import glob
 import json
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from henka.adapters.common.arguments import UsageError
-from henka.adapters.common.errors import CommandError
 from henka.adapters.common.interruption import Interruption
-from henka.adapters.common.journal import parse_entry, replace_file
-from henka.adapters.match.game.record import FORFEITS, GameRecord
+from henka.adapters.common.journal import read_entries, replace_file
 from henka.adapters.match.match import Match
 from henka.adapters.match.output.display import MatchDisplay
 from henka.adapters.match.players.player import Player
 from henka.adapters.match.settings import Settings
-from henka.adapters.match.stats.standings import Standings
-from henka.adapters.match.storage.manifest import first_difference
-from henka.adapters.match.storage.reader import read_games
+from henka.adapters.match.stats.standings import Pair
+from henka.adapters.match.storage.manifest import TUNING_MANIFEST, blamed_on, first_difference, read_json
+from henka.adapters.match.storage.reader import GAMES
 from henka.adapters.match.tournament.engine_pool import Task
 from henka.protocol.options import option_key
 
@@ -25,7 +25,6 @@ from .parameters import choose_parameters
 from .spsa import Spsa
 
 PLUS, MINUS = "plus", "minus"
-MANIFEST = "tune.json"
 FORMAT = 1
 
 
@@ -34,33 +33,54 @@ class Plan(NamedTuple):
     rate: float
 
 
+def recorded_plan(folder: Path) -> Plan | None:
+    """Return the plan of the tuning run in a folder, if it holds one."""
+    recorded = read_json(folder / TUNING_MANIFEST, FORMAT)
+    if recorded is None:
+        return None
+    with blamed_on(folder / TUNING_MANIFEST):
+        requests = [
+            [
+                glob.escape(name),
+                f"start={each['start']}",
+                f"min={each['least']}",
+                f"max={each['most']}",
+                f"step={each['step']}",
+            ]
+            for name, each in recorded["parameters"].items()
+        ]
+        return Plan(requests, float(recorded["rate"]))
+
+
 class Tuning(Match):
+    is_tuning = True
+    _fewest_repeats = 16  # the values differ from pair to pair, and may yet change the play
+
     def __init__(
         self, plan: Plan, settings: Settings, display: MatchDisplay, interruption: Interruption, cleanup: ExitStack
     ) -> None:
+        self._plan = plan
         super().__init__(settings, display, interruption, cleanup)
+
+    def _prepare(self) -> None:
+        settings, plan = self._settings, self._plan
         client = self._players.entered[0].start(self._supervisor, settings.rules, settings.timeouts)
         client.process.close(patience=1)
         parameters = choose_parameters(plan.requests, client.option_types)
         self._spsa = Spsa(parameters, (settings.games or 2) // 2, plan.rate, settings.seed)
-        self._forfeits = 0
         if settings.out:
             tuned = {parameter.name: parameter._asdict() for parameter in parameters}
             self._agree_with_folder({"format": FORMAT, "games": settings.games, "rate": plan.rate, "parameters": tuned})
-            for _, record in read_games(settings.out, Standings(self.standings.names)):
-                self._learn(record)
 
     def _agree_with_folder(self, manifest: dict[str, Any]) -> None:
         """The values are worked out again from the games, so all else that they depend on must stay."""
         assert self._folder
-        path = self._folder.path / MANIFEST
+        path = self._folder.path / TUNING_MANIFEST
         if not path.exists():
-            if self.standings.games:
+            if next(read_entries(self._folder.path / GAMES), None):
                 raise UsageError(f"{self._folder.path} holds a match that is no tuning run; choose another --out")
             replace_file(path, [json.dumps(manifest, indent=2), "\n"])
-        recorded = parse_entry(path.read_bytes())
-        if recorded is None:
-            raise CommandError(f"{path} is damaged: it is not a JSON object")
+        recorded = read_json(path, FORMAT) or {}
         if difference := first_difference(recorded, manifest):
             raise self._folder.other_match(difference)
         if list(recorded["parameters"]) != list(manifest["parameters"]):
@@ -78,14 +98,10 @@ class Tuning(Match):
         fixed = [option for option in player.settings.options if option_key(option[0]) not in keys]
         return replace(player, settings=replace(player.settings, options=(*fixed, *tuned)))
 
-    def _keep(self, record: GameRecord) -> None:
-        super()._keep(record)
-        self._learn(record)
-
-    def _learn(self, record: GameRecord) -> None:
-        firsts_lead = {"1-0": 1, "0-1": -1}.get(record.result, 0)
-        self._spsa.learn(_pair_of(record.game), firsts_lead if record.first == PLUS else -firsts_lead)
-        self._forfeits += record.reason in FORFEITS
+    def _learn(self, pair: Pair) -> None:
+        for game in pair:
+            firsts_lead = game.half_points - 1
+            self._spsa.learn(_pair_of(game.game), firsts_lead if game.first == PLUS else -firsts_lead)
 
     def _values(self) -> dict[str, float]:
         return {
@@ -95,13 +111,12 @@ class Tuning(Match):
     def summary(self, status: str) -> dict[str, Any]:
         return super().summary(status) | {"values": self._values()}
 
-    def report(self) -> list[str]:
+    def _result(self) -> list[str]:
         values = self._values()
         width = max(map(len, values))
         rows = [f"{each.name:{width}}  {each.start:8g} -> {values[each.name]:g}" for each in self._spsa.parameters]
         options = " ".join(_as_setting(name, round(value)) for name, value in values.items())
-        forfeits = f", {self._forfeits} of them forfeited" if self._forfeits else ""
-        return [f"Values after {self.standings.games} games{forfeits}:", *rows, options]
+        return [f"Values after {self.standings.games} games:", *rows, options]
 
 
 def _pair_of(game: int) -> int:

@@ -1,20 +1,20 @@
 """The match folder that `henka play DIR` was given. It is only read, and each new game only once."""
 
 import contextlib
-import json
 import threading
 from collections.abc import Iterator
 from pathlib import Path
 
 from henka.adapters.common.errors import CommandError
 from henka.adapters.match.game.clock import Limit
-from henka.adapters.match.game.record import RESULTS, GameResult
+from henka.adapters.match.game.record import RESULTS, GameRecord
 from henka.adapters.match.output.report import format_elo
-from henka.adapters.match.storage.folder import SUMMARY
-from henka.adapters.match.storage.manifest import MANIFEST
-from henka.adapters.match.storage.reader import GAMES, SavedMatch, load_match
-from henka.engine.system import open_replaceable
-from henka.engine.text import decode_text
+from henka.adapters.match.output.summary import summary_of
+from henka.adapters.match.stats.counted_game import CountedGame
+from henka.adapters.match.stats.elo import format_share
+from henka.adapters.match.storage.latest_run import LATEST_RUN
+from henka.adapters.match.storage.manifest import MANIFEST, SUMMARY, read_summary
+from henka.adapters.match.storage.reader import GAMES, SavedMatch, load_match, match_status
 
 from .answers import Json, RequestError, page_of
 from .board.moves import load_board, notes_of_game
@@ -39,13 +39,19 @@ class WatchedMatch:
     def overview(self) -> Json:
         with self._reading():
             match = self._refresh()
-            settings, summary = match.manifest["settings"], match.standings.summary()
+            settings, summary = (
+                match.manifest["settings"],
+                summary_of(match.standings, match.run, match.manifest["engines"]),
+            )
             if any(_finite(engine["time_used"]) is None for engine in summary["engines"]):
                 raise ValueError("a game's time_used is not a finite number")
+            written = read_summary(self._folder)
             return {
                 "name": self._folder.resolve().name,
                 "variant": settings["variant"],
-                **self._progress(match),
+                "status": match_status(written, match.running, match.standings.games),
+                "planned": _finite(written.get("games_planned")),
+                "firstPlayer": format_share(match.standings.first_player.pentanomial),
                 "elos": [format_elo(score) for score in match.standings.totals.values()],
                 "limits": [str(Limit(**engine["limit"])) for engine in settings["engines"]],
                 "summary": summary,
@@ -59,7 +65,7 @@ class WatchedMatch:
             found = [game for game in games if reason in ("", game.reason) and _has_result(game, result)]
         found.sort(key=lambda game: -game.game)
         listed, paging = page_of(found, page, PAGE_SIZE)
-        return paging | {"games": [_heading(game) | {"plies": game.plies} for game in listed]}
+        return paging | {"games": [_heading(game) | {"plies": game.moves.plies} for game in listed]}
 
     def game(self, number: int) -> Json:
         with self._reading():
@@ -83,20 +89,9 @@ class WatchedMatch:
             **{name: _numbers(getattr(record, name), plies) for name in ("scores", "depths", "times", "clocks")},
         }
 
-    def _progress(self, match: SavedMatch) -> Json:
-        """A killed run leaves a summary that says `running`, and one that is behind the journal."""
-        try:
-            with open_replaceable(self._folder / SUMMARY) as file:
-                summary = json.loads(decode_text(file.read()))
-            status, planned = summary["status"], _finite(summary["games_planned"])
-        except (OSError, ValueError, KeyError, TypeError):  # the next run makes it anew
-            status = planned = None
-        is_whole = status == "finished" or match.standings.verdict or match.standings.games == planned
-        return {"status": "running" if match.running else "finished" if is_whole else "stopped", "planned": planned}
-
     def _histories(self, match: SavedMatch) -> list[list[Json]]:
         """Of two engines, the second's would only mirror the first's."""
-        if (match.manifest, match.games) != self._charted[0]:
+        if (match.manifest, match.run.sprt, match.games) != self._charted[0]:
             names = match.standings.names
             histories = [
                 [
@@ -105,7 +100,7 @@ class WatchedMatch:
                 ]
                 for name in (names if len(names) > 2 else names[:1])
             ]
-            self._charted = (match.manifest, match.games), histories
+            self._charted = (match.manifest, match.run.sprt, match.games), histories
         return self._charted[1]
 
     @contextlib.contextmanager
@@ -121,18 +116,18 @@ class WatchedMatch:
             raise RequestError(f"{self._folder} is damaged ({type(error).__name__}: {error})") from None
 
     def _refresh(self) -> SavedMatch:
-        for name in (MANIFEST, GAMES, SUMMARY):
+        for name in (MANIFEST, LATEST_RUN, GAMES, SUMMARY):
             if not (self._folder / name).resolve().is_relative_to(self._folder.resolve()):
                 raise RequestError(f"{self._folder / name} is a link to a file outside the folder")
         self._match = load_match(self._folder, self._match)
         return self._match
 
 
-def _heading(game: GameResult) -> Json:
+def _heading(game: CountedGame | GameRecord) -> Json:
     return {name: getattr(game, name) for name in ("game", "first", "second", "result", "reason")}
 
 
-def _has_result(game: GameResult, wanted: str) -> bool:
+def _has_result(game: CountedGame, wanted: str) -> bool:
     if wanted in ("", game.result):
         return True
     if game.result not in RESULTS[:2]:

@@ -224,7 +224,7 @@ class XboardHandler:
         score = analysis.score.cp
         if analysis.score.mate is not None:
             score = plies_to_moves(analysis.score.mate) + (_MATE_BASE if analysis.score.mate > 0 else -_MATE_BASE)
-        line = " ".join(move.uci() for move in analysis.pv)
+        line = " ".join(move.uci() for move in analysis.pv) + (" !" if analysis.is_lower_bound else "")
         self._say(f"{analysis.depth} {score} {int(analysis.time / 10)} {analysis.nodes} {line}")
 
 

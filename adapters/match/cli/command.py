@@ -4,14 +4,15 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 
 from henka.adapters.common.errors import CommandError, describe_os_error
 from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.system import allow_open_files
-from henka.adapters.match.match import Match
+from henka.adapters.match.match import Match, RepeatingError
 from henka.adapters.match.output.display import MatchDisplay
-from henka.adapters.match.settings import Settings
+from henka.adapters.match.settings import OutputFile, Settings
 from henka.engine.system import usable_cores
 
 from .flags import read_command_line
@@ -21,7 +22,12 @@ THREAD_SWITCH_INTERVAL = 0.0005
 
 
 def main(argv: list[str]) -> int:
-    return run(read_command_line(argv))
+    try:
+        settings = read_command_line(argv)
+    except CommandError as error:  # the folder that was to supply them is damaged
+        write_lines(sys.stderr, [f"henka match: {error}"])
+        return 1
+    return run(settings)
 
 
 def run(
@@ -35,16 +41,19 @@ def run(
         display.say(f"note: {note}")
     _prepare_process(settings, display)
     match = None
-    status, message = 0, ""
+    status, message, is_resumable = 0, "", True
     try:
         with Interruption() as interruption, contextlib.ExitStack() as cleanup:
             cleanup.callback(display.close)
+            if settings.directory and not settings.directory.samefile("."):
+                settings = _with_absolute_paths(settings)
+                cleanup.enter_context(contextlib.chdir(str(settings.directory)))
             match = open_match(settings, display, interruption, cleanup)
             match.play()
     except Interrupted as signal:
         status, message = 128 + signal.number, f"stopped by {signal}"
     except CommandError as error:
-        status, message = 1, str(error)
+        status, message, is_resumable = 1, str(error), not isinstance(error, RepeatingError)
     except OSError as error:
         status, message = 1, describe_os_error(error)
     except MemoryError:
@@ -55,8 +64,25 @@ def run(
         write_lines(sys.stdout, [json.dumps(match.summary("stopped" if status else "finished"), allow_nan=False)])
     if status:
         resumable = f"The finished games are kept in {settings.out}; the same command resumes."
-        write_lines(sys.stderr, [f"{command}: {message}", *([resumable] if match and settings.out else [])])
+        write_lines(
+            sys.stderr, [f"{command}: {message}", *([resumable] if match and settings.out and is_resumable else [])]
+        )
     return status
+
+
+def _with_absolute_paths(settings: Settings) -> Settings:
+    def placed(file: OutputFile | None) -> OutputFile | None:
+        return file and replace(file, path=file.path.absolute())
+
+    out, book = settings.out, settings.openings.file
+    return replace(
+        settings,
+        out=out and out.absolute(),
+        openings=replace(settings.openings, file=book and book.absolute()),
+        log=placed(settings.log),
+        pgn=placed(settings.pgn),
+        epd=placed(settings.epd),
+    )
 
 
 def _prepare_process(settings: Settings, display: MatchDisplay) -> None:

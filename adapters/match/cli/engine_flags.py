@@ -41,6 +41,29 @@ def read_engines(engines: Sequence[Sequence[str]], each: Sequence[str], margin: 
     return _name_apart([_engine(words) for words in merged])
 
 
+def refuse_conflicts(engines: Sequence[Sequence[str]], each: Sequence[str]) -> None:
+    """Where both give a setting, fastchess lets `-each` win and we let the engine, so neither may be assumed."""
+    shared = _read_words("-each", each)
+    shared_options = {option_key(name): value for name, value in shared.options.items()}
+    for words in engines:
+        own = _read_words("-engine", words)
+        clashes = [key for key, value in own.values.items() if shared.values.get(key, value) != value]
+        clashes += [
+            key for key in own.values for rival in RIVALS.get(key, ()) if shared.values.get(rival, "inf") != "inf"
+        ]
+        clashes += [
+            f"option.{name}"
+            for name, value in own.options.items()
+            if shared_options.get(option_key(name), value) != value
+        ]
+        clashes += ["args"] if own.arguments and shared.arguments not in ([], own.arguments) else []
+        if clashes:
+            raise UsageError(
+                f"an engine's {clashes[0]}= conflicts with -each, which wins in fastchess; "
+                "give the setting once, or write --each, with two dashes, to let the engine's own win"
+            )
+
+
 def _read_words(flag: str, words: Sequence[str]) -> _Words:
     read = _Words()
     for word in words:

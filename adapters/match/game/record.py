@@ -8,24 +8,13 @@ FORFEITS = ("time", "crash", "stall", "illegal-move", "false-declaration")
 
 
 @dataclass(frozen=True, slots=True)
-class GameResult:
-    """A game without its moves: all that the standings need."""
-
+class GameRecord:
     game: int  # from 1; games 1 and 2 are a pair, then 3 and 4
     first: str
     second: str
     result: str
     reason: str
     time_used: list[float]  # seconds, for the first player and the second
-
-
-@dataclass(frozen=True, slots=True)
-class ListedGame(GameResult):
-    plies: int
-
-
-@dataclass(frozen=True, slots=True)
-class GameRecord(GameResult):
     variant: str
     start: str
     moves: list[str]
@@ -59,9 +48,6 @@ class GameRecord(GameResult):
         if [isinstance(seconds, int | float) for seconds in record.time_used] != [True, True]:
             raise ValueError("its 'time_used' is not two numbers")
         return record
-
-    def without_moves(self) -> ListedGame:
-        return ListedGame(self.game, self.first, self.second, self.result, self.reason, self.time_used, len(self.moves))
 
 
 _FIELDS = [each.name for each in fields(GameRecord)]

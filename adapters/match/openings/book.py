@@ -1,15 +1,18 @@
-"""Openings from a file of records."""
+"""Openings from records: a file, or a folder or pattern of files."""
 
 import hashlib
 import random
+from pathlib import Path
 from typing import NamedTuple
 
 from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.record_paths import expand
 from henka.adapters.common.text import excerpt
 from henka.adapters.match.settings import OpeningSettings, Rules
 from henka.engine import Board
 from henka.engine.records import Record, RecordError, split_records
-from henka.engine.records.reading import load_text
+from henka.engine.records.loading import Warn, load_text
+from henka.engine.records.reading import RecordText
 from henka.engine.records.record import UNFINISHED
 
 # So many openings are read before a match begins. Each of the others is read when its turn comes.
@@ -24,15 +27,12 @@ class Opening(NamedTuple):
 class Book:
     """The openings of a file in playing order. After the last comes the first again. A bad one is a `UsageError`."""
 
-    def __init__(self, settings: OpeningSettings, rules: Rules, seed: int) -> None:
-        assert settings.file
-        self._file, self._plies, self._rules = settings.file, settings.plies, rules
-        try:
-            self._texts = list(split_records(load_text(settings.file), str(settings.file), join_lines=False))
-        except RecordError as error:
-            raise UsageError(f"cannot read the openings {settings.file}: {error.cause}") from None
-        except OSError as error:
-            raise UsageError(f"cannot read the openings {settings.file}: {error.strerror}") from None
+    def __init__(self, settings: OpeningSettings, rules: Rules, seed: int, warn: Warn | None = None) -> None:
+        self._plies, self._rules = settings.plies, rules
+        self.files = [
+            path / "games.jsonl" if path.is_dir() else path for path in map(Path, expand([str(settings.file)]))
+        ]
+        self._texts = [text for path in self.files for text in _split(path, settings.encoding, warn)]
         if not self._texts:
             raise UsageError(f"{settings.file} holds no opening")
         if settings.start > len(self):
@@ -72,11 +72,20 @@ class Book:
             record = text.read(self._rules.variant, self._plies)
             opening = _opening_of(record, self._rules)
         except RecordError as error:
-            raise UsageError(f"{self._file}, line {error.line}: {excerpt(error.cause)}") from None
+            raise UsageError(f"{text.source}, line {error.line}: {excerpt(error.cause)}") from None
         except ValueError as error:
-            raise UsageError(f"{self._file}, line {text.line}: {excerpt(str(error))}") from None
+            raise UsageError(f"{text.source}, line {text.line}: {excerpt(str(error))}") from None
         self.has_whole_games |= record.ending.result != UNFINISHED and bool(record.plies)
         return opening
+
+
+def _split(path: Path, encoding: str | None, warn: Warn | None) -> list[RecordText]:
+    try:
+        return list(split_records(load_text(path, encoding, warn), str(path), join_lines=False))
+    except RecordError as error:
+        raise UsageError(f"cannot read the openings {path}: {error.cause}") from None
+    except OSError as error:
+        raise UsageError(f"cannot read the openings {path}: {error.strerror}") from None
 
 
 def _opening_of(record: Record, rules: Rules) -> Opening:
@@ -94,6 +103,6 @@ def _opening_of(record: Record, rules: Rules) -> Opening:
         board.push(move)
     if outcome := board.outcome():
         raise ValueError(f"the game is already over ({outcome.reason}){advice}")
-    if 0 < rules.max_plies <= len(moves):
+    if 0 < rules.last_ply(len(moves)) <= len(moves):
         raise ValueError(f"its {len(moves)} moves leave none to play under --max-plies {rules.max_plies}{advice}")
     return Opening(start, tuple(moves))

@@ -27,7 +27,7 @@ class Picture:
         count = f"{standings.games}{f'/{total}' if total else ''} games"
         rows = [picture_line(_game_state(number, referee)) for number, referee in games]
         rows.append(self._display.bar(standings.games, total, count, may_end_early=sprt is not None))
-        rows += [picture_line(score_line(standings), "bold"), picture_line(elo_line(standings.leader))]
+        rows += [picture_line(score_line(standings), "bold"), picture_line(elo_line(standings))]
         if sprt:
             rows += [picture_line(sprt_line(standings)), _gauge(standings.llr, sprt.lower, sprt.upper)]
         board = self._follow(games[0][1]).splitlines() if games else []

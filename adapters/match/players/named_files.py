@@ -48,6 +48,12 @@ class NamedFiles:
         return None
 
 
+def named_paths(settings: EngineSettings) -> list[str]:
+    """Return every path that an engine may be started from or told to read, whether or not it is there."""
+    words = (*settings.command, *_candidates(settings).values())
+    return [os.path.join(settings.directory or "", word) for word in words]
+
+
 def _candidates(settings: EngineSettings) -> dict[str, str]:
     options = {f"initstr {found[1]}": found[2] for found in map(_SET_AT_START.match, settings.init_lines) if found}
     options |= {f"option.{name}": value for name, value in settings.options}

@@ -15,11 +15,12 @@ from henka.adapters.engines.errors import EngineFaultError
 from henka.adapters.engines.process import Listener
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.settings import EngineSettings, Settings
-from henka.engine.system import cache_directory
+from henka.engine.system import cache_directory, write_atomically
 
 from . import builds
 from .named_files import NamedFiles
 from .player import Player, command_player
+from .variety import can_vary
 
 BENCH_TIMEOUT = 300.0
 ADVICE = "put it back to go on, or choose another --out for a new match"
@@ -40,6 +41,7 @@ class Players:
     ) -> None:
         self.entered: list[Player] = []
         self.identities: list[Identity] = []
+        self.can_vary = False  # whether any of them may play one opening in two ways
         self._settings, self._supervisor, self._say, self._listener = settings, supervisor, say, listener
 
     def create(self, scratch: Path) -> None:
@@ -108,7 +110,7 @@ class Players:
 
     def _enter(self, player: Player, origin: Identity) -> None:
         settings, name = self._settings, player.settings.name
-        player = replace(player, is_strict=settings.is_strict)
+        player = replace(player, is_strict=bool(settings.is_strict))
         before = NamedFiles.take(player.settings, player.directory)
         client = player.start(self._supervisor, settings.rules, settings.timeouts, self._listener(name))
         client.process.close(patience=1)
@@ -116,7 +118,8 @@ class Players:
             self._say(f"warning: engine {name!r} {warning}")
         files = player.files or before.without_changes(NamedFiles.take(player.settings, player.directory))
         identity = {"name": name, "id_name": client.id_name, "commit": None, "bench": None} | origin
-        identity["files"] = files.digests
+        identity |= {"files": files.digests, "refusals": client.refusals}
+        self.can_vary |= can_vary(player.settings, client.option_types)
         if settings.out and "bench" not in origin and (client.id_name or "").startswith("Henka"):
             identity["bench"] = self._signature(player)
         self.entered.append(replace(player, files=files))
@@ -132,13 +135,14 @@ class Players:
         with contextlib.suppress(OSError):  # the cache only saves time
             remembered = cache_directory() / name
             remembered.parent.mkdir(parents=True, exist_ok=True)
-            remembered.write_text(str(signature), encoding="ascii")
+            write_atomically(remembered, [str(signature).encode()], sync=False)
         return signature
 
     def _bench(self, player: Player) -> int | None:
         """Return the node count of `bench`, run without the match's options, which could change it."""
         self._say(f"Taking the bench signature of {player.settings.name!r}")
-        plain = replace(player, settings=replace(player.settings, options=(), protocol=DEFAULT_PROTOCOL), files=None)
+        settings = replace(player.settings, options=(), protocol=DEFAULT_PROTOCOL)
+        plain = replace(player, settings=settings, files=None, is_strict=False)
         client = plain.start(self._supervisor, replace(self._settings.rules, max_plies=0), self._settings.timeouts)
         try:
             if total := _BENCH_TOTAL.match(client.ask("bench", "Nodes searched", BENCH_TIMEOUT)[-1]):

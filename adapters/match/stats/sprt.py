@@ -26,6 +26,9 @@ class Sprt:
     beta: float = 0.05
     model: str = "normalized"
 
+    def __str__(self) -> str:
+        return f"SPRT [{self.elo0:g}, {self.elo1:g}] in {self.model} Elo"
+
     @property
     def lower(self) -> float:
         return math.log(self.beta / (1 - self.alpha))
@@ -52,12 +55,11 @@ class Sprt:
         return "H0" if llr <= self.lower else None
 
 
-def mean_and_deviation(probabilities: Sequence[float]) -> tuple[float, float]:
-    """Return the mean and the standard deviation of a distribution over `PAIR_SCORES`."""
+def mean_and_deviation(probabilities: Sequence[float], scores: Sequence[float] = PAIR_SCORES) -> tuple[float, float]:
     mean = variance = 0.0
-    for probability, score in zip(probabilities, PAIR_SCORES, strict=True):
+    for probability, score in zip(probabilities, scores, strict=True):
         mean += probability * score
-    for probability, score in zip(probabilities, PAIR_SCORES, strict=True):
+    for probability, score in zip(probabilities, scores, strict=True):
         variance += probability * (score - mean) ** 2
     return mean, math.sqrt(variance)
 

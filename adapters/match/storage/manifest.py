@@ -1,17 +1,23 @@
 """`match.json`: the format's version, and everything that must stay the same for games to belong to one match."""
 
+import contextlib
 import copy
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from henka.adapters.common.errors import CommandError
+from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.openings.book import Book
 from henka.adapters.match.settings import FORMAT, EngineSettings, Settings
-from henka.engine.variant import DEFAULT_ENTERING_KING_RULE, get_variant
+from henka.engine.system import open_replaceable
+from henka.engine.variant import DEFAULT_ENTERING_KING_RULE
 
 MANIFEST = "match.json"
+SUMMARY = "summary.json"
+TUNING_MANIFEST = "tune.json"
 
 
 def describe(settings: Settings, book: Book | None) -> dict[str, Any]:
@@ -22,11 +28,12 @@ def describe(settings: Settings, book: Book | None) -> dict[str, Any]:
         digest = book.digest(is_whole=rules.format == 1)
         source: dict[str, Any] = {"source": "file", "sha256": digest, "order": order, "start": openings.start}
     else:
-        plies = get_variant(rules.variant).opening_plies if openings.plies is None else openings.plies
-        source = {"source": "random", "plies": plies}
+        source = {"source": "random", "plies": openings.random_plies(rules.variant)}
+        source |= {"position": openings.position} if openings.position else {}
     return {
         "variant": rules.variant,
         "max_plies": rules.max_plies,
+        "counts_opening": rules.counts_opening,
         "resign": rules.resign and asdict(rules.resign),
         "draw": rules.draw and asdict(rules.draw),
         "entering_king": rules.entering_king,
@@ -54,19 +61,44 @@ def _describe_engine(engine: EngineSettings) -> dict[str, Any]:
     }
 
 
-def recorded_settings(manifest: dict[str, Any], wanted: dict[str, Any], trusts_moved_files: bool) -> dict[str, Any]:
-    """Return a folder's settings as `describe` would give them today.
+def engine_of(described: dict[str, Any]) -> EngineSettings:
+    return EngineSettings(
+        name=described["name"],
+        command=tuple(described["cmd"]),
+        arguments=tuple(described["args"]),
+        revision=described["git"],
+        directory=described["dir"],
+        protocol=described["proto"],
+        options=tuple(dict(described["options"]).items()),
+        init_lines=tuple(described["initstr"]),
+        restart=described["restart"],
+        ponders=described["ponder"],
+        limit=Limit(**described["limit"]),
+    )
 
-    An option that names a file takes its wanted value, since the file may move: its digest is what must stay.
-    """
-    settings: dict[str, Any] = {"entering_king": DEFAULT_ENTERING_KING_RULE} | copy.deepcopy(manifest["settings"])
-    for engine, identity, now in zip(settings["engines"], manifest["engines"], wanted["engines"], strict=False):
+
+def recorded_settings(manifest: dict[str, Any]) -> dict[str, Any]:
+    """Return a folder's settings as `describe` would give them today."""
+    settings: dict[str, Any] = copy.deepcopy(manifest["settings"])
+    settings.setdefault("entering_king", DEFAULT_ENTERING_KING_RULE)
+    settings.setdefault("counts_opening", True)
+    for engine in settings["engines"]:
         engine.setdefault("ponder", False)
+    return settings
+
+
+def binding_difference(manifest: dict[str, Any], wanted: dict[str, Any], trusts_moved_files: bool) -> str | None:
+    """Name a setting that keeps a folder from resuming.
+
+    The SPRT decides no game. An option may name a file in another place: its digest is what must stay.
+    """
+    settings = recorded_settings(manifest) | {"sprt": wanted["sprt"]}
+    for engine, identity, now in zip(settings["engines"], manifest["engines"], wanted["engines"], strict=False):
         for name, value in now["options"].items():
             is_file = trusts_moved_files or (identity.get("files") or {}).get(f"option.{name}")
             if is_file and name in engine.get("options", ()):
                 engine["options"][name] = value
-    return settings
+    return first_difference(settings, wanted)
 
 
 def first_difference(recorded: object, wanted: object, name: str = "") -> str | None:
@@ -86,18 +118,37 @@ def first_difference(recorded: object, wanted: object, name: str = "") -> str | 
     return f"its {name} is {json.dumps(recorded)}, not {json.dumps(wanted)}"
 
 
-def read_manifest(folder: Path) -> dict[str, Any] | None:
-    """Return a folder's manifest, or None if it has none."""
-    path = folder / MANIFEST
+@contextlib.contextmanager
+def blamed_on(path: Path) -> Iterator[None]:
+    """Name the file whose content is not as the block expects."""
     try:
-        manifest: dict[str, Any] = json.loads(path.read_bytes())
-        if manifest["format"] > FORMAT:
-            raise CommandError(f"{path} has format {manifest['format']}, which needs a newer Henka")
-        names = [engine["name"] for engine in manifest["engines"]]
-        if len(names) < 2 or names != [engine["name"] for engine in manifest["settings"]["engines"]]:
-            raise ValueError("its two lists of engines differ")
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except (ValueError, KeyError, TypeError) as error:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise CommandError(f"{path} is damaged, or not Henka's ({type(error).__name__}: {error})") from None
+
+
+def read_json(path: Path, latest_format: int) -> dict[str, Any] | None:
+    """Return one of a folder's JSON files, or None if it is not there."""
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError), blamed_on(path), open_replaceable(path) as file:
+        content: dict[str, Any] = json.loads(file.read())
+        if content["format"] > latest_format:
+            raise CommandError(f"{path} has format {content['format']}, which needs a newer Henka")
+        return content
+    return None
+
+
+def read_manifest(folder: Path) -> dict[str, Any] | None:
+    if manifest := read_json(folder / MANIFEST, FORMAT):
+        with blamed_on(folder / MANIFEST):
+            names = [engine["name"] for engine in manifest["engines"]]
+            if len(names) < 2 or names != [engine["name"] for engine in manifest["settings"]["engines"]]:
+                raise ValueError("its two lists of engines differ")
     return manifest
+
+
+def read_summary(folder: Path) -> dict[str, Any]:
+    """Return nothing for one that is missing or damaged, since the next run makes it anew."""
+    try:
+        return read_json(folder / SUMMARY, FORMAT) or {}
+    except (CommandError, OSError):
+        return {}

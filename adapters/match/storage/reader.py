@@ -1,7 +1,7 @@
 """Reading a match folder, finished or running, without writing to it."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import Entry, parse_entry, read_entries
 from henka.adapters.common.locks import is_locked
-from henka.adapters.match.game.record import GameRecord, ListedGame
+from henka.adapters.match.game.record import GameRecord
+from henka.adapters.match.stats.counted_game import CountedGame
 from henka.adapters.match.stats.elo import Estimate, estimate
-from henka.adapters.match.stats.sprt import Sprt
 from henka.adapters.match.stats.standings import Standings
+from henka.adapters.match.tournament.schedule import GameSet
 
+from .latest_run import LatestRun, read_latest_run
 from .manifest import MANIFEST, read_manifest
 
 GAMES = "games.jsonl"
@@ -32,8 +34,9 @@ class Milestone(NamedTuple):
 class SavedMatch:
     folder: Path
     manifest: dict[str, Any]
+    run: LatestRun
     running: bool
-    games: list[ListedGame]  # in the order in which they finished
+    games: list[CountedGame]  # in the order in which they finished
     standings: Standings
     _offsets: dict[int, int]
     _last: Entry | None
@@ -62,38 +65,53 @@ def load_match(folder: Path, previous: SavedMatch | None = None) -> SavedMatch:
 
     Given an earlier result, which is left as it is, only the games added since are read.
     """
-    manifest = read_manifest(folder)
-    if manifest is None:
-        raise CommandError(f"{folder} holds no match: it has no {MANIFEST}")
+    manifest = existing_manifest(folder)
     running = is_locked(folder / LOCK)  # asked first, so that a match seen as stopped is seen whole
-    if previous and previous.manifest == manifest and _still_holds(folder / GAMES, previous._last):
+    run = read_latest_run(folder, manifest)
+    is_same = previous and (previous.manifest, previous.run.sprt) == (manifest, run.sprt)
+    if previous and is_same and _still_holds(folder / GAMES, previous._last):
         games, offsets, last = previous.games.copy(), previous._offsets.copy(), previous._last
         standings = copy.deepcopy(previous.standings)
     else:
         games, offsets, last = [], {}, None
-        sprt = manifest["settings"].get("sprt")
-        standings = Standings([engine["name"] for engine in manifest["engines"]], sprt and Sprt(**sprt))
-    for entry, record in read_games(folder, standings, last):
-        games.append(record.without_moves())
-        offsets[record.game] = entry.start
+        standings = Standings([engine["name"] for engine in manifest["engines"]], run.sprt)
+    for entry, _, game in read_games(folder, standings.names, last, copy.deepcopy(standings.played)):
+        standings.add(game)
+        games.append(game)
+        offsets[game.game] = entry.start
         last = entry
-    return SavedMatch(folder, manifest, running, games, standings, offsets, last)
+    return SavedMatch(folder, manifest, run, running, games, standings, offsets, last)
 
 
-def read_games(folder: Path, standings: Standings, after: Entry | None = None) -> Iterator[tuple[Entry, GameRecord]]:
-    """Yield the journal's games, adding each to the standings."""
-    names = standings.names
+def match_status(summary: dict[str, Any], is_running: bool, games: int) -> str:
+    """A killed run leaves a summary that says `running`, and is behind the journal."""
+    is_whole = summary.get("status") == "finished" or games == summary.get("games_planned")
+    return "running" if is_running else "finished" if is_whole else "stopped"
+
+
+def existing_manifest(folder: Path) -> dict[str, Any]:
+    if manifest := read_manifest(folder):
+        return manifest
+    raise CommandError(f"{folder} holds no match: it has no {MANIFEST}")
+
+
+def read_games(
+    folder: Path, names: Collection[str], after: Entry | None = None, earlier: GameSet | None = None
+) -> Iterator[tuple[Entry, GameRecord, CountedGame]]:
+    """Yield the journal's games. `earlier` has the numbers of those up to `after`."""
+    numbers = earlier or GameSet()
     for entry in read_entries(folder / GAMES, after):
         try:
             record = GameRecord.from_json(entry.content)
             if record.first not in names or record.second not in names:
                 raise ValueError("its engines are not this match's")
-            if record.game in standings.played:
+            if record.game in numbers:
                 raise ValueError(f"game {record.game} is there twice")
+            counted = CountedGame.of(record)
         except ValueError as error:
             raise CommandError(f"{folder / GAMES}, line {entry.line}: {error}; restore or delete that line") from None
-        standings.add(record)
-        yield entry, record
+        numbers.add(record.game)
+        yield entry, record, counted
 
 
 def _still_holds(path: Path, entry: Entry | None) -> bool:

@@ -1,5 +1,6 @@
 """The loop that hands games out and takes their results in."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple
@@ -28,7 +29,10 @@ class Runner:
         executor: GameExecutor,
         task: Callable[[int], Task],
         signals: Interruption,
+        most_repeats: float = math.inf,
     ) -> None:
+        """No pair is begun after `most_repeats` in a row have repeated earlier ones."""
+        self._most_repeats = most_repeats
         self._standings, self._games, self._executor, self._task, self._signals = (
             standings,
             games,
@@ -40,8 +44,12 @@ class Runner:
         self._unplayed = standings.played.missing()
         self._next = next(self._unplayed)
 
+    @property
+    def has_games_left(self) -> bool:
+        return self._standings.verdict is None and (self._games is None or self._next <= self._games)
+
     def run(self, keep: Callable[[GameRecord], None], tick: Callable[[], None]) -> None:
-        """Play to the end. `keep` must add each game to the standings."""
+        """Play to the end, or until the pairs only repeat. `keep` must add each game to the standings."""
         self._fill()
         while self._running:
             self._signals.check()
@@ -74,4 +82,4 @@ class Runner:
         begun = (*self._standings.unpaired, *(attempt.task.game for attempt in self._running.values()))
         if any(partner(game) >= self._next for game in begun):
             return True
-        return self._standings.verdict is None and (self._games is None or self._next <= self._games)
+        return self.has_games_left and self._standings.repeats_in_a_row < self._most_repeats

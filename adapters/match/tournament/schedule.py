@@ -50,6 +50,10 @@ class Schedule:
     def __init__(self, engines: int, gauntlet: int) -> None:
         self._pairings = round_pairings(engines, gauntlet)
 
+    def __len__(self) -> int:
+        """Return the pairs of one round."""
+        return len(self._pairings)
+
     def pairing(self, game: int) -> Pairing:
         pair, swapped = divmod(game - 1, 2)
         round_index, meeting = divmod(pair, len(self._pairings))

@@ -8,7 +8,7 @@ Its arguments are `key=value` words:
   script=A,B    play the game's moves from this list
   score=TEXT    report this score, like `cp 5`
   delay=S       think for so many seconds
-  resign=P      resign a game with this probability
+  resign=P      resign at its first move of a game with this probability
   spare=S       think for `btime + binc` less so many seconds
   guess=A,B     expect the answers in this list of the game's moves, and so ponder
   pondering=HOW while it ponders: `exit`, `deaf` to stop, `slow` to stop, `early` with its move, or `talk` a lot
@@ -27,6 +27,7 @@ import time
 from henka.engine import Board
 
 SETTINGS = dict(word.split("=", 1) for word in sys.argv[1:])
+GAME = {"moves made": 0}
 
 
 def say(*lines):
@@ -77,7 +78,7 @@ def choose(board, protocol):
     if "script" in SETTINGS:
         return SETTINGS["script"].split(",")[len(board.move_stack)]
     generator = random.Random(f"{board.sfen()} {SETTINGS.get('resign')}")
-    if len(board.move_stack) < 2 and generator.random() < float(SETTINGS.get("resign", 0)):
+    if GAME["moves made"] == 0 and generator.random() < float(SETTINGS.get("resign", 0)):
         return "resign"
     return generator.choice(sorted(getattr(move, protocol)() for move in board.legal_moves))
 
@@ -91,6 +92,7 @@ def answer(board, protocol, go):
     score = [f"info depth 3 score {SETTINGS['score']} nodes 9"] if "score" in SETTINGS else []
     guesses = SETTINGS.get("guess", "").split(",")[len(board.move_stack) + 1 :]
     say(*score, f"bestmove {choose(board, protocol)}" + (f" ponder {guesses[0]}" if guesses else ""))
+    GAME["moves made"] += 1
 
 
 def ponder(board, protocol, go):
@@ -129,6 +131,8 @@ def main():
             variant = words[-1]
         elif words[0].endswith("newgame") and fault == "no-game":
             misbehave("hang")
+        elif words[0].endswith("newgame"):
+            GAME["moves made"] = 0
         elif words[0] == "gameover" and fault == "leave":
             return
         elif words[0] == "isready":

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from henka.engine import Board
 from tests.adapters.support import PATIENCE
 
 COMMAND = [sys.executable, "-P", "-m", "henka.adapters.cli", "match"]
@@ -41,6 +42,13 @@ def start(*words):
 
 def games(out):
     return sorted(map(json.loads, (out / "games.jsonl").read_text().splitlines()), key=lambda game: game["game"])
+
+
+def after_opening(game):
+    board = Board(game["variant"], game["start"])
+    for move in game["moves"][: game["opening_plies"]]:
+        board.push(move)
+    return board
 
 
 def summary(out):

@@ -1,6 +1,6 @@
-"""What release 0.1.0 left behind keeps working: its match folder, and its commit as an opponent.
+"""What the releases left behind keeps working: their match folders, and the first one's commit as an opponent.
 
-The release wrote the folder, with `FLAGS` and `--games 4`. Both engines in it hand over to the fake engine, since a
+Each wrote its folder with its `FLAGS` and `--games 4`. Both engines in it hand over to the fake engine, since a
 real build is megabytes and fits one platform.
 """
 
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from henka.adapters.match.players.builds import PLATFORM
 from henka.adapters.match.storage.reader import load_match
 from tests.adapters.match.support import DATA, FAKE, games, run, summary
 
@@ -22,6 +23,11 @@ FLAGS = (
     "--variant bario --engine name=built git=HEAD --engine name=program cmd=./engine.sh proto=uci option.Hash=4 "
     "--each tc=600+1 --max-plies 6 --resign movecount=3 score=600 --sprt elo0=0 elo1=5"
 )
+SECOND_FOLDER = DATA / "release-361f4c3" / "match"
+SECOND_FLAGS = (
+    "--variant shogi -engine name=built nodes=200 -engine name=program cmd=./engine.sh proto=uci option.Nope=4 "
+    "-each nodes=100 -maxmoves 3 --sprt elo0=0 elo1=5"
+)
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX system")
 
 
@@ -30,20 +36,22 @@ def out(tmp_path):
     return shutil.copytree(RELEASE / "match", tmp_path / "match")
 
 
-def resume(out, total, *words, status=0):
+def resume(out, total, *words, status=0, flags=FLAGS):
     environment = os.environ | {"FAKE_PYTHON": sys.executable, "FAKE_ENGINE": str(FAKE)}
-    return run(*FLAGS.split(), "--games", total, "--out", out, *words, status=status, cwd=RELEASE, env=environment)
+    return run(*flags.split(), "--games", total, "--out", out, *words, status=status, cwd=RELEASE, env=environment)
 
 
-def test_its_folder_is_read_whole():
-    folder = RELEASE / "match"
+@pytest.mark.parametrize(
+    ("folder", "pentanomial"), [(RELEASE / "match", [0, 2, 0, 0, 0]), (SECOND_FOLDER, [0, 1, 1, 0, 0])]
+)
+def test_its_folder_is_read_whole(folder, pentanomial):
     match, recorded = load_match(folder), summary(folder)
     assert not match.running
     assert not (folder / ".lock").exists()
     for game in games(folder):
         assert game.items() <= match.record(game["game"]).to_json().items()
     figures = match.standings.summary()
-    assert (figures["games"], figures["pentanomial"]) == (4, [0, 2, 0, 0, 0])
+    assert (figures["games"], figures["pentanomial"]) == (4, pentanomial)
     assert (figures["elo"], figures["llr"]) == pytest.approx((recorded["elo"], recorded["llr"]))
 
 
@@ -71,6 +79,27 @@ def test_its_match_keeps_its_clocks_its_openings_and_its_format(out):
     assert (out / "openings.jsonl").read_bytes().startswith(stored)
     assert ((out / "match.json").read_bytes(), summary(out)["format"]) == (manifest, 1)
     assert "entering_king" in resume(out, 8, "--entering-king", "CSARule24", status=2).stderr
+
+
+@posix_only
+def test_its_folder_supplies_the_settings(out):
+    assert "LLR" in resume(out, 6, flags="").stdout
+    assert len(games(out)) == 6
+
+
+@pytest.mark.skipif(PLATFORM != "linux-x86_64", reason="the folder's build says that it is for Linux on x86-64")
+@pytest.mark.parametrize("flags", [SECOND_FLAGS, ""], ids=["the same command", "alone"])
+def test_a_match_of_the_second_release_goes_on_as_it_ran(tmp_path, flags):
+    """It has a refused option, a conflict with `-each`, and random openings as positions."""
+    out = shutil.copytree(SECOND_FOLDER, tmp_path / "match")
+    journal, before = out / "games.jsonl", games(out)
+    journal.write_bytes(b"".join(journal.read_bytes().splitlines(True)[:3]))
+    assert "declares no option 'Nope'" in resume(out, 6, flags=flags).stdout.splitlines()[0]
+    after = games(out)
+    assert [(game["start"], game["moves"]) for game in after[:4]] == [(game["start"], game["moves"]) for game in before]
+    assert [game["opening_plies"] for game in after] == [0] * 6
+    assert (out / "match.json").read_bytes() == (SECOND_FOLDER / "match.json").read_bytes()
+    assert summary(out)["format"] == 2
 
 
 @posix_only

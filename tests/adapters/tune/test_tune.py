@@ -10,6 +10,7 @@ import pytest
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.tune.parameters import choose_parameters
 from henka.adapters.tune.spsa import DEFAULT_RATE, Parameter, Spsa
+from tests.adapters.match.support import run
 from tests.driver import HENKA, PATIENCE
 
 HILL = f"cmd={shlex.join([Path(sys.executable).as_posix(), Path(__file__).with_name('hill.py').as_posix()])}"
@@ -21,7 +22,7 @@ DECLARED = {
 
 
 def tune(*words, status=0):
-    command = [HENKA, "tune", "--variant", "shogi", "--each", "depth=1", "--openings", "plies=0", *map(str, words)]
+    command = [HENKA, "tune", "--variant", "shogi", *map(str, words)]
     done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
     assert (done.returncode, "Traceback" in done.stderr) == (status, False), done.stderr
     return done
@@ -78,27 +79,27 @@ def test_a_wrong_parameter_is_named(words, cause):
 
 
 def test_a_real_engine_is_tuned_and_a_killed_run_ends_with_the_same_values(tmp_path):
-    words = [
-        "--engine",
-        HILL,
-        "--parameter",
-        "Target",
-        "step=10",
-        "--parameter",
-        "idleknob",
-        "--rate",
-        0.3,
-        "--games",
-        12,
-    ]
+    words = ["--engine", HILL, "depth=1", "--parameter", "Target", "step=10", "--parameter", "idleknob"]
+    words += ["--rate", 0.3, "--games", 12, "--openings", "plies=2"]
     values = json.loads(tune(*words, "--out", tmp_path, "--json").stdout)["values"]
     assert 55 < values["Target"] < 85
     lines = (tmp_path / "games.jsonl").read_text().splitlines(keepends=True)
-    assert len({tuple(json.loads(line)["scores"][:2]) for line in lines}) > 6
+    assert len({tuple(json.loads(line)["scores"][2:4]) for line in lines}) > 6
     (tmp_path / "games.jsonl").write_text("".join(lines[:9]))
-    said = tune(*words, "--out", tmp_path).stdout.splitlines()
+    said = tune("--out", tmp_path).stdout.splitlines()
     assert said[-1] == f"option.Target={round(values['Target'])} option.IdleKnob={round(values['Idle Knob'])}"
     assert "its rate is 0.3, not 0.1" in tune(*words, "--rate", 0.1, "--out", tmp_path, status=2).stderr
+    assert "holds a tuning run" in run("--out", tmp_path, status=2).stderr
+
+
+def test_a_pair_that_repeats_moves_no_value():
+    """The sides always have 0 and 4, one way round or the other, so there are two different pairs."""
+    words = ["--engine", HILL, "depth=1", "--parameter", "Target", "start=2", "max=4", "step=9", "--rate", 0.001]
+    done = tune(*words, "--openings", "plies=0", "--games", 400, "--json", status=1)
+    figures = json.loads(done.stdout)
+    assert (sum(figures["pentanomial"]), figures["games"] < 60) == (2, True)
+    assert 2 < figures["values"]["Target"] < 2.2
+    assert "Repeated pairs" in done.stderr
 
 
 @pytest.mark.parametrize(

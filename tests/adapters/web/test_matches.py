@@ -65,6 +65,15 @@ def test_filters_and_pages(folder):
     assert [game["game"] for game in match.games("", "", 99)["games"]] == list(range(120 - 2 * PAGE_SIZE, 0, -1))
 
 
+def test_repeated_pairs_and_forfeits_are_told_and_the_chart_leaves_the_repeats_out(folder):
+    pair = [game | {"result": "1-0", "reason": "time"} for game in records_of(folder)[:2]]
+    write_games(folder, [pair[index % 2] | {"game": index + 1} for index in range(40)])
+    overview = WatchedMatch(folder).overview()
+    assert (overview["summary"]["repeated_pairs"], overview["summary"]["sprt"]["verdict"]) == (19, None)
+    assert [line.split()[0] for line in overview["summary"]["warnings"]] == ["Forfeits", "Forfeits", "Repeated"]
+    assert {point["llr"] for point in overview["histories"][0][1:]} == {overview["summary"]["llr"]}
+
+
 def test_a_running_match_is_followed_past_a_half_written_line(folder):
     *earlier, last = records_of(folder)
     write_games(folder, earlier)

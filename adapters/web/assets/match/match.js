@@ -54,6 +54,7 @@ function llrPlot(history, { games, engines, sprt: { lower, upper } }) {
 
 export class MatchView {
   #title = html("div", { class: "page-title" });
+  #warnings = html("div", { class: "card warning" });
   #figures = html("div", { class: "figures" });
   #tables = html("div", { class: "tables" });
   #elo = new Chart("Elo by games played");
@@ -68,6 +69,7 @@ export class MatchView {
     "div",
     { class: "sheet match" },
     this.#title,
+    this.#warnings,
     this.#figures,
     this.#tables,
     this.#charts,
@@ -112,6 +114,10 @@ export class MatchView {
       html("h1", {}, name),
       html("span", { class: "muted" }, this.variant?.title ?? variant),
       badge,
+    );
+    setChildren(
+      this.#warnings,
+      summary.warnings.map((warning) => html("p", {}, warning)),
     );
     setChildren(this.#figures, summary.sprt && sprtVerdict(match), headlineFigures(match));
     setChildren(this.#tables, standingsTable(match), summary.engines.length > 2 && crosstable(match));

@@ -48,11 +48,14 @@ export function standingsTable(match) {
       engine.draws,
       engine.losses,
       forfeits.join(", ") || 0,
+      engine.depth?.toFixed(1) ?? "·",
+      engine.nps?.toLocaleString("en") ?? "·",
       duration(engine.time_used * 1000),
       engine.limit,
     ];
   });
-  return table("standings", ["Engine", "Elo", "Points", "Won", "Drawn", "Lost", "Forfeits", "Time", "Limit"], rows);
+  const results = ["Engine", "Elo", "Points", "Won", "Drawn", "Lost", "Forfeits"];
+  return table("standings", [...results, "Depth", "Nodes/s", "Time", "Limit"], rows);
 }
 
 /** A cell holds the row's wins, losses and draws against the column's engine. */
@@ -125,5 +128,6 @@ export function headlineFigures(match) {
       [summary.wins, summary.draws, summary.losses].join(" · "),
       `pairs by score: ${summary.pentanomial.join(", ")}`,
     ),
+    figure("First player", typeset(match.firstPlayer), record(summary.first_player)),
   ];
 }

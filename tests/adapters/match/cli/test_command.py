@@ -12,7 +12,7 @@ import pexpect
 import pytest
 
 from henka.engine import VARIANTS, Board
-from tests.adapters.match.support import COMMAND, fake, games, quick, run, start, summary
+from tests.adapters.match.support import COMMAND, after_opening, fake, games, quick, run, start, summary
 from tests.adapters.support import PATIENCE, line_count, survivors, wait_until
 
 FAIRY_STOCKFISH = shutil.which("fairy-stockfish", path=f"{os.environ['PATH']}:/usr/games")
@@ -24,7 +24,9 @@ def test_henka_plays_itself_in_both_dialects(variant, tmp_path):
     done = run("--variant", variant, *engines, "--games", 4, "--out", tmp_path)
     played = games(tmp_path)
     assert [game["first"] for game in played] == ["usi", "uci"] * 2
-    assert played[0]["start"] == played[1]["start"] != played[2]["start"] == played[3]["start"]
+    openings = [after_opening(game).sfen() for game in played]
+    assert openings[0] == openings[1] != openings[2] == openings[3]
+    assert {game["start"] for game in played} == {Board(variant).sfen()}
     for game in played:
         board = Board(variant, game["start"])
         for move in game["moves"]:
@@ -33,7 +35,7 @@ def test_henka_plays_itself_in_both_dialects(variant, tmp_path):
             assert (outcome.result(), outcome.reason) == (game["result"], game["reason"])
         else:
             assert game["reason"] in ("max-plies", "declaration")
-        assert len(game["scores"]) == len(game["times"]) == len(game["moves"]) > 0
+        assert len(game["scores"]) == len(game["times"]) == len(game["nodes"]) == len(game["moves"]) > 0
     figures = summary(tmp_path)
     assert figures["wins"] + figures["losses"] + figures["draws"] == figures["games"] == 4
     assert f"+{figures['wins']} -{figures['losses']} ={figures['draws']}" in done.stdout
@@ -104,7 +106,7 @@ def test_a_game_under_way_during_a_suspension_is_played_again(tmp_path):
 def test_forfeits_the_log_and_no_process_left(tmp_path):
     pids, log = tmp_path / "pids", tmp_path / "log"
     done = run(*fake("good", pids=pids), *fake("bad", fault="exit", pids=pids), *quick(tmp_path), "--log", log)
-    assert "Forfeits of bad: 2 crash" in done.stdout
+    assert re.match("Forfeits of bad: 2 crash.*`henka check`", done.stdout)
     figures = summary(tmp_path)
     assert (figures["wins"], figures["elo"], figures["pentanomial"]) == (2, None, [0, 0, 0, 0, 1])
     assert [engine["forfeits"] for engine in figures["engines"]] == [0, 2]
@@ -115,17 +117,7 @@ def test_forfeits_the_log_and_no_process_left(tmp_path):
 @pytest.mark.parametrize(("resigns", "verdict"), [((0, 1), "H1"), ((1, 0), "H0")])
 def test_an_sprt_stops_on_whole_pairs_and_stays_stopped(tmp_path, resigns, verdict):
     engines = [*fake("a", resign=resigns[0]), *fake("b", resign=resigns[1])]
-    words = [
-        *engines,
-        *quick(tmp_path, 1000),
-        "--openings",
-        "plies=0",
-        "--sprt",
-        "elo0=0",
-        "elo1=50",
-        "--concurrency",
-        3,
-    ]
+    words = [*engines, *quick(tmp_path, 1000), "--variant", "more10", "--sprt", "elo0=0", "elo1=50", "--concurrency", 3]
     assert f"{verdict} accepted" in run(*words).stdout
     figures = summary(tmp_path)
     assert abs(figures["llr"]) > 2.944
@@ -200,24 +192,16 @@ def test_json_is_all_that_stdout_holds(tmp_path):
     ("option", "cause"),
     [("Nope=1", "declares no option 'Nope'"), ("EvalFile=x", "no good EvalFile"), ("Threads=9", "as 1 to 8, not '9'")],
 )
-def test_strict_stops_at_a_refused_option(tmp_path, option, cause):
+def test_a_refused_option_stops_a_new_match(tmp_path, option, cause):
     declare = "name EvalFile type string|name Threads type spin default 1 min 1 max 8"
     engines = [*fake("a", f"option.{option}", declare=declare, refuse="EvalFile"), *fake("b")]
     words = [*engines, *quick(tmp_path), "--variant", "shogi", "--openings", "plies=0"]
-    assert cause in run(*words, "--strict", status=1).stderr
+    assert re.search(f"{cause}.*--no-strict", run(*words, status=1).stderr)
     assert not (tmp_path / "match.json").exists()
-    assert cause in run(*words).stderr
-
-
-def test_append_false_empties_a_file_only_for_a_new_match_that_starts(tmp_path):
-    pgn = tmp_path / "all.pgn"
-    pgn.write_text("[Event earlier]")
-    words = ["-pgnout", f"file={pgn}", "append=false", "--openings", "plies=0", *fake("a")]
-    run(*words, *fake("b", fault="no-start"), *quick(tmp_path / "out"), status=1)
-    assert pgn.read_text() == "[Event earlier]"
-    for total in (2, 4):
-        run(*words, *fake("b"), *quick(tmp_path / "out", total))
-        assert pgn.read_text().count("[Event ") == total
+    for again in ([*words, "--no-strict"], words):
+        assert cause in run(*again).stdout.splitlines()[0]
+    assert cause in summary(tmp_path)["warnings"][0]
+    assert cause in run(*words, "--strict", status=1).stderr
 
 
 def test_a_terminal_shows_the_games_as_they_go(tmp_path):

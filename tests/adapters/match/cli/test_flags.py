@@ -8,6 +8,7 @@ from henka.adapters.match.cli.flags import read_command_line
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.settings import DrawRule, ResignRule
 from henka.adapters.match.stats.sprt import Sprt
+from henka.engine.system import usable_cores
 
 
 def read(line):
@@ -25,7 +26,7 @@ def test_defaults():
 
 def test_a_line_written_for_fastchess():
     settings = read(
-        "-engine cmd=./new name=new 'args=-x \"a b\"' -engine cmd=old option.hash=8 timemargin=30 "
+        "-engine cmd=./new name=new 'args=-x \"a b\"' -engine cmd=old option.hash=16 timemargin=30 "
         "-each tc=40/1:30+0.5 option.Hash=16 proto=uci -rounds 50 -games 2 -repeat -recover -concurrency 4 -srand 7 "
         "-maxmoves 100 -pgnout file=all.pgn notation=uci -log file=talk.log level=trace -ratinginterval 1 "
         "-openings file=book.epd format=epd order=random -sprt elo0=-1.5 elo1=2 alpha=0.1 beta=0.2 model=logistic "
@@ -33,7 +34,7 @@ def test_a_line_written_for_fastchess():
     )
     new, old = settings.engines
     assert (new.command, new.arguments, new.protocol) == (("./new",), ("-x", "a b"), "uci")
-    assert (new.options, old.options) == ((("Hash", "16"),), (("hash", "8"),))
+    assert (new.options, old.options) == ((("Hash", "16"),), (("hash", "16"),))
     assert old.limit == Limit(base=90, increment=0.5, moves=40, margin=0.03)
     assert (settings.games, settings.seed, settings.rules.max_plies, settings.concurrency) == (100, 7, 200, 4)
     assert (settings.pgn.path, settings.log.path, settings.openings.shuffled) == (
@@ -62,6 +63,10 @@ def test_a_line_written_for_cutechess():
         ("-report penta=false", "--report penta=false has no effect"),
         ("-openings file=a policy=encounter", "policy=encounter has no effect"),
         ("-openings order=random", "order= has no effect without file="),
+        ("-reverse", "--reverse has no effect"),
+        ("-testEnv", "--testEnv has no effect"),
+        ("-pgnout", ".pgn"),
+        ("-epdout append=true", ".epd"),
         ("-seeds 2", "without --tournament gauntlet"),
         ("-pgnout file=a notation=san", "notation=san has no effect"),
         ("-engine option.USI_Ponder=true -engine", "ponder=on does"),
@@ -71,6 +76,17 @@ def test_a_line_written_for_cutechess():
 def test_what_is_not_obeyed_gets_a_note(line, note):
     (said,) = read(line).notes
     assert note in said
+
+
+def test_concurrency_0_is_every_core():
+    assert read("-concurrency 0").concurrency == usable_cores()
+
+
+@pytest.mark.parametrize(
+    ("line", "last_ply"), [("-maxmoves 10", 28), ("--max-plies 20", 20), ("--max-plies 8", 16), ("-maxmoves 0", 0)]
+)
+def test_whether_the_limit_on_length_counts_the_opening(line, last_ply):
+    assert read(line).rules.last_ply(8) == last_ply
 
 
 def test_a_score_left_out_is_zero():
@@ -101,7 +117,7 @@ def test_an_odd_total_is_rounded_up_to_whole_pairs():
         ("--variant chess", "bario"),
         ("--games 0", "at least 1"),
         ("--games many", "whole number"),
-        ("--concurrency -2", "at least 1"),
+        ("--concurrency -2", "at least 0"),
         ("--max-plies 20001", "at most 20000"),
         ("--engine name=a", "second --engine"),
         ("--engine name=a --engine name=a", "two engines are named 'a'"),
@@ -126,7 +142,16 @@ def test_an_odd_total_is_rounded_up_to_whole_pairs():
         ("--entering-king TryRule", "CSARule27H"),
         ("--pgnout file=a append=no", "true, false"),
         ("-log engine=true", "needs file="),
-        ("-noswap", "unrecognized"),
+        ("-noswap", "not supported"),
+        ("-config file=config.json", "not supported: --out"),
+        ("-engine nodes=200 -engine nodes=50 -each nodes=100", "nodes= conflicts with -each"),
+        ("-engine plies=2 -engine -each depth=3", "depth= conflicts"),
+        ("-engine st=1 -engine -each tc=10", "st= conflicts"),
+        ("-engine option.USI_Hash=8 -engine -each option.hash=16", "option.USI_Hash= conflicts"),
+        ("-engine args=-a -engine -each args=-b", "args= conflicts"),
+        ("--sprt elo0=0 elo1=5 --no-sprt", "not both"),
+        ("--openings file=a position=rook", "not both"),
+        ("--variant shogi --openings position=queen", "the handicaps are"),
     ],
 )
 def test_a_wrong_call_names_its_cause(line, cause):

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from henka.adapters.common.arguments import UsageError
@@ -7,12 +9,12 @@ from henka.adapters.match.openings import book as book_module
 from henka.adapters.match.openings.book import Book, Opening
 from henka.adapters.match.openings.random_openings import RandomOpenings
 from henka.adapters.match.settings import OpeningSettings, Rules
-from henka.engine import VARIANTS, Board
+from henka.engine import VARIANTS, Board, handicaps
 from henka.engine.books.openings import BalancedOpenings
 from henka.engine.errors import MissingTablebaseError
 from henka.engine.records import FORMATS, Ply, Record, encode_records
 from henka.engine.variant import get_variant
-from tests.adapters.match.support import fake, games, quick, run
+from tests.adapters.match.support import after_opening, fake, games, quick, run
 
 START = Board("shogi").sfen()
 LATER = "lnsgkgsnl/1r5b1/ppppppppp/9/9/2P6/PP1PPPPPP/1B5R1/LNSGKGSNL w - 2"
@@ -81,6 +83,14 @@ def test_any_record_gives_openings(book, format):
     assert [read.get(1), read.get(2)] == [Opening(START, tuple(moves[:2])) for moves in lines]
 
 
+def test_a_folder_a_pattern_a_packed_file_and_a_named_encoding(tmp_path):
+    (tmp_path / "2.usi").write_bytes("# é\nstartpos moves 7g7f".encode("utf-16-be"))
+    (tmp_path / "10.usi.gz").write_bytes(gzip.compress("startpos moves 2g2f".encode("utf-16-be")))
+    for name in (tmp_path, tmp_path / "*.usi*"):
+        read = Book(OpeningSettings(name, encoding="utf-16-be"), Rules("shogi"), 0)
+        assert [read.get(number).moves for number in (1, 2, 3)] == [("7g7f",), ("2g2f",), ("7g7f",)]
+
+
 def test_a_large_file_is_read_only_as_far_as_it_is_played(book, monkeypatch):
     monkeypatch.setattr(book_module, "CHECKED_AT_ONCE", 2)
     read = book(CLEAN * 50_000 + "nonsense", start=100_000)
@@ -116,7 +126,7 @@ def test_drawing_an_opening_can_be_interrupted():
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        RandomOpenings("more10", 0, 200, None, check).get(1)
+        RandomOpenings(OpeningSettings(plies=200), Rules("more10"), 0, None, check).get(1)
 
 
 def test_a_file_that_is_not_text_is_refused(book):
@@ -142,25 +152,46 @@ def test_order_start_and_length(book):
     assert book(text, plies=1).get(1).moves == ("1g1f",)
 
 
-def starts(variant, seed, numbers, path=None):
-    source = RandomOpenings(variant, seed, 4, None, lambda: None)
+def drawn(variant, seed, numbers, path=None):
+    source = RandomOpenings(OpeningSettings(plies=4), Rules(variant), seed, None, lambda: None)
     if path:
         source.keep_in(path, numbers[0])
-    return [source.get(number).start for number in numbers]
+    return [source.get(number) for number in numbers]
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_random_openings_are_the_balanced_ones_of_their_seed(variant):
     series = BalancedOpenings(variant, 5, 4)
-    assert starts(variant, 5, (1, 2)) == [series.draw(number).position for number in (1, 2)]
+    assert drawn(variant, 5, (1, 2)) == [Opening(Board(variant).sfen(), series.draw(number).moves) for number in (1, 2)]
 
 
 def test_a_resumed_run_draws_what_one_run_would(tmp_path):
     path = tmp_path / "openings.jsonl"
-    whole = starts("more10", 0, range(1, 21))
-    starts("more10", 0, range(1, 11), path)
+    whole = drawn("more10", 0, range(1, 21))
+    drawn("more10", 0, range(1, 11), path)
     path.write_bytes(path.read_bytes()[:-9])
-    assert starts("more10", 0, range(7, 21), path) == whole[6:]
+    assert drawn("more10", 0, range(7, 21), path) == whole[6:]
+
+
+FEWER_TILES = "uuuukuuuu/1u5u1/ppppppppp/9/9/9/PPPPPPPPP/1U5U1/UUUUKUUUU b - 1 RB2G2S2Nrb2g2s2n2l"
+
+
+@pytest.mark.parametrize(
+    ("variant", "position", "start"),
+    [
+        ("shogi", "Rook", handicaps("shogi")["rook"]),
+        ("shogi", Board("shogi", LATER).fen(), LATER),
+        ("bario", FEWER_TILES, FEWER_TILES),
+    ],
+)
+def test_random_openings_from_any_position(tmp_path, variant, position, start):
+    words = ["--variant", variant, *fake("a"), *fake("b"), *quick(tmp_path, 2, 12), "--openings"]
+    run(*words, f"position={position}")
+    assert "openings.position" in run(*words, "plies=8", status=2).stderr
+    run("--out", tmp_path, "--games", 4)
+    played = games(tmp_path)
+    assert [(game["start"], game["opening_plies"], len(game["moves"])) for game in played] == [(start, 8, 12)] * 4
+    assert len({after_opening(game).key for game in played}) == 2
 
 
 def has_all_pieces(board):
@@ -180,7 +211,7 @@ def play_more10(tmp_path, monkeypatch):
 
         monkeypatch.setattr(get_variant("more10"), "open_position_test", open_position_test)
         assert main(["--variant", "more10", *fake("a"), *fake("b"), *quick(tmp_path / name, total, 1)]) == status
-        return [game["start"] for game in games(tmp_path / name)]
+        return [after_opening(game).sfen() for game in games(tmp_path / name)]
 
     return play
 

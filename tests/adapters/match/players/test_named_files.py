@@ -11,8 +11,8 @@ from tests.adapters.support import PATIENCE, line_count, wait_until
 
 
 def words(network, out, total, **behaviour):
-    engines = [*fake("a", f"option.EvalFile={network}", **behaviour), *fake("b")]
-    return [*engines, *quick(out, total), "--openings", "plies=0"]
+    engines = [*fake("a", f"option.EvalFile={network}", declare="name EvalFile type string", **behaviour), *fake("b")]
+    return [*engines, *quick(out, total), "--openings", "plies=0", "--allow-repeats"]
 
 
 def test_a_network_may_move_but_not_change(tmp_path):

@@ -4,13 +4,16 @@ import random
 
 import pytest
 
-from henka.adapters.match.game.record import GameResult
-from henka.adapters.match.stats.elo import estimate
+from henka.adapters.match.game.record import GameRecord
+from henka.adapters.match.stats.counted_game import CountedGame
+from henka.adapters.match.stats.elo import estimate, score_and_margin
 from henka.adapters.match.stats.sprt import Sprt
 from henka.adapters.match.stats.standings import Standings
 from henka.adapters.match.tournament.schedule import GameSet, Schedule
+from henka.engine import Board
 from tests.adapters.match.support import DATA
 
+START = Board("shogi").sfen()
 CASES = [line.split(";") for line in (DATA / "sprt.txt").read_text().splitlines() if not line.startswith("#")]
 
 
@@ -71,13 +74,18 @@ def test_false_positives_match_alpha():
     assert 0.05 < accepted / trials < 0.13
 
 
+def counted(number, first, second, result, reason, time_used=(0, 0), moves=None, start=START, **more):
+    moves = [f"{(number + 1) // 2}g{(number + 1) // 2}f"] if moves is None else moves.split()
+    return CountedGame.of(GameRecord(number, first, second, result, reason, time_used, "shogi", start, moves, **more))
+
+
 def test_pairs_are_found_in_any_order():
     played = [
-        GameResult(4, "b", "a", "0-1", "time", [2, 1]),
-        GameResult(1, "a", "b", "1-0", "checkmate", [1, 2]),
-        GameResult(5, "a", "b", "0-1", "resignation", [1, 2]),
-        GameResult(2, "b", "a", "1-0", "checkmate", [2, 1]),
-        GameResult(3, "a", "b", "1/2-1/2", "repetition", [1, 2]),
+        counted(4, "b", "a", "0-1", "time", [2, 1]),
+        counted(1, "a", "b", "1-0", "checkmate", [1, 2]),
+        counted(5, "a", "b", "0-1", "resignation", [1, 2]),
+        counted(2, "b", "a", "1-0", "checkmate", [2, 1]),
+        counted(3, "a", "b", "1/2-1/2", "repetition", [1, 2]),
     ]
     summary = Standings(["a", "b"], Sprt(0, 5), played).summary()
     assert [summary[key] for key in ("games", "wins", "losses", "draws")] == [5, 2, 2, 1]
@@ -86,8 +94,72 @@ def test_pairs_are_found_in_any_order():
     assert [(engine["forfeits"], engine["time_used"]) for engine in summary["engines"]] == [(0, 5), (1, 10)]
 
 
+def pairs_of(*pairs):
+    """Each is an opening, what followed in either game, and optionally the first position."""
+    return [
+        counted(
+            2 * index + side + 1,
+            *names,
+            "1-0",
+            "resignation",
+            [0, 0],
+            f"{opening} {played[side]}",
+            *start,
+            opening_plies=len(opening.split()),
+        )
+        for index, (opening, played, *start) in enumerate(pairs)
+        for side, names in enumerate(("ab", "ba"))
+    ]
+
+
+AFTER_OPENING = "lnsgkgsnl/1r5b1/pppppp1pp/6p2/9/2P4P1/PP1PPPP1P/1B5R1/LNSGKGSNL w - 1"
+
+
+@pytest.mark.parametrize(
+    ("second_pair", "repeats"),
+    [
+        (("7g7f 3c3d 2g2f", ("8c8d 2f2e", "8c8d 6i7h")), 1),
+        (("2g2f 3c3d 7g7f", ("8c8d 2f2e", "8c8d 6i7h")), 1),
+        (("7g7f 3c3d 2g2f 8c8d", ("2f2e", "6i7h")), 1),
+        (("", ("8c8d 2f2e", "8c8d 6i7h"), AFTER_OPENING), 1),
+        (("7g7f 3c3d 2g2f", ("8c8d 2f2e", "8c8d 2f2e")), 0),
+        (("5g5f 3c3d 2g2f", ("8c8d 2f2e", "8c8d 6i7h")), 0),
+    ],
+    ids=["again", "transposed", "a longer opening", "as a position", "one game differs", "another position"],
+)
+def test_a_pair_that_repeats_is_no_evidence(second_pair, repeats):
+    played = pairs_of(("7g7f 3c3d 2g2f", ("8c8d 2f2e", "8c8d 6i7h")), second_pair)
+    for order in (played, played[::-1]):
+        summary = Standings("ab", Sprt(0, 5), order).summary()
+        assert (summary["games"], summary["repeated_pairs"]) == (4, repeats)
+        assert summary["pentanomial"] == summary["crosstable"]["b"]["a"]["pentanomial"] == [0, 0, 2 - repeats, 0, 0]
+        assert summary["first_player"] == {"wins": 4, "losses": 0, "draws": 0}
+
+
+def test_other_engines_may_play_the_same_moves():
+    names = ["ab", "ba", "ac", "ca"]
+    played = [counted(number, *pair, "1-0", "time", moves="7g7f") for number, pair in enumerate(names, 1)]
+    assert Standings("abc", None, played).repeated_pairs == 0
+
+
+def test_depth_speed_and_time_go_to_the_engine_that_moved():
+    notes = {"depths": [None, 4, 9, 6], "nodes": [None, 1000, None, 5000], "times": [None, 100, 50, 200]}
+    notes["clocks"] = [None, 900, 0, 700]
+    game = counted(1, "a", "b", "1-0", "time", moves="8c8d 2f2e 8d8e 2e2d", start=AFTER_OPENING, **notes)
+    a, b = Standings("ab", None, [game]).summary()["engines"]
+    keys = ("depth", "nps", "time_per_move", "longest_move", "lowest_clock")
+    assert [[engine[key] for key in keys] for engine in (a, b)] == [
+        [5, 20_000, 0.15, 0.2, 0.7],
+        [9, None, 0.05, 0.05, 0],
+    ]
+
+
+def test_the_margin_of_single_games():
+    assert score_and_margin([40, 0, 60]) == pytest.approx((0.6, 1.96 * math.sqrt(0.24 / 100)), abs=1e-4)
+
+
 def test_figures_that_are_not_finite_are_null():
-    played = [GameResult(1, "a", "b", "1-0", "checkmate", [0, 0]), GameResult(2, "b", "a", "0-1", "checkmate", [0, 0])]
+    played = [counted(1, "a", "b", "1-0", "checkmate", [0, 0]), counted(2, "b", "a", "0-1", "checkmate", [0, 0])]
     for games in ([], played):
         summary = json.loads(json.dumps(Standings(["a", "b"], Sprt(0, 5), games).summary(), allow_nan=False))
         assert summary["elo"] is summary["elo_error"] is None

@@ -184,7 +184,7 @@ def test_a_journal_with_cr_line_ends_is_not_taken_for_one_torn_line(out):
 
 def test_a_newer_format_is_refused(out):
     manifest = json.loads((out / "match.json").read_text())
-    (out / "match.json").write_text(json.dumps(manifest | {"format": 3}))
+    (out / "match.json").write_text(json.dumps(manifest | {"format": 4}))
     with pytest.raises(CommandError, match="newer Henka"):
         load_match(out)
 
@@ -198,4 +198,4 @@ def test_reading_again_takes_up_where_it_left_off(out):
         match = load_match(out, match)
         assert match.games == expected.games[:count]
         assert match.standings.summary() == load_match(out).standings.summary()
-    assert match.games[0].plies == len(match.record(1).moves)
+    assert match.games[0].moves.plies == len(match.record(1).moves)

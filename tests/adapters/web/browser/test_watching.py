@@ -20,6 +20,10 @@ def test_a_match_is_listed_filtered_and_replayed(server, match_folder, person):
     expect(page.locator(".badge")).to_have_text("Finished, 8 games")
     expect(page.locator(".standings tbody th")).to_have_text(["deep", MARKUP_NAME])
     expect(page.locator(".figure").nth(1)).to_contain_text("{wins} · {draws} · {losses}".format(**summary))
+    expect(page.locator(".figure").nth(2)).to_contain_text(
+        "+{wins} −{losses} ={draws}".format(**summary["first_player"])
+    )
+    expect(page.locator(".card.warning")).to_be_hidden()
     expect(page.locator(".sprt")).to_contain_text(
         f"UndecidedLLR {summary['llr']:.2f} (−2.94, 2.94) [0, 10] in normalized Elo".replace("-", "−")
     )
