@@ -1,10 +1,11 @@
 """What the match runner itself costs, and what it survives. Each part exits 1 if it misses its target.
 
-usage: python benchmarks/match_runner.py referee|cshogi|memory|kills
+usage: python benchmarks/match_runner.py referee|cshogi|memory|kills|report
 """
 
 import argparse
 import json
+import os
 import random
 import shlex
 import statistics
@@ -20,8 +21,10 @@ import psutil
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.adjudication import Ending
 from henka.adapters.match.game.clock import Limit
+from henka.adapters.match.game.record import RESULTS, GameRecord
 from henka.adapters.match.game.referee import Referee
 from henka.adapters.match.openings.book import Opening
+from henka.adapters.match.output.pgn import format_game
 from henka.adapters.match.players.player import command_player
 from henka.adapters.match.settings import EngineSettings, Rules, Timeouts
 from henka.adapters.match.storage.reader import load_match
@@ -46,6 +49,28 @@ def scripted_engine(scratch: Path, plies: int) -> str:
     program.write_text(f"#!/bin/sh\nexec {shlex.join([*ENGINE, str(scratch / 'game.txt')])}\n")
     program.chmod(0o755)
     return str(program)
+
+
+def long_match(folder: Path, games: int, plies: int) -> None:
+    """Write a folder and its PGN as a long match would. The moves are shuffled, since no report replays them."""
+    command = [*match_command(ENGINE, 2, plies, folder), "--each", "byoyomi=0", "tc=10+0.1"]
+    subprocess.run(command, check=True, capture_output=True)
+    pair = [json.loads(line) for line in (folder / "games.jsonl").read_text().splitlines()]
+    limits = dict.fromkeys("ab", Limit(base=10, increment=0.1))
+    generator, moves = random.Random(1), pair[0]["moves"]
+    notes = {
+        key: [None] * 8 + [generator.randrange(1, most) for _ in moves[8:]]
+        for key, most in {"scores": 900, "depths": 25, "nodes": 500_000, "times": 600, "clocks": 10_000}.items()
+    }
+    with (folder / "games.jsonl").open("w") as journal, (folder / "games.pgn").open("w") as pgn:
+        for number in range(games):
+            if number % 2 == 0:
+                shuffled = generator.sample(moves, len(moves))
+            game = (
+                pair[number % 2] | notes | {"game": number + 1, "moves": shuffled, "result": generator.choice(RESULTS)}
+            )
+            print(json.dumps(game, separators=(",", ":")), file=journal)
+            pgn.write(format_game(GameRecord.from_json(game), limits, "?", "?"))
 
 
 def match_command(engine: list[str], games: int, plies: int, out: Path, *more: str) -> list[str]:
@@ -166,8 +191,21 @@ def kills(scratch: Path, count: int = 20, games: int = 2000, plies: int = 100) -
     return same and not lost and not left and in_pgn == games
 
 
+def report(scratch: Path, games: int = 100_000, plies: int = 120) -> bool:
+    """Take the processor time of `henka report` on a long match's folder, and on its PGN."""
+    long_match(scratch, games, plies)
+    seconds = []
+    for path in (scratch / "games.jsonl", scratch / "games.pgn"):
+        before = sum(os.times()[2:4])
+        command = [sys.executable, "-P", "-m", "henka.adapters.cli", "report", str(path), "--json"]
+        assert json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["games"] == games
+        seconds.append(sum(os.times()[2:4]) - before)
+        print(f"{games:,} games of {plies} plies in {path.name}, {path.stat().st_size >> 20} MB: {seconds[-1]:.1f} s")
+    return max(seconds) < 30
+
+
 def main() -> int:
-    parts = {part.__name__: part for part in (referee, cshogi, memory, kills)}
+    parts = {part.__name__: part for part in (referee, cshogi, memory, kills, report)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("part", choices=parts)
     with tempfile.TemporaryDirectory() as scratch:

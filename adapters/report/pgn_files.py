@@ -1,0 +1,130 @@
+"""A PGN file as a source: ours, or that of another manager such as fastchess or cutechess."""
+
+import functools
+import re
+from collections.abc import Callable
+
+from henka.adapters.common.arguments import UsageError
+from henka.adapters.common.progress import Progress
+from henka.adapters.match.game.record import RESULTS
+from henka.adapters.match.stats.counted_game import CountedGame, Moves
+from henka.adapters.match.storage.pgn_reader import Movetext, PgnGame, read_movetext, split_games
+from henka.engine import VARIANTS
+from henka.engine.variant import get_variant
+
+from .source import LineOf, Source, SourceGame, identity_of
+
+MOST_ENGINES = 200
+_REASONS = {
+    "time forfeit": "time",
+    "illegal move": "illegal-move",
+    "rules infraction": "illegal-move",
+    "abandoned": "crash",
+    "disconnect": "crash",
+    "stalled connection": "stall",
+}
+_FACT_TAGS = ("variant", *(f"{side}{tag}" for side in ("", "white", "black") for tag in ("limit", "timecontrol")))
+_ROUND = re.compile(r"\d{1,15}")
+_UCI_MOVE = re.compile(r"([a-i][1-9]|[A-Z]@)([a-i][1-9])([+a-z]?)")
+
+
+def read_pgn(text: str, name: str, line_of: LineOf, progress: Progress) -> Source:
+    text = text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+    source, broken = Source(name), None
+    engines: dict[str, None] = {}
+    limits: set[tuple[str | None, ...]] = set()
+
+    def refusal(game: PgnGame, cause: str) -> UsageError:
+        return UsageError(f"{name}, line {text.count(chr(10), 0, game.offset) + 1}: {cause}")
+
+    for game in split_games(text):
+        progress(game.offset / len(text))
+        if broken:
+            raise refusal(broken, "the game breaks off, or leaves a { or ( open; mend or delete it")
+        tags, movetext = game.tags, read_movetext(game.movetext)
+        if movetext.result is None:
+            broken = game  # the last one may be half written just now
+        if movetext.result not in RESULTS:
+            source.unfinished += 1
+            continue
+        try:
+            counted = _counted(tags, movetext)
+            if (limit := (counted.first, counted.second, *map(tags.get, _FACT_TAGS))) not in limits:
+                limits.add(limit)
+                _note_facts(source, tags, counted)
+        except ValueError as error:
+            raise refusal(game, str(error)) from None
+        engines |= {counted.first: None, counted.second: None}
+        if len(engines) > MOST_ENGINES:
+            raise refusal(game, f"a report takes up to {MOST_ENGINES} players")
+        is_henkas = "reason" in tags
+        source.is_henkas &= is_henkas
+        # Other managers give many games one round, so that only the time tells a repeat from a copy.
+        identity = identity_of(counted) if is_henkas else identity_of(counted, tags.get("gamestarttime"))
+        slot = (counted.game + 1) // 2 if is_henkas else counted.game
+        line = line_of(movetext.moves, len(counted.moves.opening.split()))
+        source.games.append(SourceGame(counted, identity, slot, line))
+    if not source.games and not source.unfinished:
+        raise UsageError(f"{name} holds no game in PGN; `henka convert --to pgn` makes that of other records")
+    if source.games:
+        # Games are written as they finish, and the first engine is White in the first to begin.
+        leader = min(source.games, key=lambda game: game.counted.game).counted
+        source.engines = list({leader.first: None, leader.second: None} | engines)
+    source.note_start()
+    return source
+
+
+def _counted(tags: dict[str, str], movetext: Movetext) -> CountedGame:
+    first, second, result = tags.get("white", "?"), tags.get("black", "?"), str(movetext.result)
+    if {first, second} & {"", "?"} or first == second:
+        raise ValueError("White and Black need two different names")
+    if tags.get("result", result) != result:
+        raise ValueError(f"the Result tag says {tags['result']}, and the moves end in {result}")
+    variant, start = tags.get("variant", "standard").lower(), tags.get("fen", "")
+    if variant in VARIANTS:
+        start = start or get_variant(variant).start
+        movetext.moves[:] = map(_usi_spellings(variant), movetext.moves)
+    second_begins = "fen" in tags and start.split()[1:2] == ["b"]
+    efforts = movetext.effort(second_begins), movetext.effort(not second_begins)
+    termination = tags.get("termination", "normal").lower()
+    return CountedGame(
+        game=int(number[0]) if (number := _ROUND.match(tags.get("round", ""))) else 0,
+        first=first,
+        second=second,
+        result=result,
+        reason=tags.get("reason") or _REASONS.get(termination, termination),
+        moves=Moves.of(variant, start, movetext.moves, movetext.opening_plies),
+        time_used=[effort.time / 1000 for effort in efforts],
+        efforts=efforts,
+    )
+
+
+def _note_facts(source: Source, tags: dict[str, str], game: CountedGame) -> None:
+    facts = {"the variant": game.moves.variant}
+    for side, engine in (("white", game.first), ("black", game.second)):
+        control = tags.get(f"{side}timecontrol", tags.get("timecontrol", "?"))
+        if limit := tags.get(f"{side}limit", tags.get("limit", "" if control in ("?", "") else f"tc={control}")):
+            facts[f"the limit of {engine!r}"] = limit
+    for what, value in facts.items():
+        if source.facts.setdefault(what, value) != value:
+            raise ValueError(f"{what} is {value} here and {source.facts[what]} before, so this is another match")
+
+
+@functools.cache
+def _usi_spellings(variant: str) -> Callable[[str], str]:
+    """Return what respells a move as a match's folder has it. One in any other notation stays as it is."""
+    usi_square = get_variant(variant).usi_square
+
+    @functools.lru_cache(maxsize=100_000)
+    def respell(move: str) -> str:
+        if not (found := _UCI_MOVE.fullmatch(move)):
+            return move
+        origin, destination, suffix = found.groups()
+        try:
+            return (
+                f"{origin[0] + '*' if '@' in origin else usi_square(origin)}{usi_square(destination)}{suffix.upper()}"
+            )
+        except KeyError:
+            return move
+
+    return respell
