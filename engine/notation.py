@@ -11,8 +11,8 @@ __all__: list[str] = []
 
 EMPTY_TALLY = bytes(PIECES)
 MOVE_SHAPE = re.compile(r"([1-9][a-i]|[a-i][1-9]|[A-Za-z][*@])([1-9][a-i]|[a-i][1-9]).?")
-# A word with a letter that no field of a position has.
-_STRAY_WORD = re.compile(r"(?=.*[acefhijmoqvxyz])[a-z_]{3,}")
+# A word with a letter that no field of a position has. It is compiled on use, which spares the launch.
+_STRAY_WORD = r"(?=.*[acefhijmoqvxyz])[a-z_]{3,}"
 
 
 class Setup(NamedTuple):
@@ -88,6 +88,6 @@ def split_position_command(words: list[str]) -> tuple[str, list[str]]:
         if stray := next(filter(MOVE_SHAPE.fullmatch, fields), None):
             raise ValueError(f"the word moves is missing before {quoted(stray)}")
         return "startpos", moves
-    while len(fields) > 2 and len(fields[-1]) < 100 and _STRAY_WORD.fullmatch(fields[-1]):
+    while len(fields) > 2 and len(fields[-1]) < 100 and re.fullmatch(_STRAY_WORD, fields[-1]):
         fields.pop()
     return " ".join(fields), moves
