@@ -3,8 +3,10 @@
 import argparse
 import gc
 import json
+import re
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
@@ -25,8 +27,6 @@ from henka.adapters.match.storage.latest_run import LatestRun
 from henka.adapters.match.storage.manifest import MANIFEST
 from henka.adapters.match.storage.reader import GAMES
 from henka.engine import VARIANTS
-from henka.engine.records import RecordError
-from henka.engine.records.loading import load_text, read_stream
 
 from .folders import read_folder
 from .lines import PLIES_WITHOUT_OPENING, OpeningLines
@@ -42,14 +42,19 @@ EXAMPLE = "henka report runs/monday runs/tuesday --sprt elo0=0 elo1=10 --opening
 
 def main(argv: list[str]) -> int:
     flags = _parser().parse_args(argv)
-    sprt = flags.sprt and read_sprt(flags.sprt)
+    # Paths that follow the words of `--sprt` are taken for more of them.
+    words = flags.sprt or []
+    settings = list(takewhile(re.compile(r"\w+=").match, words))
+    if not (paths := flags.paths + words[len(settings) :]):
+        raise UsageError("name a match's folder or a PGN file")
+    sprt = read_sprt(settings) if words else None
     plies = None if flags.plies is None else whole_number("--plies", flags.plies, least=1)
     if plies and flags.openings is None:
         raise UsageError("--plies is the length of the lines of --openings")
     lines = OpeningLines(0 if flags.openings is None else whole_number("--openings", flags.openings, least=1), plies)
     gc.disable()  # it would look through all the games again and again, and nothing here is a cycle
     try:
-        sources = [_read(name, flags.encoding, lines.line_of) for name in expand(flags.paths)]
+        sources = [_read(name, flags.encoding, lines.line_of) for name in expand(paths)]
         _report(sources, flags, sprt, lines)
     except CommandError as error:
         write_lines(sys.stderr, [f"henka report: {error}"])
@@ -61,7 +66,7 @@ def main(argv: list[str]) -> int:
 
 def _parser() -> CommandParser:
     parser = CommandParser("henka report", DESCRIPTION, EXAMPLE)
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a match's folder or a PGN file; - is stdin")
+    parser.add_argument("paths", nargs="*", metavar="PATH", help="a match's folder or a PGN file; - is stdin")
     parser.add_argument("--sprt", nargs="+", metavar="KEY=VALUE", help=f"judge anew: {SPRT_HELP}")
     parser.add_argument(
         "--for", dest="leader", metavar="NAME", help="the engine whose side is told (default: the first)"
@@ -80,21 +85,7 @@ def _read(name: str, encoding: str | None, line_of: LineOf) -> Source:
     with progress_display(f"Reading {printable(name)}") as progress:
         if name != STDIN and path.is_dir():
             return read_folder(path, line_of, progress)
-        return read_pgn(_text_of(name, encoding), name, line_of, progress)
-
-
-def _text_of(name: str, encoding: str | None) -> str:
-    def warn(line: str) -> None:
-        write_lines(sys.stderr, [f"note: {line}"])
-
-    try:
-        if name == STDIN:
-            return read_stream(sys.stdin.buffer, "stdin", encoding, warn)
-        return load_text(Path(name), encoding, warn)
-    except RecordError as error:
-        raise UsageError(str(error)) from None
-    except OSError as error:
-        raise UsageError(f"cannot read {name}: {error.strerror}") from None
+        return read_pgn(name, encoding, line_of, progress)
 
 
 def _report(sources: list[Source], flags: argparse.Namespace, sprt: Sprt | None, lines: OpeningLines) -> None:

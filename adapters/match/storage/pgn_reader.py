@@ -3,15 +3,16 @@
 No move is checked, unlike in `henka.engine.records`. So 100,000 games take seconds, and they may be of any game.
 """
 
+import math
 import re
 from collections.abc import Iterator
-from itertools import accumulate, repeat, takewhile
+from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 from henka.adapters.match.game.record import RESULTS
 from henka.adapters.match.stats.effort import Effort
 
-_TAG = re.compile(r'\[[ \t]*+(\w++)[ \t]*+"(.*?)"[ \t]*+\](?=[ \t]*+(?:\[|$))', re.MULTILINE)
+_TAG = re.compile(r'\[[ \t]*+(\w++)[ \t]*+"((?:[^"\\\n]++|\\.|"(?![ \t]*+\]))*+)"')  # some leave a quote unescaped
 _TAG_LINE = r'[ \t]*+\[[ \t]*+\w++[ \t]*+"'
 _TORN_TAG = r"\[\w*+ ?\Z"
 _GAME = re.compile(
@@ -20,14 +21,13 @@ _GAME = re.compile(
 _ESCAPE = re.compile(r'\\(["\\])')
 _COMMENT = re.compile(r"\{([^}]*+)\}")
 _ASIDE = re.compile(r"\{[^}]*+\}|[()]|;.*+|^[%#].*+", re.MULTILINE)
-_NO_MOVE = re.compile(r"\s(?:\d++\.++|\$\d++|\.++)")
-_SEPARATOR = "\0"
-# As in `+0.25/9 0.061s, n=1234 [%clk 0:00:01.989]`
-_DEPTH = re.compile(r"/(\d{1,4})\b")
-_SECONDS = re.compile(r"[ \0](\d{1,9}(?:\.\d++)?)s\b")
-_NODES = re.compile(r" n=(\d{1,18})")
-_CLOCK = re.compile(r"%clk (\d{1,5}:\d\d:\d\d(?:\.\d++)?)")
-_TIME_LEFT = re.compile(r" tl=(\d{1,9}(?:\.\d++)?)s")
+_NO_MOVE = re.compile(r" (?:\d++\.++|\$\d++|\.++)")
+# As in `+0.25/9 0.061s, n=1234 [%clk 0:00:01.989]`. Each begins with a literal, which is found quickly.
+_DEPTH = re.compile(r"/(\d{1,4}+)(?!\d)")
+_SECONDS = re.compile(r" (\d{1,9}+(?:\.\d++)?+)s\b")
+_NODES = re.compile(r"n=(?<= n=)(\d{1,18})")
+_TIME_LEFT = re.compile(r"tl=(\d{1,9}(?:\.\d++)?)s")
+_CLOCK = re.compile(r"(\d{1,5}):(\d\d):(\d\d(?:\.\d++)?)")
 
 
 class PgnGame(NamedTuple):
@@ -40,21 +40,31 @@ class Movetext(NamedTuple):
     moves: list[str]
     comments: list[str]  # one for each move
     result: str | None  # None if the text breaks off
+    last_comment: str
 
     @property
     def opening_plies(self) -> int:
-        return sum(1 for _ in takewhile(lambda comment: comment.strip().startswith("book"), self.comments))
+        return next((ply for ply, comment in enumerate(self.comments) if "book" not in comment[:5]), len(self.comments))
 
     def effort(self, first_move: int) -> Effort:
         """Return that of the side that makes every other move from this index on."""
-        text = _SEPARATOR + _SEPARATOR.join(self.comments[first_move::2]).replace("\n", " ")
-        times = [1000 * seconds for seconds in map(float, _SECONDS.findall(text))]
-        nodes = list(map(int, _NODES.findall(text)))
-        clocks = [1000 * seconds for seconds in map(float, _TIME_LEFT.findall(text))]
-        if readings := _CLOCK.findall(text):
-            hours, minutes, seconds = map(float, min(readings).split(":"))
-            clocks.append(1000 * (3600 * hours + 60 * minutes + seconds))
-        return Effort.of(list(map(int, _DEPTH.findall(text))), times, nodes if len(nodes) == len(times) else (), clocks)
+        text = " " + " ".join(self.comments[first_move::2])
+        depths = list(filter(None, map(int, _DEPTH.findall(text))))
+        seconds, nodes = list(map(float, _SECONDS.findall(text))), _NODES.findall(text)
+        clocks = list(map(float, _TIME_LEFT.findall(text)))
+        if lowest := _CLOCK.match(min(text.split("%clk ")[1:], default="")):
+            clocks.append(3600 * int(lowest[1]) + 60 * int(lowest[2]) + float(lowest[3]))
+        time, has_speed = 1000 * sum(seconds), len(nodes) == len(seconds)
+        return Effort(
+            depths=sum(depths),
+            moves_with_depth=len(depths),
+            time=time,
+            moves_with_time=len(seconds),
+            nodes=sum(map(int, nodes)) if has_speed else 0,
+            time_for_nodes=time if has_speed else 0,
+            longest_move=1000 * max(seconds, default=0),
+            lowest_clock=1000 * min(clocks, default=math.inf),
+        )
 
 
 def split_games(text: str) -> Iterator[PgnGame]:
@@ -67,18 +77,23 @@ def split_games(text: str) -> Iterator[PgnGame]:
 
 
 def read_movetext(text: str) -> Movetext:
-    pieces = _COMMENT.split(text)
-    bare = f"{_SEPARATOR} ".join(pieces[::2])
-    if any(sign in bare for sign in ("(", ";", "\n%", "\n#")):
-        pieces = _COMMENT.split(_main_line(text))
-        bare = f"{_SEPARATOR} ".join(pieces[::2])
-    words_by_piece = list(map(str.split, _NO_MOVE.sub(" ", f" {bare}").split(_SEPARATOR)))
-    moves = [word for words in words_by_piece for word in words]
+    bare, comments = _without_comments(text)
+    if "(" in bare or ";" in bare or "%" in bare or " #" in bare:
+        bare, comments = _without_comments(_main_line(text))
+    words_by_piece = list(map(str.split, _NO_MOVE.sub(" ", bare).split("\0")))
+    moves = list(chain.from_iterable(words_by_piece))
     result = moves.pop() if moves and moves[-1] in (*RESULTS, "*") and "{" not in bare else None
     # Of the comments that follow one move, the first is the engine's.
     places = list(accumulate(map(len, words_by_piece[:-1])))
-    after = dict(zip(reversed(places), reversed(pieces[1::2]), strict=False))
-    return Movetext(moves, list(map(after.get, range(1, len(moves) + 1), repeat(""))), result)
+    after = dict(zip(reversed(places), reversed(comments), strict=False))
+    by_move = list(map(after.get, range(1, len(moves) + 1), repeat("")))
+    return Movetext(moves, by_move, result, comments[-1] if comments else "")
+
+
+def _without_comments(text: str) -> tuple[str, list[str]]:
+    """A NUL marks the place of each comment."""
+    pieces = _COMMENT.split(" " + text.replace("\n", " ").replace("\t", " "))
+    return "\0 ".join(pieces[::2]), pieces[1::2]
 
 
 def _main_line(text: str) -> str:

@@ -7,6 +7,7 @@ import pytest
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.locks import hold_lock
 from henka.adapters.match.stats.sprt import Sprt
+from henka.adapters.report import pgn_files
 from henka.adapters.report.command import main
 from tests.adapters.match.support import DATA, fake, games, quick, run, summary
 
@@ -91,6 +92,16 @@ def test_several_runs_are_one_match_and_a_game_counts_once(played, one, tmp_path
     assert "counted already, left out: 29" in again["said"]
 
 
+def test_a_large_file_is_read_in_parts(one, report, monkeypatch):
+    monkeypatch.setattr(pgn_files, "PART_BYTES", 700)
+    pgn = one / "games.pgn"
+    assert results(report(pgn)) == results(summary(one))
+    text = pgn.read_text()
+    pgn.write_text(text + text.replace('"b"', '"a"'))
+    with pytest.raises(UsageError, match=f"line {len(text.splitlines()) + 1}: White and Black"):
+        report(pgn)
+
+
 def test_a_pair_may_lie_in_two_files(one, tmp_path, report):
     text = (one / "games.pgn").read_text()
     middle = text.index("[Event ", 1)
@@ -133,7 +144,7 @@ def test_other_engines_or_limits_in_pgn_are_refused(one, tmp_path, report):
 
 
 def test_other_bounds_and_the_other_side(one, report):
-    figures = report(one, "--sprt", "elo0=-3", "elo1=40", "model=logistic", "--for", "b")
+    figures = report("--sprt", "elo0=-3", "elo1=40", "model=logistic", one, "--for", "b")
     assert figures["pentanomial"] == summary(one)["pentanomial"][::-1]
     assert figures["llr"] == Sprt(-3, 40, model="logistic").llr(figures["pentanomial"])
     assert "judged anew" in figures["said"]
@@ -209,6 +220,11 @@ def test_games_of_one_round_that_repeat_are_no_evidence(tmp_path, report):
     (tmp_path / "games.pgn").write_text("".join(chess(1, *sides[n % 2], GameStartTime=n) for n in range(200)))
     figures = report(tmp_path / "games.pgn", "--sprt", "elo0=0", "elo1=20")
     assert (figures["games"], figures["repeated_pairs"], figures["sprt"]["verdict"]) == (200, 99, None)
+
+
+def test_xboard_tells_a_forfeit_in_a_comment(tmp_path, report):
+    (tmp_path / "games.pgn").write_text(chess("-", "a", "b", "1-0", "1. e4 {+0.1/9 2}\n{White wins on time}"))
+    assert report(tmp_path / "games.pgn")["engines"][1]["forfeit_reasons"] == {"time": 1}
 
 
 def test_games_that_each_had_their_own_opening(tmp_path, report):
