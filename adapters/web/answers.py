@@ -8,6 +8,7 @@ Json = dict[str, Any]
 # A long job sends its reports through the one, and asks the other whether the page still listens.
 Emit = Callable[[Json], None]
 IsUnwanted = Callable[[], bool]
+Job = Callable[[Emit, IsUnwanted], None]
 
 _Item = TypeVar("_Item")
 

@@ -11,7 +11,11 @@ import webbrowser
 from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
+from henka.adapters.common.errors import describe_os_error
+from henka.adapters.record_files import warn_user
 from henka.engine import VARIANTS
+
+from .server.secret import kept_secret, new_secret
 
 LOOPBACK = "127.0.0.1"
 # A browser keeps its settings by port, so the first choice is always the same.
@@ -35,27 +39,41 @@ def main(argv: list[str]) -> int:
         parser.error(f"--port is from 0 to 65535, not {arguments.port}")
 
     from .answers import RequestError
+    from .api import Api
     from .matches import WatchedMatch
     from .server.app import serve
+    from .server.guard import Keys
+    from .thinking.engines import EnginePool
 
     try:
         match = WatchedMatch(arguments.folder) if arguments.folder else None
     except RequestError as error:
         raise UsageError(str(error)) from None
-    with _listen(arguments.port) as listener:
-        address = f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+    with _listen(arguments.port) as listener, contextlib.closing(EnginePool()) as engines:
+        keys = Keys(_secret(), new_secret())
+        address, ticket = (f"http://{LOOPBACK}:{listener.getsockname()[1]}/{key}/" for key in keys)
 
         def announce() -> None:
             print(address, flush=True)
-            print("Henka's board is at this address. Ctrl-C ends it.", file=sys.stderr)
+            print("Henka's board is at this address, which is for you alone. Ctrl-C ends it.", file=sys.stderr)
             if not arguments.no_browser:
-                threading.Thread(target=_open_browser, args=(address,), daemon=True).start()
+                # Other users can read a browser's command line. $BROWSER may be a script that keeps the address.
+                opened = address if "BROWSER" in os.environ else ticket
+                threading.Thread(target=_open_browser, args=(opened,), daemon=True).start()
 
         # The server shuts down on either signal and then raises it again. Both are the ordinary way to end.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with contextlib.suppress(KeyboardInterrupt):
-            serve(listener, arguments.variant, match, announce)
+            serve(listener, Api(engines, arguments.variant, match), keys, announce)
     return 0
+
+
+def _secret() -> str:
+    try:
+        return kept_secret()
+    except OSError as error:
+        warn_user(f"this address will not outlive a restart: {describe_os_error(error)}")
+        return new_secret()
 
 
 def _listen(wanted: int | None) -> socket.socket:

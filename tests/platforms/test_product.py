@@ -166,7 +166,7 @@ def test_the_page_is_served_and_its_engine_moves(start):
     answer = get("api/move", {"variant": "shogi", "start": "4k4/9/4P4/9/9/9/9/9/4K4 b G 1", "moves": [], "level": 6})
     assert json.loads(answer[1].splitlines()[0])["move"]["usi"] == "G*5b"
 
-    second = start("play", "--port", address.rstrip("/").split(":")[-1], "--no-browser")
+    second = start("play", "--port", address.split(":")[-1].partition("/")[0], "--no-browser")
     assert (second.stdout.readline(), second.wait(PATIENCE)) == ("", 2)
     kill_and_outlive(server, children=1)
 

@@ -6,7 +6,7 @@ import { followAddress } from "./common/address.js";
 import { ask, connection, isServerAway } from "./common/api.js";
 import { button, html, iconButton, select, setChildren } from "./common/dom.js";
 import { clearNotice, notify } from "./common/notices.js";
-import { prefer, preference } from "./common/storage.js";
+import { allTabs, prefer, preference } from "./common/storage.js";
 import { capitalized, sentence } from "./common/words.js";
 import { EditorView } from "./editor/editor.js";
 import { allVariants, learnVariants, variantOf } from "./games/index.js";
@@ -34,6 +34,7 @@ let address = null;
 
 async function start() {
   setup = await ask("setup");
+  allTabs.write("door", { path: location.pathname });
   await learnVariants(setup.variants);
   await takeOverOldGames();
 }

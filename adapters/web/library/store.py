@@ -153,7 +153,7 @@ class Store:
     def _writing(self) -> Iterator[None]:
         """Another `henka play` may use the same folder."""
         with self._telling_faults("write to"), self._lock:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(self.folder / ".lock", timeout=_LOCK_SECONDS):
                 yield
 

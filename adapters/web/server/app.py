@@ -1,6 +1,5 @@
 """Puts the page, its routes and the guard together, and runs them."""
 
-import contextlib
 import mimetypes
 import socket
 import threading
@@ -15,19 +14,18 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from ..answers import RequestError
+from ..api import Api
 from ..board.variants import ASSETS
-from ..matches import WatchedMatch
-from ..thinking.engines import EnginePool
-from .guard import Guard
-from .routes import Api
+from .guard import Guard, Keys
+from .routes import routes
 
 
-def create_app(api: Api) -> ASGIApp:
+def create_app(api: Api, keys: Keys) -> ASGIApp:
     # Browsers refuse a module or a style sheet of any other type, and some systems' tables name another.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
-    routes = [Mount("/api", routes=api.routes()), Mount("/", StaticFiles(directory=ASSETS, html=True))]
-    return Guard(Starlette(routes=routes, exception_handlers={RequestError: _refuse}))
+    page = Mount("/", StaticFiles(directory=ASSETS, html=True))
+    return Guard(Starlette(routes=[*routes(api), page], exception_handlers={RequestError: _refuse}), keys)
 
 
 def _refuse(_: Request, error: Exception) -> Response:
@@ -50,9 +48,5 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(
-    listener: socket.socket, variant: str | None, match: WatchedMatch | None, announce: Callable[[], None]
-) -> None:
-    with contextlib.closing(EnginePool()) as engines:
-        api = Api(engines, variant, match)
-        _Server(create_app(api), announce, api.closing).run([listener])
+def serve(listener: socket.socket, api: Api, keys: Keys, announce: Callable[[], None]) -> None:
+    _Server(create_app(api, keys), announce, api.closing).run([listener])

@@ -1,142 +1,30 @@
-"""What the page may ask. A question about a position names its game in full, so any may be asked again."""
+"""Carries the page's questions over HTTP."""
 
 import json
-import threading
-from collections.abc import Awaitable, Callable
-from functools import partial
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
-
 from ..answers import Json, RequestError
-from ..board.editing import judge_setup
-from ..board.obstacles import find_obstacle
-from ..board.positions import describe_position
-from ..board.variants import describe_variant
-from ..library.exchange import export, read_file, read_text
-from ..library.library import Library, describe_draft
-from ..library.store import Store
-from ..matches import WatchedMatch
-from ..questions import board_of, field, number, variant_of
-from ..thinking.engines import EnginePool
-from ..thinking.levels import HINT, LEVELS
-from ..thinking.review import Reviews
-from ..thinking.search import MOST_LINES, analyse, choose_move
-from ..thinking.tablebase import Tablebases
-from .streaming import Job, stream
-
-Endpoint = Callable[[Request], Awaitable[Response]]
-
-_LONGEST_CLOCK = 10**10
+from ..api import Api
+from .streaming import stream
 
 
-class Api:
-    def __init__(self, engines: EnginePool, variant: str | None, match: WatchedMatch | None) -> None:
-        self.closing = threading.Event()
-        self._engines = engines
-        self._variant = variant
-        self._match = match
-        self._library = Library(Store())
-        self._tablebases = Tablebases(self.closing)
-        self._reviews = Reviews(self._tablebases)
+def routes(api: Api) -> list[Route]:
+    async def respond(request: Request) -> Response:
+        name = request.path_params["name"]
+        if name == "ping":
+            return Response(status_code=204)
+        body = await _body(request)
+        answer = await run_in_threadpool(api.answer, name, _file(request, body) if name == "file" else _object(body))
+        if callable(answer):
+            return stream(request, answer, api.closing)
+        # In ASCII, since a match's files may hold text that is not valid Unicode.
+        return Response(json.dumps(answer), media_type="application/json")
 
-    def routes(self) -> list[Route]:
-        questions: dict[str, Callable[[Json], Json]] = {
-            "setup": self._setup,
-            "position": lambda asked: describe_position(board_of(asked)),
-            "obstacle": lambda asked: {"obstacle": find_obstacle(board_of(asked), field(asked, "place", str))},
-            "compose": judge_setup,
-            "library": self._library.listing,
-            "kept": self._library.open,
-            "keep": self._library.keep,
-            "delete": self._library.delete,
-            "takeover": self._library.take_over,
-            "describe": describe_draft,
-            "paste": lambda asked: read_text(field(asked, "text", str), variant_of(asked), _index(asked)),
-            "export": export,
-            "values": lambda asked: self._tablebases[variant_of(asked)].values(board_of(asked)),
-            "build": lambda asked: self._tablebases[variant_of(asked)].start_build(),
-            "match": lambda _: self._watched().overview(),
-            "games": self._games,
-            "game": lambda asked: self._watched().game(field(asked, "game", int)),
-        }
-        searches: dict[str, Callable[[Json], Job]] = {
-            "move": self._move,
-            "hint": lambda asked: partial(choose_move, self._engines, board_of(asked), HINT),
-            "analysis": lambda asked: partial(
-                analyse, self._engines, board_of(asked), number(asked, "lines", 1, MOST_LINES)
-            ),
-            "review": lambda asked: partial(self._reviews.run, board_of(asked)),
-        }
-        endpoints: dict[str, Endpoint] = {"ping": _ping, "file": _open_file}
-        endpoints |= {name: _answering(answer) for name, answer in questions.items()}
-        endpoints |= {name: self._streaming(prepare) for name, prepare in searches.items()}
-        return [Route(f"/{name}", endpoint, methods=["POST"]) for name, endpoint in endpoints.items()]
-
-    def _setup(self, _: Json) -> Json:
-        return {
-            "variants": [describe_variant(name) for name in VARIANTS],
-            "defaultVariant": DEFAULT_VARIANT,
-            "variant": self._variant,
-            "hasMatch": bool(self._match),
-            "levels": [level.name for level in LEVELS],
-        }
-
-    def _watched(self) -> WatchedMatch:
-        if self._match is None:
-            raise RequestError("no match is open: start `henka play DIR` with a match folder", 404)
-        return self._match
-
-    def _games(self, asked: Json) -> Json:
-        result, reason = field(asked, "result", str), field(asked, "reason", str)
-        return self._watched().games(result, reason, field(asked, "page", int))
-
-    def _move(self, asked: Json) -> Job:
-        level = LEVELS[number(asked, "level", 1, len(LEVELS)) - 1]
-        if clock := field(asked, "clock", dict, {}):
-            level = level.hurried(
-                *(number(clock, name, 0, _LONGEST_CLOCK) for name in ("left", "increment", "byoyomi"))
-            )
-        return partial(choose_move, self._engines, board_of(asked), level)
-
-    def _streaming(self, prepare: Callable[[Json], Job]) -> Endpoint:
-        async def endpoint(request: Request) -> Response:
-            job = await run_in_threadpool(prepare, await _read(request))
-            return stream(request, job, self.closing)
-
-        return endpoint
-
-
-async def _ping(_: Request) -> Response:
-    return Response(status_code=204)
-
-
-async def _open_file(request: Request) -> Response:
-    """The body is the file itself, in whatever encoding it was saved."""
-    index = request.query_params.get("index", "")
-    chosen = int(index) if index.isdecimal() and len(index) < 10 else None
-    variant = variant_of(dict(request.query_params))
-    return _response(await run_in_threadpool(read_file, await _body(request), variant, chosen))
-
-
-def _index(asked: Json) -> int | None:
-    return field(asked, "index", int) if "index" in asked else None
-
-
-def _answering(answer: Callable[[Json], Json]) -> Endpoint:
-    async def endpoint(request: Request) -> Response:
-        return _response(await run_in_threadpool(answer, await _read(request)))
-
-    return endpoint
-
-
-def _response(answer: Json) -> Response:
-    # In ASCII, since a match's files may hold text that is not valid Unicode.
-    return Response(json.dumps(answer), media_type="application/json")
+    return [Route("/api/{name}", respond, methods=["POST"])]
 
 
 async def _body(request: Request) -> bytes:
@@ -146,9 +34,16 @@ async def _body(request: Request) -> bytes:
         raise RequestError("the request was broken off") from None
 
 
-async def _read(request: Request) -> Json:
+def _file(request: Request, body: bytes) -> Json:
+    """The body is the file itself, in whatever encoding it was saved."""
+    index = request.query_params.get("index", "")
+    chosen = {"index": int(index)} if index.isdecimal() and len(index) < 10 else {}
+    return {"content": body, "variant": request.query_params.get("variant"), **chosen}
+
+
+def _object(body: bytes) -> Json:
     try:
-        asked = json.loads(await _body(request))
+        asked = json.loads(body)
     except (ValueError, RecursionError):
         asked = None
     if not isinstance(asked, dict):

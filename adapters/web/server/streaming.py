@@ -4,14 +4,12 @@ import asyncio
 import contextlib
 import json
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 
 from starlette.requests import Request
 from starlette.responses import StreamingResponse
 
-from ..answers import Emit, IsUnwanted, Json, RequestError
-
-Job = Callable[[Emit, IsUnwanted], None]
+from ..answers import Job, Json, RequestError
 
 _PULSE_SECONDS = 0.2
 

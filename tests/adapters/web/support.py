@@ -31,10 +31,12 @@ class Server:
         self.process = process
         self.url = process.stdout.readline().strip()
         self.port = urlsplit(self.url).port
+        self.prefix = urlsplit(self.url).path.rstrip("/")
+        self.public_url = f"http://127.0.0.1:{self.port}/"
 
-    def request(self, method, path, body=None, headers=None):
+    def request(self, method, path, body=None, headers=None, prefix=None):
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
-            connection.request(method, path, body, headers or {})
+            connection.request(method, (self.prefix if prefix is None else prefix) + path, body, headers or {})
             response = connection.getresponse()
             return response, response.read()
 
@@ -53,11 +55,9 @@ class Server:
 
 @contextlib.contextmanager
 def serving(*arguments, home, browser=None, port=0):
-    environment = (
-        os.environ
-        | dict.fromkeys(("XDG_CACHE_HOME", "XDG_DATA_HOME"), str(home))
-        | ({"BROWSER": str(browser)} if browser else {})
-    )
+    """`browser` has the variables by which one is found."""
+    environment = {name: value for name, value in os.environ.items() if name != "BROWSER"}
+    environment |= dict.fromkeys(("XDG_CACHE_HOME", "XDG_DATA_HOME"), str(home)) | (browser or {})
     command = [*HENKA, "play", "--port", str(port), *([] if browser else ["--no-browser"]), *map(str, arguments)]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True, env=environment) as process:

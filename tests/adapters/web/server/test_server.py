@@ -6,7 +6,6 @@ import json
 import re
 import signal
 import subprocess
-import time
 
 import psutil
 import pytest
@@ -22,7 +21,7 @@ START = {"variant": "shogi", "start": "startpos", "moves": []}
 def start_analysis(server):
     """Return the connection, and the first report."""
     connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
-    connection.request("POST", "/api/analysis", json.dumps(START | {"lines": 1}))
+    connection.request("POST", f"{server.prefix}/api/analysis", json.dumps(START | {"lines": 1}))
     connection.response = connection.getresponse()
     return connection, json.loads(connection.response.readline())
 
@@ -125,18 +124,6 @@ def test_engines_are_capped_freed_and_ended(tmp_path):
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
         assert not psutil.wait_procs(engines, timeout=60)[1]
-
-
-def test_the_browser_is_sent_to_the_address(tmp_path):
-    browser, note = tmp_path / "browser", tmp_path / "opened"
-    browser.write_text(f'#!/bin/sh\necho "$1" > "{note}.new" && mv "{note}.new" "{note}"\n')
-    browser.chmod(0o755)
-    with serving("--variant", "more10", home=tmp_path, browser=browser) as server:
-        deadline = time.monotonic() + 60
-        while not note.exists() and time.monotonic() < deadline:
-            time.sleep(0.02)
-        assert note.read_text().strip() == server.url
-        assert server.ask("setup")[1]["variant"] == "more10"
 
 
 def test_a_wrong_call_gets_one_line(server, tmp_path):
