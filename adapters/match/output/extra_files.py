@@ -132,8 +132,8 @@ def _pgn_key(record: GameRecord) -> Hashable:
 
 def _pgn_keys(text: str) -> Iterator[Hashable]:
     for _, tags, movetext in split_games(text):
-        moves, _, result = read_movetext(movetext)
-        yield hash((*map(tags.get, ("round", "white", "black", "date")), result, *moves))
+        read = read_movetext(movetext)
+        yield hash((*map(tags.get, ("round", "white", "black", "date")), read.result, *read.moves))
 
 
 @functools.cache
