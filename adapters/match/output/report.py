@@ -103,7 +103,8 @@ def _effort_table(standings: Standings) -> list[str]:
     for name in standings.names:
         figures = standings.efforts[name].figures()
         cells = ("-" if figures[key] is None else form.format(figures[key]) for key, form in _EFFORT_COLUMNS.values())
-        rows.append([name, standings.forfeits[name].total(), *cells, f"{standings.time_used[name]:,.1f}s"])
+        time = standings.time_used[name]
+        rows.append([name, standings.forfeits[name].total(), *cells, f"{time:,.1f}s" if time else "-"])
     return table(["Engine", "Forfeits", *_EFFORT_COLUMNS, "Time in all"], rows, left="Engine")
 
 
