@@ -87,13 +87,13 @@ class Match:
         self._prepare()
         for line in heading(settings, self._players.identities):
             display.say(line)
+        if not resumed:
+            self._note_run()  # at once, for `--out` alone after a kill
         if folder:
             self._take_up(folder)
         self._extra_files.open_exports(resumed)  # only now, so that a match that cannot start destroys nothing
-        refusals = {identity["name"]: identity["refusals"] for identity in self._players.identities}
-        self._run = self._run.followed_by(settings, self.standings.games, refusals)
-        if folder:
-            folder.write_run(self._run)
+        if resumed:
+            self._note_run()
         self._summarized = (-1, 0.0)  # after how many games, and when
 
     def play(self) -> None:
@@ -127,8 +127,8 @@ class Match:
 
     def summary(self, status: str) -> dict[str, Any]:
         rules = self._settings.rules
-        heading = {"format": rules.format, "status": status, "variant": rules.variant}
-        return heading | summary_of(self.standings, self._run, self._players.identities)
+        state = {"format": rules.format, "status": status, "variant": rules.variant}
+        return state | summary_of(self.standings, self._run, self._players.identities)
 
     def _prepare(self) -> None:
         """For a subclass: the engines are known, and no game has been counted yet."""
@@ -146,6 +146,12 @@ class Match:
         return replace(
             settings, rules=rules, is_strict=was_strict if settings.is_strict is None else settings.is_strict
         )
+
+    def _note_run(self) -> None:
+        refusals = {identity["name"]: identity["refusals"] for identity in self._players.identities}
+        self._run = self._run.followed_by(self._settings, self.standings.games, refusals)
+        if self._folder:
+            self._folder.write_run(self._run)
 
     def _most_repeats(self) -> float:
         """Return after how many repeated pairs in a row there is nothing more to learn."""

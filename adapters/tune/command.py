@@ -2,12 +2,16 @@
 
 import functools
 import os
+import sys
 from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
+from henka.adapters.common.errors import CommandError
+from henka.adapters.common.progress import write_lines
 from henka.adapters.common.values import number
 from henka.adapters.match.cli.command import run
 from henka.adapters.match.cli.flags import read_command_line
+from henka.adapters.match.settings import Settings
 
 from .spsa import DEFAULT_RATE
 from .tuning import MINUS, PLUS, Plan, Tuning, recorded_plan
@@ -23,6 +27,15 @@ EXAMPLE = "henka tune --variant shogi --parameter 'PRUNING_*' --each tc=1+0.01 -
 
 
 def main(argv: list[str]) -> int:
+    try:
+        settings, plan = _read_command_line(argv)
+    except CommandError as error:  # the folder that was to supply the settings is damaged
+        write_lines(sys.stderr, [f"henka tune: {error}"])
+        return 1
+    return run(settings, functools.partial(Tuning, plan), "henka tune")
+
+
+def _read_command_line(argv: list[str]) -> tuple[Settings, Plan]:
     parser = CommandParser("henka tune", DESCRIPTION, EXAMPLE)
     parser.usage = "henka tune [--engine KEY=VALUE ...] [--parameter NAME [KEY=VALUE ...]]... [flags]"
     parser.add_argument(
@@ -55,4 +68,4 @@ def main(argv: list[str]) -> int:
     if settings.sprt:
         raise UsageError("--sprt compares two engines; a tuning run plays all its --games")
     rate = plan.rate if flags.rate is None else number("--rate", flags.rate, least=1e-6, most=10)
-    return run(settings, functools.partial(Tuning, Plan(flags.parameter or plan.requests, rate)), "henka tune")
+    return settings, Plan(flags.parameter or plan.requests, rate)

@@ -90,6 +90,8 @@ def test_a_real_engine_is_tuned_and_a_killed_run_ends_with_the_same_values(tmp_p
     assert said[-1] == f"option.Target={round(values['Target'])} option.IdleKnob={round(values['Idle Knob'])}"
     assert "its rate is 0.3, not 0.1" in tune(*words, "--rate", 0.1, "--out", tmp_path, status=2).stderr
     assert "holds a tuning run" in run("--out", tmp_path, status=2).stderr
+    (tmp_path / "tune.json").write_text("{")
+    assert "tune.json is damaged" in tune("--out", tmp_path, status=1).stderr
 
 
 def test_a_pair_that_repeats_moves_no_value():
