@@ -11,8 +11,7 @@ from henka.adapters.common.progress import Progress, progress_display, write_lin
 from henka.adapters.common.values import whole_number
 from henka.adapters.record_files import Game, Source, add_input_flags, use_utf8_on_stdout, warn_user
 from henka.adapters.record_output import POSITION_FORMATS, Destination, Render, add_output_flags, target_of
-from henka.engine import InvalidPositionError
-from henka.engine.records.composed import open_board
+from henka.engine.records.composed import last_board
 from henka.engine.records.writing import format_records
 
 __all__: list[str] = []
@@ -40,7 +39,7 @@ def main(argv: list[str]) -> int:
         raise UsageError("--ply goes with --to sfen or --to svg")
     ply = None if arguments.ply is None else whole_number("--ply", arguments.ply, 0, 10**9)
     source = Source(arguments, target.format)
-    games = _up_to(ply, source, needs_board=target.format == "svg") if render else iter(source)
+    games = iter(source) if ply is None else _up_to(ply, source)
     try:
         destination = target.path and Destination(target, source, arguments.force, render)
         use_utf8_on_stdout()
@@ -64,19 +63,13 @@ def _with_progress(games: Iterator[Game], source: Source, progress: Progress) ->
         progress(source.share)
 
 
-def _up_to(ply: int | None, source: Source, needs_board: bool) -> Iterator[Game]:
+def _up_to(ply: int, source: Source) -> Iterator[Game]:
     for game in source:
         plies = game.record.plies
-        if ply is not None and ply > len(plies):
+        if ply > len(plies):
             source.fail(f"{game.title}: --ply is {ply}, but the game has only {len(plies)}")
-            continue
-        game.record.plies = plies[:ply]
-        try:
-            if needs_board:
-                game.record.board()
-        except InvalidPositionError as error:
-            source.fail(f"{game.title}: no game could reach its first position: {error}")
         else:
+            game.record.plies = plies[:ply]
             yield game
 
 
@@ -85,15 +78,11 @@ def _records(format: str, games: Iterable[Game]) -> Iterator[str]:
 
 
 def _sfens(games: Iterable[Game]) -> Iterator[str]:
-    for game in games:
-        board, _ = open_board(game.record.variant, game.record.start)
-        for move in game.record.moves:
-            board.push(move)
-        yield f"{board.sfen()}\n"
+    return (f"{last_board(game.record).sfen()}\n" for game in games)
 
 
 def _diagram(games: Iterable[Game]) -> Iterator[str]:
     drawn = list(islice(games, 2))
     if len(drawn) > 1:
         raise UsageError("an SVG file holds one position; a folder as --out gets a file for each game")
-    return (game.record.board().svg() for game in drawn)
+    return (last_board(game.record).svg() for game in drawn)

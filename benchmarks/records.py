@@ -1,21 +1,25 @@
-"""How long `henka convert` takes over many games, and how much memory it needs, from and to each format.
+"""How fast records are read beside cshogi, and how long `henka convert` takes from and to each format.
 
 python benchmarks/records.py --games 10000
+python benchmarks/records.py --games 3000 --pairs kif:ki2 --baseline FOLDER  # which holds another build's `henka`
 """
 
 import argparse
+import math
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
 from henka.engine import Board
-from henka.engine.records import FORMATS, Ending, Ply, Record, write_records
+from henka.engine.records import FORMATS, Ending, Ply, Record, read_records, write_records
 
 PLIES = 120
 
@@ -33,11 +37,12 @@ def random_games(count: int) -> Iterator[Record]:
         yield Record(plies, variant="shogi", first="先手の人", second="後手の人", tags=tags, ending=ending)
 
 
-def convert(source: Path, target: Path) -> tuple[float, float, int]:
-    """Return the seconds of processor time, the seconds on the clock and the peak resident bytes."""
-    began, peak, used = time.monotonic(), 0, 0.0
-    command = [sys.executable, "-m", "henka.adapters.cli", "convert", str(source), "--out", str(target), "--force"]
-    process = psutil.Popen(command, stderr=subprocess.DEVNULL)
+def convert(source: Path, target: Path, build: Path | None = None) -> tuple[float, int]:
+    """Return the seconds of processor time and the peak resident bytes."""
+    target.unlink(missing_ok=True)
+    command = [sys.executable, "-P", "-m", "henka.adapters.cli", "convert", str(source), "--out", str(target)]
+    environment = os.environ | ({"PYTHONPATH": str(build)} if build else {})
+    process, peak, used = psutil.Popen(command, stderr=subprocess.DEVNULL, env=environment), 0, 0.0
     while process.poll() is None:
         try:
             used, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
@@ -46,13 +51,40 @@ def convert(source: Path, target: Path) -> tuple[float, float, int]:
         time.sleep(0.01)
     if process.wait():
         sys.exit(f"{' '.join(command)} failed")
-    return used, time.monotonic() - began, peak
+    return used, peak
+
+
+def read_beside_cshogi(title: str, path: Path, games: list[Record]) -> None:
+    """Each gives the moves of every game in a file. The best of three turns counts."""
+    from cshogi import CSA
+
+    write_records(path, games, warn=lambda _: None)
+    readers = {
+        "cshogi": lambda: [len(game.moves) for game in CSA.Parser.parse_file(str(path), "utf-8")],
+        "Henka": lambda: [len(game.moves) for game in read_records(path)],
+        "with its plies": lambda: [len(game.plies) for game in read_records(path)],
+    }
+    seconds = dict.fromkeys(readers, math.inf)
+    for name, read in [*readers.items()] * 3:
+        began = time.process_time()
+        lengths = read()
+        seconds[name] = min(seconds[name], time.process_time() - began)
+        assert lengths == [len(game.plies) for game in games]
+    rates = (f"{name} {len(games) / used:,.0f} ({seconds['cshogi'] / used:.2f})" for name, used in seconds.items())
+    print(f"{title}, games a second: {', '.join(rates)}", flush=True)
+
+
+def with_lines(game: Record) -> Record:
+    """On floodgate most engines send a score and a line with each move."""
+    comments = (f"* {37 * index - 999} +7776FU -3334FU +2726FU" for index in range(len(game.plies)))
+    return replace(game, plies=[replace(ply, comment=text) for ply, text in zip(game.plies, comments, strict=True)])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=10_000)
     parser.add_argument("--pairs", nargs="+", metavar="FROM:TO", help="default: each format to the next, and kif:usi")
+    parser.add_argument("--baseline", type=Path, help="also convert with the build in this folder")
     arguments = parser.parse_args()
     names = list(FORMATS)
     pairs = [pair.split(":") for pair in arguments.pairs or []] or [
@@ -62,13 +94,17 @@ def main() -> None:
     games = list(random_games(arguments.games))
     print(f"{len(games):,} games, {sum(len(game.plies) for game in games):,} moves")
     with tempfile.TemporaryDirectory() as folder:
+        read_beside_cshogi("reading CSA", Path(folder, "in.csa"), games)
+        read_beside_cshogi("with a comment on each move", Path(folder, "lines.csa"), list(map(with_lines, games)))
         for first, second in pairs:
             source, target = Path(folder, f"in.{first}"), Path(folder, f"out.{second}")
             if not source.exists():
                 write_records(source, games, warn=lambda _: None)
-            used, elapsed, peak = convert(source, target)
+            used, peak = convert(source, target)
             sizes = f"{source.stat().st_size / 1e6:5.1f} MB file, {peak / 1e6:4.0f} MB peak"
-            print(f"{first} to {second}: {used:5.1f} s processor, {elapsed:5.1f} s elapsed, {sizes}", flush=True)
+            old = convert(source, target, arguments.baseline)[0] if arguments.baseline else 0
+            gain = f"; the baseline takes {old:.1f} s, {old / used:.1f} times as long" if old else ""
+            print(f"{first} to {second}: {used:5.1f} s processor, {sizes}{gain}", flush=True)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ __all__: list[str] = []
 
 LEGACY_ENCODINGS = ("cp932", "euc_jp", "cp1252")
 _TITLES = {"cp932": "Shift-JIS (cp932)", "euc_jis_2004": "EUC-JP", "cp1252": "Windows-1252 (cp1252)"}
+_EXAMINED_BYTES = 200_000  # after those that tell nothing
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 
 
@@ -28,8 +29,9 @@ def decode_text(
         "no_match_encoding": legacy[0],
         "compat_names": False,
     }
+    plain = len(data) - len(data.lstrip(bytes(range(128))))
     # To chardet, a log with colours is no text at all.
-    name = encoding or chardet.detect(data, max_bytes=len(data) + 1, **options)["encoding"] or "utf-8"
+    name = encoding or chardet.detect(data, max_bytes=plain + _EXAMINED_BYTES, **options)["encoding"] or "utf-8"
     try:
         text = data.decode(name)
     except UnicodeError:

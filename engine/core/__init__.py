@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..games.more10.tablebase.core.solver import ClassSolver
     from ..games.more10.tablebase.core.worker import TablebaseWorker
     from ..games.shogi.core.census import count_base_kinds
+    from ..games.shogi.core.transcript import RunReader, TextCursor, spelling_keys
     from ..games.shogi.tsume.core.prover import MateProver
     from .native.stop_flag import Signals
     from .nnue.network import Network
@@ -36,12 +37,14 @@ __all__ = [
     "Minibatch",
     "MoveTable",
     "Network",
+    "RunReader",
     "Samples",
     "Signals",
     "TablebaseGuide",
     "TablebaseReader",
     "TablebaseWorker",
     "Tensors",
+    "TextCursor",
     "TranspositionTable",
     "Worker",
     "add_comparisons",
@@ -49,6 +52,7 @@ __all__ = [
     "is_tuning_build",
     "quiet_move_features",
     "recorded_move",
+    "spelling_keys",
     "tune_parameter",
 ]
 

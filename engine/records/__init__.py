@@ -1,7 +1,7 @@
 """Game records in and out: KIF, KI2, CSA, PGN and USI lines. Only the names below are public."""
 
 from .errors import RecordError
-from .japanese.notation import japanese_move
+from .japanese.spelling import japanese_move
 from .reading import RecordText, parse_records, read_records, split_records
 from .record import Ending, Line, Ply, Record
 from .western.notation import read_move

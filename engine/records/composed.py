@@ -12,6 +12,7 @@ from ..notation import Setup, refuse_extra
 from ..pieces import Piece, Side
 from ..variant import get_variant
 from .movement import JAPANESE_VARIANTS, SHOGI, SQUARES, broken_ban, is_attacked, is_pseudo_legal, origins
+from .record import Record
 
 _VARIANT = get_variant(SHOGI)
 _NUMBERS = {piece: number for number, piece in GEOMETRY.numbered.items()}
@@ -52,6 +53,11 @@ class ComposedBoard:
 
     def fen(self) -> str:
         return _VARIANT.fen(self._history[-1])
+
+    def svg(self) -> str:
+        from ..diagrams.picture import draw_position
+
+        return draw_position(_VARIANT, self._history[-1])
 
     def is_check(self) -> bool:
         return self._is_in_check(self.turn)
@@ -125,6 +131,13 @@ def open_board(variant: str, position: str) -> tuple[AnyBoard, str]:
         return board.copy(), sfen
     composed = ComposedBoard(position)
     return composed, composed.sfen()
+
+
+def last_board(record: Record) -> AnyBoard:
+    board, _ = open_board(record.variant, record.start)
+    for move in record.moves:
+        board.push(move)
+    return board
 
 
 @functools.lru_cache(maxsize=32)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container
 from itertools import chain
 from operator import attrgetter
 
-from .record import Record, lines_of
+from .record import Record, lines_of, noted_plies, times_of
 
 Lose = Callable[[str], None]
 """Hears of something that is left out or changed, such as "variations"."""
@@ -13,7 +13,7 @@ Lose = Callable[[str], None]
 # Some programs end a line at any of these, and others would obey them on a terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
 _LINE_END = re.compile(r"\r\n?|\n")
-_CLOCK, _NAGS, _COMMENT, _TIME = map(attrgetter, ("clock", "nags", "comment", "time"))
+_CLOCK, _NAGS, _COMMENT = map(attrgetter, ("clock", "nags", "comment"))
 
 
 def one_line(text: str, lose: Lose) -> str:
@@ -29,14 +29,14 @@ def comment_lines(text: str, lose: Lose) -> list[str]:
 
 def lose_all_but(held: Container[str], record: Record, lose: Lose) -> None:
     lines = list(lines_of(record))
-    plies = [*chain.from_iterable(line.plies for line in lines)]
+    plies = [*chain.from_iterable(noted_plies(line).values() for line in lines)]
     forks = [*plies, *(line.ending for line in lines)]
     tests: dict[str, Callable[[], object]] = {
         "players": lambda: record.first or record.second,
         "tags": lambda: record.tags,
         "variations": lambda: len(lines) > 1,
         "comments": lambda: any(map(_COMMENT, lines)) or any(map(_COMMENT, forks)),
-        "move times": lambda: any(map(_TIME, forks)),
+        "move times": lambda: any(line.ending.time or any(times_of(line)) for line in lines),
         "remaining times": lambda: any(map(_CLOCK, plies)),
         "move marks": lambda: any(map(_NAGS, plies)),
         "EPD operations": lambda: record.operations,

@@ -3,6 +3,8 @@
 import functools
 from typing import Protocol
 
+from ..board import Board
+from ..games.shogi.notation import GEOMETRY
 from ..pieces import Piece, Side
 
 SHOGI = "shogi"
@@ -36,6 +38,8 @@ class Position(Protocol):
 
 
 def origins(board: Position, side: Side, kind: str, target: str) -> list[str]:
+    if isinstance(board, Board):
+        return [SQUARES[at] for at in board._game.attackers(side, GEOMETRY.squares[target], GEOMETRY.pieces[kind])]
     found, piece_at = [], board.piece_at
     for ray in _rays_to(side, kind, target):
         for square in ray:

@@ -1,8 +1,9 @@
 """A game record: a first position, and a tree of moves with their notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..board import Board
 from ..pieces import Side
@@ -48,8 +49,45 @@ class Ending:
         return Side(WINS.index(self.result)) if self.result in WINS else None
 
 
+class Run(NamedTuple):
+    """Moves that a reader has checked, as columns. The last is a ply already, since it may yet get notes."""
+
+    before: list[Ply]
+    moves: list[str]
+    times: list[int | None]
+    comments: dict[int, str]
+    last: Ply
+
+    def plies(self) -> list[Ply]:
+        plies = list(map(Ply, self.moves[:-1]))
+        for ply, time in zip(plies, self.times, strict=False):
+            ply.time = time
+        for index, comment in self.comments.items():
+            plies[index].comment = comment
+        return [*self.before, *plies, self.last]
+
+
+class _Unpacking:
+    """Makes a line's `plies` on first use. That takes as long as the rest of reading, and many want only the moves."""
+
+    __slots__ = ("_run",)
+    _run: Run
+
+    def _wait_with(self, run: Run) -> None:
+        self._run = run
+        delattr(self, "plies")
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> list[Ply]:
+            if name != "plies":
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}", name=name, obj=self)
+            self.plies = self._run.plies()
+            return self.plies
+
+
 @dataclass(slots=True)
-class Line:
+class Line(_Unpacking):
     """Moves that follow one another. `comment` stands before the first."""
 
     plies: list[Ply] = field(default_factory=list)
@@ -59,6 +97,8 @@ class Line:
 
     @property
     def moves(self) -> list[str]:
+        if run := _waiting_run(self):
+            return [*(ply.move for ply in run.before), *run.moves]
         return [ply.move for ply in self.plies]
 
 
@@ -77,9 +117,45 @@ class Record(Line):
     def board(self) -> Board:
         """Return a new board with the main line played. Raise InvalidPositionError if no game could reach `start`."""
         board = Board(self.variant, self.start)
-        for ply in self.plies:
-            board.push(ply.move)
+        for move in self.moves:
+            board.push(move)
         return board
+
+
+def add_run(line: Line, moves: list[str], times: list[int | None], comments: dict[int, str]) -> Ply:
+    """Append moves that have been checked, and return the last ply."""
+    run = Run(line.plies, moves, times, comments, Ply(moves[-1], time=times[-1]))
+    if len(run.before) > 1:
+        line.plies += run._replace(before=[]).plies()
+    else:
+        line._wait_with(run)
+    return run.last
+
+
+def _waiting_run(line: Line) -> Run | None:
+    try:
+        object.__getattribute__(line, "plies")
+    except AttributeError:
+        return line._run
+    return None
+
+
+def noted_plies(line: Line) -> dict[int, Ply]:
+    """Return, to be read only, the plies that have more than a move and a time, by index."""
+    plies: Iterable[tuple[int, Ply]]
+    if run := _waiting_run(line):
+        first = len(run.before)
+        commented = [(first + index, Ply(run.moves[index], comment=text)) for index, text in run.comments.items()]
+        plies = [*enumerate(run.before), *commented, (first + len(run.moves) - 1, run.last)]
+    else:
+        plies = enumerate(line.plies)
+    return {index: ply for index, ply in plies if ply.comment or ply.variations or ply.nags or ply.clock is not None}
+
+
+def times_of(line: Line) -> list[int | None]:
+    if run := _waiting_run(line):
+        return [*(ply.time for ply in run.before), *run.times[:-1], run.last.time]
+    return [ply.time for ply in line.plies]
 
 
 def end_command(ending: Ending) -> str:
@@ -97,4 +173,5 @@ def lines_of(line: Line) -> Iterator[Line]:
     while waiting:
         line = waiting.pop()
         yield line
-        waiting += [variation for fork in forks_of(line) if fork.variations for variation in fork.variations]
+        forks: list[Ply | Ending] = [*noted_plies(line).values(), line.ending]
+        waiting += [variation for fork in forks for variation in fork.variations]

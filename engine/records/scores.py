@@ -8,6 +8,7 @@ import re
 from typing import NamedTuple
 
 from ..pieces import Side
+from .record import Line, Ply, forks_of
 
 # As one integer, a score is in centipawns up to this size. A mate in N plies is MATE - N, negated for the loser.
 LARGEST_CENTIPAWNS = 100_000
@@ -34,6 +35,7 @@ _FOREIGN = re.compile(
     r"([-+]?(?:100000|\d{1,5}))\b",
     re.ASCII | re.MULTILINE,
 )
+_BARE_NUMBER = re.compile(r"\* -?\d++[^\S\n]*+$", re.MULTILINE)
 _FOREIGN_PLAYERS = re.compile(r"^\*(?: ?[-+]?\d++ |対局 )", re.MULTILINE)
 
 
@@ -69,10 +71,22 @@ def to_japanese(comment: str, mover: Side, *, is_csa: bool = False) -> str:
     return "\n".join(filter(None, [*pieces, comment[end:]]))
 
 
-def from_japanese(comment: str, mover: Side) -> str:
-    """Undo `to_japanese`."""
-    if "*" not in comment:
-        return comment
+def has_japanese_scores(text: str) -> bool:
+    """Tell quickly whether a game's text may have any that `to_japanese` would write."""
+    return "*" in text and ("評価値=" in text or "詰み=" in text or bool(_BARE_NUMBER.search(text)))
+
+
+def respell_japanese_scores(line: Line, first_mover: Side) -> None:
+    """Undo `to_japanese` in a line and its variations."""
+    movers = (first_mover, first_mover.opponent)
+    for index, fork in enumerate(forks_of(line)):
+        if isinstance(fork, Ply) and fork.comment and _JAPANESE.search(fork.comment):
+            fork.comment = _from_japanese(fork.comment, movers[index % 2])
+        for variation in fork.variations:
+            respell_japanese_scores(variation, movers[index % 2])
+
+
+def _from_japanese(comment: str, mover: Side) -> str:
     has_players = bool(_FOREIGN_PLAYERS.search(comment))
 
     def respell(found: re.Match[str]) -> str:

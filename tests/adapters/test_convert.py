@@ -1,6 +1,7 @@
 import gzip
 import os
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 
@@ -163,6 +164,12 @@ def test_positions(tmp_path, capsys):
     assert sorted(os.listdir("d")) == ["two-1.svg", "two-2.svg"]
     assert main(["game.kif", "--out", "a.sfen"]) == main(["game.kif", "--to", "sfen", "--ply", "0", "--out", "b.sfen"])
     assert [(tmp_path / name).read_text() for name in ("a.sfen", "b.sfen")] == [MAIN_LINE, f"{SHOGI}\n"]
+
+
+def test_a_composed_problem_is_drawn(tmp_path, capsys):
+    (tmp_path / "a.csa").write_bytes(b"P-11OU21FU22FU\n+\n")
+    assert main(["a.csa", "--to", "svg"]) == 0
+    assert ElementTree.fromstring(capsys.readouterr().out).tag.endswith("svg")
 
 
 def test_keep_going(capsys):

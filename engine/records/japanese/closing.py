@@ -22,19 +22,19 @@ _NOTE = re.compile(
 
 
 class Closing(NamedTuple):
-    plies: list[Ply]
+    moves: list[str]
     """Those that are written as moves."""
     word: str
     comment: str
 
 
 def close(line: Line, first_mover: Side, words: Words, lose: Lose, *, has_times: bool = True) -> Closing:
-    plies, ending, notes = line.plies, line.ending, []
-    mover = Side((first_mover + len(plies)) % 2)
+    moves, ending, notes = line.moves, line.ending, []
+    mover = first_mover.opponent if len(moves) % 2 else first_mover
     choices = [ending.reason, _NEAREST_REASONS.get(ending.reason), "", "resignation", "impasse"]
     reason, word = _choose(words, ending.result, mover, choices)
-    if not word and plies and not ending.variations:
-        *plies, last = plies
+    if not word and moves and not ending.variations:
+        moves, last = moves[:-1], line.plies[-1]
         lose("a last move by the loser but as a comment")
         time = f" {last.time / 1000:.3f}s" if has_times and last.time is not None else ""
         notes = [f"[%move {last.move}{time}]", *(f"> {text}" for text in comment_lines(last.comment, lose))]
@@ -44,7 +44,7 @@ def close(line: Line, first_mover: Side, words: Words, lose: Lose, *, has_times:
     is_exact = reason == ending.reason or (not ending.reason and reason != "illegal-move")
     if notes or not is_exact or ending.comment.lstrip().startswith(("[%move", "[%end")):
         notes.append(end_command(ending))
-    return Closing(plies, word, "\n".join([*notes, ending.comment] if ending.comment else notes))
+    return Closing(moves, word, "\n".join([*notes, ending.comment] if ending.comment else notes))
 
 
 def _choose(words: Words, result: str, mover: Side, reasons: list[str | None] | list[str]) -> tuple[str, str]:

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 
-from ...pieces import Side
+from ...pieces import SIDES, Side
 from ...text import quoted
 from ..errors import NO_GAME
 from ..record import DRAW, WINS, Record
@@ -14,6 +14,7 @@ from .handicaps import EVEN_GAME, STARTS
 from .headers import CSA_TAGS, set_tag
 from .line_reader import LineReader
 from .notation import Wording, square_at
+from .patterns import run_reader
 from .referee import Referee
 
 KINDS = {
@@ -29,6 +30,7 @@ SIGNATURE = (
 )
 MOVE = re.compile(rf"([+-])(00|[1-9]{{2}})([1-9]{{2}})({_KIND})")
 _TIME = re.compile(r"T(\d{1,9}(?:\.\d{0,20})?|\.\d{1,20})")
+_VERSION = re.compile(r"V[\d.]+")
 _CELL = re.compile(rf"\*|([+-])({_KIND})")
 _PLACING = re.compile(rf"(00|[1-9]{{2}})({_KIND})|00AL")
 _NOISE = re.compile(r"(?:CSA )?encoding=|P[1-9][-+ ]|P[+-]00|[+-]$")  # a server ends a game with its diagram
@@ -45,7 +47,17 @@ _SERVER_REASONS = {
     "abnormal": "crash",
 } | dict.fromkeys(("illegal move", "uchifuzume", "oute_kaihimore"), "illegal-move")
 _LANDMARK = re.compile(
-    r"^[^\S\n]*+(?:(?P<slash>/[^\S\n]*+$)|(?P<turn>[+-][^\S\n]*+(?:,|$))|V\d|N[+-]|PI|P1|'CSA )", re.M
+    r"^[^\S\n]*+(?:(?P<slash>/[^\S\n]*+$)|(?P<turn>[+-][^\S\n]*+(?:,|$))|V\d|N[+-]|PI|P1|'CSA )"
+    # The moves, times and comments that follow need no visit of their own.
+    r"(?:\n(?:[-+]\d|T|'\*).*+)*+",
+    re.MULTILINE,
+)
+# Servers spell out the even game's board, which takes as long to read as a hundred moves.
+_BACK_RANK = "-KY-KE-GI-KI-OU-KI-GI-KE-KY"
+_EVEN_RANKS = [_BACK_RANK, " * -HI *  *  *  *  * -KA * ", "-FU" * 9, *[" * " * 9] * 3, "+FU" * 9]
+_EVEN_RANKS += [" * +KA *  *  *  *  * +HI * ", _BACK_RANK.replace("-", "+")]
+_EVEN_ROWS = re.compile(
+    "\n" + "".join(f"P{rank}{re.escape(row.rstrip())} *\n" for rank, row in enumerate(_EVEN_RANKS, 1))
 )
 _STATEMENT = re.compile(r"^[^\S\n]*+[^\s']", re.MULTILINE)
 
@@ -59,12 +71,14 @@ def split(text: str) -> Iterator[tuple[int, str]]:
         elif found["slash"] or has_turn:
             if _STATEMENT.search(text, start, found.start()):
                 yield start, text[start : found.start()]
-            start, has_turn = found.end() if found["slash"] else found.start(), False
+            start, has_turn = found.end("slash") if found["slash"] else found.start(), False
     if _STATEMENT.search(text, start):
         yield start, text[start:]
 
 
 def read(text: str, _variant: str, wanted_plies: int | None) -> Record:
+    if rows := _EVEN_ROWS.search(text, 0, text.find("\n+") + 1):
+        text = text.replace(rows[0], "\nPI" + "\n" * 9, 1)
     return _Reader(wanted_plies).read(text)
 
 
@@ -78,6 +92,8 @@ def parse_wording(text: str) -> Wording:
 
 
 class _Reader(LineReader):
+    _runs = run_reader(KINDS, is_csa=True)
+
     def _take(self, line: str) -> None:
         """A line may hold several statements. A name, a tag or a comment takes the rest of it, commas and all."""
         if "," not in line and line[0] not in "'N$":
@@ -134,7 +150,7 @@ class _Reader(LineReader):
         if first in SIGNS and len(statement) > 1:
             wording = parse_wording(statement)
             (self._game or self._begun(wording.side)).attempt(wording, self.number)
-        elif time := _TIME.fullmatch(statement):
+        elif first == "T" and (time := _TIME.fullmatch(statement)):
             if timed := (self._game or self._begun()).latest:
                 timed.time = round(1000 * float(time[1]))
         elif first == "%":
@@ -146,7 +162,7 @@ class _Reader(LineReader):
         elif first == "P" and len(statement) > 1 and statement[1] in "I+-123456789":
             self._diagram_line = self._diagram_line or self.number
             self._take_pieces(statement[1], "".join(statement[2:].split()))
-        elif not re.fullmatch(r"V[\d.]+", statement):
+        elif not _VERSION.fullmatch(statement):
             raise ValueError(f"{quoted(statement)} is no statement of CSA")
 
     def _take_ending(self, word: str) -> None:
@@ -163,7 +179,7 @@ class _Reader(LineReader):
 
     def _take_pieces(self, lead: str, text: str) -> None:
         diagram = self._diagram
-        if unknown := (_CELL if lead.isdigit() else _PLACING).sub("", text):
+        if unknown := text and (_CELL if lead.isdigit() else _PLACING).sub("", text):
             raise ValueError(f"{quoted(unknown)} is no piece of the position")
         if lead.isdigit():
             row = [(_side(sign), KINDS[name]) if sign else None for sign, name in _CELL.findall(text)]
@@ -186,4 +202,4 @@ class _Reader(LineReader):
 
 
 def _side(sign: str) -> Side:
-    return Side(SIGNS.index(sign))
+    return SIDES[SIGNS.index(sign)]

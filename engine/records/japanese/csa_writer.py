@@ -15,7 +15,7 @@ from .diagram import ROWS
 from .endings import CSA_ENDINGS, WON
 from .handicaps import EVEN_GAME, STARTS
 from .headers import CSA_TAGS, headers_of
-from .notation import kind_on
+from .spelling import kind_on
 
 _NAMES = {kind: name for name, kind in KINDS.items()}
 # cshogi takes %TSUMI for a draw.
@@ -31,8 +31,8 @@ def write(record: Record, lose: Lose) -> str:
     lines = [*_heading(record, lose), *_position(board, start), *_comment(record.comment, lose)]
     last_mover = (board.turn + len(record.plies) + 1) % 2
     words = _WORDS | {f"{SIGNS[last_mover]}ILLEGAL_ACTION": (WON, "illegal-move")}
-    plies, word, comment = close(replace(record, ending=replace(record.ending, variations=[])), board.turn, words, lose)
-    for ply in plies:
+    moves, word, comment = close(replace(record, ending=replace(record.ending, variations=[])), board.turn, words, lose)
+    for ply in record.plies[: len(moves)]:
         lines.append(csa_move(board, ply.move))
         lines += _notes(ply, ply.comment and to_japanese(ply.comment, board.turn, is_csa=True), lose)
         board.push(ply.move)

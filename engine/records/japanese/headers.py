@@ -17,7 +17,9 @@ CSA_TAGS = {
     "TIME_LIMIT": "TimeLimit", "TIME": "TimeSetting", "TIME+": "WhiteTimeSetting", "TIME-": "BlackTimeSetting",
     "MAX_MOVES": "MaxMoves", "JISHOGI": "ImpasseRule", "NOTE": "Note",
 }  # fmt: skip
+_KIF_KEYS, _CSA_KEYS = ({name: key for key, name in reversed(tags.items())} for tags in (KIF_TAGS, CSA_TAGS))
 _CLOCK_TAGS = {"Date": "Time", "EndDate": "EndTime"}
+_WEEKDAY = re.compile(r"\(.\)")
 _MOMENT = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日? *(?:(\d\d?)((?::\d\d){1,2}))?", re.ASCII)
 
 
@@ -26,8 +28,7 @@ def set_tag(tags: dict[str, str], names: dict[str, str], key: str, value: str) -
     if not value:
         return
     name = names.get(key, key)
-    plain = re.sub(r"\(.\)", "", unicodedata.normalize("NFKC", value)) if name in _CLOCK_TAGS else ""
-    if found := _MOMENT.fullmatch(plain):
+    if name in _CLOCK_TAGS and (found := _MOMENT.fullmatch(_WEEKDAY.sub("", unicodedata.normalize("NFKC", value)))):
         year, month, day, hour, rest = found.groups()
         tags[name] = f"{year}.{month:0>2}.{day:0>2}"
         if hour:
@@ -43,5 +44,5 @@ def headers_of(tags: dict[str, str], names: dict[str, str]) -> dict[str, str]:
         if re.fullmatch(r"\d{4}\.\d\d\.\d\d", tags.get(date, "")):
             has_clock = re.fullmatch(r"\d\d(:\d\d){1,2}", tags.get(clock, ""))
             tags[date] = tags[date].replace(".", "/") + (f" {tags.pop(clock)}" if has_clock else "")
-    keys = {name: key for key, name in reversed(names.items())}
+    keys = _KIF_KEYS if names is KIF_TAGS else _CSA_KEYS
     return {keys.get(name, name): value for name, value in tags.items() if value}

@@ -1,6 +1,5 @@
 """Reads KIF and KI2, which differ only in how they write a move."""
 
-import functools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -15,6 +14,7 @@ from .handicaps import EVEN_GAME, starts_named
 from .headers import KIF_TAGS, set_tag
 from .line_reader import LineReader
 from .notation import MARKS, MOVE, parse_wording
+from .patterns import run_reader
 from .referee import Referee
 
 _SIDES = {"先": Side.FIRST, "下": Side.FIRST, "後": Side.SECOND, "上": Side.SECOND}
@@ -48,6 +48,8 @@ _WINNER = re.compile(rf"({_SIDE})の?\w*?(勝|負|敗)")
 _FRAME = re.compile(r"\+-+\+$|[9９]\s*[8８]\s*[7７]\s*[6６]\s*[5５]|手数-|盤面[反回]転")
 _LANDMARK = re.compile(
     rf"^[^\S\n]*+(?:(?P<body>\d++[^\S\n]++[^\d\s]|\d++[^\S\n]++\d\S|[{_MARKS}]|まで|変化[：:]|手数-|{_BARE_MOVE})"
+    # The lines that follow need no visit of their own.
+    r"(?:.*+(?:\n *+(?:[0-9]++ ++[１-９同]|[▲△*]).*+)++)?"
     rf"|(?P<banner>#KI[F2])|(?P<row>\|)|(?P<key>{KEY.pattern})[：:](?!//))",
     re.MULTILINE,
 )
@@ -97,7 +99,7 @@ class _AmbiguousHandicap(RecordError):
 
 class _Reader(LineReader):
     _handicap, _handicap_line = EVEN_GAME, 0
-    _first_number: int | None = None
+    _runs = run_reader(KINDS, is_csa=False)
 
     def __init__(self, wanted_plies: int | None, start: str = "") -> None:
         super().__init__(wanted_plies)
@@ -109,13 +111,15 @@ class _Reader(LineReader):
 
     def _take(self, line: str) -> None:
         first = line[0]
-        if (numbered := _NUMBERED.fullmatch(line)) and not (first in "9９" and _FRAME.match(line)):
+        if first.isdigit() and (numbered := _NUMBERED.fullmatch(line)) and not (first in "9９" and _FRAME.match(line)):
             self._take_numbered(*numbered.groups())
+        elif first in "#&":
+            pass
         elif first == "*":
             self._comment(line[1:])
         elif _MOVE_LIST.match(line) or (line in _ENDINGS and self._game and not self._game.has_ended):
             self._take_move_list(line)
-        elif first in "#&" or _FRAME.match(line):
+        elif _FRAME.match(line):
             pass
         elif line.startswith("まで"):
             self._take_summary(line)
@@ -240,9 +244,8 @@ class _Reader(LineReader):
         """Read a line such as まで76手で後手の勝ち. It tells the winner more plainly than a numbered ending does."""
         game = self._begun()
         ending = game.line.ending
-        words = [word for word in _LONGEST_FIRST if word in line and word != "中断"]
         result, reason = ending.result, ending.reason
-        if words and not reason:
+        if not reason and (words := [word for word in _LONGEST_FIRST if word in line and word != "中断"]):
             verdict, reason = _ENDINGS[words[0]]
             result = verdict.result(game.board.turn)
         if named := _WINNER.search(line[:80]):
@@ -261,7 +264,6 @@ class _Reader(LineReader):
             raise ValueError(f"a variation begins at move {found[1]}, which the line before it does not reach")
 
 
-@functools.lru_cache(maxsize=1 << 12)
 def _milliseconds(text: str) -> int | None:
     if not (text := text.strip()):
         return None

@@ -5,7 +5,7 @@ import functools
 from ...pieces import Side
 from ..composed import AnyBoard, open_board
 from ..losses import Lose, comment_lines, lose_all_but, one_line
-from ..record import Line, Record, forks_of
+from ..record import Ending, Line, Record, noted_plies, times_of
 from ..scores import to_japanese
 from .closing import Closing, close
 from .diagram import KINDS, NUMERALS, ROWS, WIDE_DIGITS
@@ -13,7 +13,7 @@ from .endings import KIF_ENDINGS
 from .handicaps import EVEN_GAME, LITTLE_KNOWN, STARTS
 from .headers import KIF_TAGS, headers_of
 from .kif_reader import KEY, STRUCTURAL_KEY
-from .notation import ki2_move, kif_move
+from .spelling import play_and_spell
 
 _HELD = ("players", "tags", "variations", "comments")
 _START_NAMES = {sfen: name for name, sfen in STARTS.items()}
@@ -48,8 +48,8 @@ class _Writer:
         self._start_name = _START_NAMES.get(start)
         self._sides = ("先手", "後手") if self._start_name in (None, EVEN_GAME) else ("下手", "上手")
         self._lines: list[str] = []
-        # For each move that leads to the board: where it went, and its player's seconds so far.
-        self._targets = [""]
+        # The moves that lead to the board, after a blank, and in KIF each one's player's seconds so far.
+        self._path = [""]
         self._totals = [0, 0]
 
     def text(self) -> str:
@@ -74,55 +74,55 @@ class _Writer:
 
     def _write_line(self, line: Line) -> None:
         """Write a line and then its variations, the latest first, and leave the board as it was."""
-        board, targets = self._board, self._targets
+        board = self._board
         self._write_comment(line.comment)
         endings = KIF_ENDINGS if self._is_numbered else _KI2_ENDINGS
         closing = close(line, board.turn, endings, self._lose, has_times=self._is_numbered)
-        for ply in closing.plies:
-            # KI2 gets a line for each move, since cshogi misreads more.
-            words = (kif_move if self._is_numbered else ki2_move)(board, ply.move, targets[-1])
-            board.push(ply.move)
-            self._write_entry(words, ply.time, bool(ply.variations))
-            targets.append(ply.move[2:4])
-            if ply.comment:
-                self._write_comment(to_japanese(ply.comment, board.turn.opponent))
-        forks = forks_of(line)[: len(closing.plies) + 1]
-        first_fork = next((index for index, fork in enumerate(forks) if fork.variations), len(forks))
+        mover, moves, noted = board.turn, closing.moves, noted_plies(line)
+        # By the number of moves before them. The ending stands in the place of a move that has become its comment.
+        forks = {index: ply.variations for index, ply in noted.items() if ply.variations}
+        forks |= {len(moves): line.ending.variations} if line.ending.variations else {}
+        spelled = play_and_spell(board, moves, self._path[-1][2:4], with_origin=self._is_numbered)
+        if self._is_numbered:
+            timed = enumerate(zip(spelled, times_of(line), strict=False))
+            spelled = [self._entry(words, time, index in forks) for index, (words, time) in timed]
+        for index, ply in noted.items():
+            if ply.comment and index < len(moves):
+                comment = to_japanese(ply.comment, mover.opponent if index % 2 else mover)
+                spelled[index] = "\n*".join([spelled[index], *comment_lines(comment, self._lose)])
+        self._lines += spelled  # KI2 gets a line for each move, since cshogi misreads more
+        self._path += moves
         is_main = line is self._record
-        self._write_ending(line, closing, precedes_variations=is_main and first_fork < len(forks))
-        for index in reversed(range(first_fork if is_main else 0, len(forks))):
-            self._totals.pop()
-            if index < len(closing.plies):
+        self._write_ending(line.ending, closing, len(moves) in forks, precedes_variations=is_main and bool(forks))
+        for index in reversed(range(min(forks, default=len(moves)) if is_main else 0, len(moves) + 1)):
+            if index < len(moves):
                 board.pop()
-                targets.pop()
-            for variation in forks[index].variations:
-                self._lines += ["", f"変化：{len(targets)}手"]
+                self._path.pop()
+            del self._totals[len(self._path) + 1 :]
+            for variation in forks.get(index, ()):
+                self._lines += ["", f"変化：{len(self._path)}手"]
                 self._write_line(variation)
 
-    def _write_entry(self, words: str, time: int | None, forks: bool) -> None:
+    def _entry(self, words: str, time: int | None, forks: bool) -> str:
         seconds = (time + 500) // 1000 if time else 0
         self._totals.append(self._totals[-2] + seconds)
-        if not self._is_numbered:
-            self._lines.append(words)
-            return
         if time is not None:
             if time % 1000:
                 self._lose("fractions of a second")
             words = f"{_padded(words)}({_minutes(seconds)}/{_hours(self._totals[-1])})"
-        self._lines.append(f"{len(self._targets):4} {words}{'+' if forks else ''}")
+        return f"{len(self._totals) - 2:4} {words}{'+' if forks else ''}"
 
-    def _write_ending(self, line: Line, closing: Closing, precedes_variations: bool) -> None:
-        ending, (plies, word, comment) = line.ending, closing
+    def _write_ending(self, ending: Ending, closing: Closing, forks: bool, precedes_variations: bool) -> None:
+        _, word, comment = closing
         winner = ending.winner or Side.FIRST
         summary = (_SUMMARIES_BEFORE_VARIATIONS if precedes_variations else _SUMMARIES).get(word, word)
         summary = summary.format(winner=self._sides[winner], loser=self._sides[winner.opponent])
-        summary = f"まで{len(self._targets) - 1}手で{summary}"
+        summary = f"まで{len(self._path) - 1}手で{summary}"
         if self._is_numbered:
-            self._write_entry(word, ending.time, bool(forks_of(line)[len(plies)].variations))
+            self._lines.append(self._entry(word, ending.time, forks))
             self._write_comment(comment)
             self._lines.append(summary)
         else:
-            self._totals.append(0)
             self._lines.append(summary)
             self._write_comment(comment)
 
@@ -165,4 +165,4 @@ def _diagram(board: AnyBoard, sides: tuple[str, str]) -> list[str]:
 
 def _hand(board: AnyBoard, side: Side) -> str:
     counts = ["", "", *NUMERALS[1:], "十", *("十" + numeral for numeral in NUMERALS)]
-    return "　".join(_CELL_NAMES[kind] + counts[count] for kind, count in board.hand(side).items()) or "なし"
+    return "　".join(_CELL_NAMES[kind] + counts[held] for kind, held in board.hand(side).items()) or "なし"

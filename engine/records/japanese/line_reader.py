@@ -2,14 +2,19 @@
 
 from abc import ABC, abstractmethod
 
+from ...core import RunReader, TextCursor
 from ...pieces import Side
 from ..errors import RecordError
 from ..record import Record
+from ..scores import has_japanese_scores, respell_japanese_scores
 from .diagram import Diagram
 from .referee import Referee
 
 
 class LineReader(ABC):
+    _runs: RunReader
+    _first_number: int | None = None  # that KIF gives the first move
+
     def __init__(self, wanted_plies: int | None) -> None:
         self.number = 1  # of the line in hand
         self._wanted_plies = wanted_plies
@@ -21,15 +26,28 @@ class LineReader(ABC):
         self._first_target = ""
 
     def read(self, text: str) -> Record:
+        text = text.rstrip()
+        start, cursor = 0, TextCursor(text)
         try:
-            for self.number, line in enumerate(text.rstrip().split("\n"), 1):
-                if line := line.strip():
+            while start < len(text):
+                if (game := self._game) and not game.has_ended:
+                    end = game.play_run(self._runs, cursor, start, self._first_number)
+                    self.number += text.count("\n", start, end)
+                    start = end
+                end = text.find("\n", start)
+                if line := (text[start:end] if end >= 0 else text[start:]).strip():
                     self._take(line)
-            return self._begun().finish()
+                if end < 0:
+                    break
+                start, self.number = end + 1, self.number + 1
+            record = self._begun().finish()
         except RecordError:
             raise
         except ValueError as error:
             raise RecordError(str(error), self.number) from None
+        if has_japanese_scores(text):
+            respell_japanese_scores(record, self._diagram.turn or Side.FIRST)
+        return record
 
     @abstractmethod
     def _take(self, line: str) -> None:

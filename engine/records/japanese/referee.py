@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
+from ...board import Board
+from ...core import RunReader, TextCursor
 from ...errors import IllegalMoveError
-from ...pieces import Side
 from ...text import quoted
-from ..builder import Builder
+from ..builder import MAX_MOVES, Builder
 from ..errors import RecordError
 from ..movement import SHOGI, common_foul
-from ..record import WINS, Ply, Record
-from ..scores import from_japanese
+from ..record import WINS, add_run
 from .closing import read_note
 from .endings import ending_in_comment
 from .notation import Wording, resolve
@@ -25,12 +25,26 @@ class Referee(Builder):
         """`first_target` is where the move before the first position went, if the record tells."""
         super().__init__(SHOGI, start, wanted_plies)
         self._first_target = first_target
-        self._movers: dict[int, tuple[Ply, Side]] = {}  # of the moves that have a comment
         self._foul: _Foul | None = None
 
     @property
     def holds_a_foul(self) -> bool:
         return self._foul is not None
+
+    def play_run(self, reader: RunReader, text: TextCursor, start: int, first_number: int | None) -> int:
+        """Play the plain and legal moves from a line on, and return where they end. The rest is left to `attempt`."""
+        if not isinstance(self.board, Board) or self._foul:
+            return start
+        room = MAX_MOVES - self.size
+        if self._wanted_plies is not None:
+            room = min(room, self._wanted_plies - len(self.record.plies))
+        number = -1 if first_number is None else first_number + self.length
+        end, moves, times, comments = reader.read(self.board._game, text, start, room, number)
+        if moves:
+            self.latest = add_run(self.line, moves, times, comments)
+            self.length += len(moves)
+            self.size += len(moves)
+        return int(end)
 
     def attempt(self, wording: Wording, line: int) -> None:
         if self._foul:
@@ -53,11 +67,6 @@ class Referee(Builder):
             self.latest = self.line.ending
             self.comment(cause)
 
-    def comment(self, text: str) -> None:
-        if isinstance(self.latest, Ply):
-            self._movers[id(self.latest)] = (self.latest, self.board.turn.opponent)
-        super().comment(text)
-
     def close_line(self) -> None:
         _, remarks = self._comments.get(id(self.latest), (None, []))
         if remarks and not self.has_ended:
@@ -71,12 +80,6 @@ class Referee(Builder):
             self.end(WINS[self.board.turn.opponent], "illegal-move")
             self._foul = None
         super().close_line()
-
-    def finish(self) -> Record:
-        record = super().finish()
-        for ply, mover in self._movers.values():
-            ply.comment = from_japanese(ply.comment, mover)
-        return record
 
     def _restore(self, remarks: list[str]) -> None:
         """Take back what our writer has put into the ending's comment, unless the result has been changed since."""

@@ -1,7 +1,7 @@
 """Writes a game's main line as a `position` command."""
 
 from ...variant import get_variant
-from ..composed import open_board
+from ..composed import last_board
 from ..losses import Lose, lose_all_but
 from ..record import UNFINISHED, Record
 from .pgn_writer import first_position
@@ -12,13 +12,11 @@ def write(record: Record, lose: Lose) -> str:
     if record.ending.result != UNFINISHED and not _is_ended_by_the_rules(record):
         lose("results")
     start = first_position(record.variant, record.start).sfen
+    moves = record.moves
     position = "startpos" if start == get_variant(record.variant).start else f"sfen {start}"
-    return " ".join(["position", position, *(["moves", *record.moves] if record.plies else [])]) + "\n"
+    return " ".join(["position", position, *(["moves", *moves] if moves else [])]) + "\n"
 
 
 def _is_ended_by_the_rules(record: Record) -> bool:
-    board, _ = open_board(record.variant, record.start)
-    for ply in record.plies:
-        board.push(ply.move)
-    outcome = board.outcome()
+    outcome = last_board(record).outcome()
     return outcome is not None and outcome.result() == record.ending.result

@@ -2,7 +2,7 @@ import pytest
 
 from henka.engine import VARIANTS, Board, search
 from henka.engine.books.openings import BalancedOpenings, OpeningsError, opening_of, starting_board
-from henka.engine.network import shipped_network
+from henka.engine.network import _load_shipped
 
 QUICK = 1000
 
@@ -116,5 +116,5 @@ def test_a_start_with_a_mate_has_no_level_openings():
 
 def test_threads_change_no_opening_while_the_network_is_still_to_be_loaded():
     expected = list(BalancedOpenings("bario", 0, nodes=QUICK).draw_many(4))
-    shipped_network.cache_clear()
+    _load_shipped.cache_clear()
     assert list(BalancedOpenings("bario", 0, nodes=QUICK).draw_many(4, threads=4)) == expected
