@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.progress import write_lines
+from henka.adapters.common.record_paths import add_encoding_flag, expand
 from henka.adapters.common.values import whole_number
 from henka.adapters.entrants.entrant import Entrant, examine, remark
 from henka.adapters.entrants.flags import (
@@ -38,7 +39,8 @@ Run test positions, one on a line. The exit status is 1 if any fails.
 
 def _parser() -> CommandParser:
     parser = CommandParser("henka suite", _DESCRIPTION, "henka suite tactics.epd --nodes 100000 --allow 2")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="EPD or perft lines, or - for stdin")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="of EPD or perft lines; a folder, a pattern or -")
+    add_encoding_flag(parser)
     parser.add_argument(
         "--variant",
         type=str.lower,
@@ -61,7 +63,9 @@ def main(argv: list[str]) -> int:
     settings = read_engine(flags, limits=_limits(flags))
     timeouts = read_timeouts(flags)
     allowed = whole_number("--allow", flags.allow)
-    problems = [problem for name in flags.files for problem in read_suite(name, flags.variant)]
+    files = expand(flags.files)
+    suites = (read_suite(name, flags.variant, flags.encoding, lambda note: remark(f"note: {note}")) for name in files)
+    problems = [problem for suite in suites for problem in suite]
     if flags.perft_depth is not None:
         problems = _up_to(whole_number("--perft-depth", flags.perft_depth, least=1), problems)
 
@@ -70,7 +74,7 @@ def main(argv: list[str]) -> int:
         attempts: list[Attempt] = []
         for problem in problems:
             attempts.append(solver.attempt(problem))
-            write_lines(sys.stderr if flags.json else sys.stdout, [as_text(attempts[-1], len(flags.files) > 1)])
+            write_lines(sys.stderr if flags.json else sys.stdout, [as_text(attempts[-1], len(files) > 1)])
         tally = Counter(attempt.status for attempt in attempts)
         if flags.json:
             about = {"version": 1, "engine": solver.id_name or settings.name, "limit": str(settings.limit)}

@@ -1,6 +1,5 @@
 """Reading a suite: a position on each line, with what an engine must find or count there."""
 
-import os
 import re
 import sys
 from collections.abc import Iterator
@@ -9,13 +8,13 @@ from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import describe_os_error
+from henka.adapters.common.output import STDIN
 from henka.engine import Board, Move
 from henka.engine.facade import MAX_PERFT_DEPTH
 from henka.engine.records import Record, RecordError, read_move, split_records
-from henka.engine.records.reading import load_text, read_stream
+from henka.engine.records.loading import Warn, load_text, read_stream
 from henka.engine.text import quoted
 
-STDIN = "-"
 _LONGEST_MATE = 1000
 _COUNT = re.compile(r"[0-9]{1,20}|[0-9]{1,3}(?:,[0-9]{3}){1,6}")
 
@@ -38,11 +37,12 @@ class Problem:
         return bool(self.best or self.avoid or self.mate)
 
 
-def read_suite(name: str, variant: str) -> list[Problem]:
+def read_suite(name: str, variant: str, encoding: str | None, warn: Warn) -> list[Problem]:
     """Read it all before any is tried, so that a slip on the last line shows at once."""
     source = "stdin" if name == STDIN else name
     try:
-        text = read_stream(sys.stdin.buffer, source) if name == STDIN else load_text(Path(os.path.expanduser(name)))
+        decoding = encoding, warn
+        text = read_stream(sys.stdin.buffer, source, *decoding) if name == STDIN else load_text(Path(name), *decoding)
         problems = list(_read_lines(text, source, variant))
     except OSError as error:
         raise UsageError(f"cannot read {describe_os_error(error)}") from None

@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -40,7 +41,30 @@ def marks(report):
     return [(position["status"], position["detail"]) for position in report["positions"]]
 
 
-@pytest.mark.parametrize("protocol", ["usi", "uci"])
+def test_suites_come_from_folders_patterns_and_gzip_in_any_encoding(suite, tmp_path):
+    line = f'{MATE_IN_ONE} bm G*5b; id "頭金";'.encode("euc-jp")
+    (tmp_path / "a.epd").write_bytes(line)
+    (tmp_path / "b.epd.gz").write_bytes(gzip.compress(line))
+    report = suite(
+        str(tmp_path),
+        "--depth",
+        "2",
+        "--encoding",
+        "euc-jp",
+        "--engine",
+        "proto=xboard",
+        str(tmp_path / "*.gz"),
+        status=0,
+    )
+    assert [position["id"] for position in report["positions"]] == ["頭金"] * 3
+
+
+def test_xboards_protocol_has_no_perft(file, capsys):
+    assert main([*PATIENT, file(f"{START} ;D1 30"), "--engine", "proto=xboard"]) == 1
+    assert "cannot be asked for perft in XBoard's protocol" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("protocol", ["usi", "uci", "ugi"])
 def test_each_operation_passes_and_fails(suite, file, protocol):
     path = file(
         f'{MATE_IN_ONE} bm G*5b; id "head gold";',
@@ -132,7 +156,7 @@ def test_the_limit_is_the_flags_or_the_engines(suite, file, words, limit):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp932"])
 def test_a_file_reads_as_people_save_it(file, encoding):
     lines = ["# 次の一手", "", f'sfen {START} bm P-7f, ▲２六歩!; id "初手の問題";', f"{START};D1 30; D3 25,470"]
-    first, second = read_suite(file(*lines, encoding=encoding, newline="\r\n"), "bario")
+    first, second = read_suite(file(*lines, encoding=encoding, newline="\r\n"), "bario", None, print)
     assert (first.line, first.name, list(map(str, first.best))) == (3, "初手の問題", ["7g7f", "2g2f"])
     assert second.counts == {1: 30, 3: 25470}
 
@@ -160,7 +184,9 @@ def test_a_wrong_line_is_named_before_any_search(file, line, cause):
 
 
 def test_no_operation_is_dropped(file):
-    (problem,) = read_suite(file(f"{MATE_IN_ONE} BM G*5b#; dm 1; AM G*4b; am G*6b; d1 85 # D2 1; dm 9"), "shogi")
+    (problem,) = read_suite(
+        file(f"{MATE_IN_ONE} BM G*5b#; dm 1; AM G*4b; am G*6b; d1 85 # D2 1; dm 9"), "shogi", None, print
+    )
     assert [list(map(str, moves)) for moves in (problem.best, problem.avoid)] == [["G*5b"], ["G*4b", "G*6b"]]
     assert (problem.mate, problem.counts) == (1, {1: 85})
 
