@@ -58,9 +58,9 @@ class Runner:
         chosen = [value.lower() for name, value in settings.options if option_key(name) == option_key("UCI_Variant")]
         if wanted or set(chosen) & set(VARIANTS):
             return [wanted or chosen[0]]
-        if (offered := client.dialect.variants()) is None or chosen:
+        if chosen:
             return list(filter(client.dialect.implies, VARIANTS)) or [DEFAULT_VARIANT]
-        if games := [name for name in VARIANTS if not offered or name in map(str.lower, offered)]:
+        if games := client.dialect.games():
             return games
         raise Failure(f"offers none of {', '.join(VARIANTS)} among its variants")
 

@@ -50,7 +50,8 @@ class EngineSearcher:
         with contextlib.ExitStack() as cleanup:
             supervisor = cleanup.enter_context(Supervisor())
             self._entrant = Entrant(settings, timeouts, supervisor, find_command(settings, supervisor))
-            self.name = self._ready(variant).id_name or settings.name
+            client = self._ready(variant)
+            self.name, self._games = client.id_name or settings.name, client.dialect.games()
             self._end = weakref.finalize(self, cleanup.pop_all().close)
 
     def __enter__(self) -> Self:
@@ -66,6 +67,10 @@ class EngineSearcher:
         with self._busy:
             self._drop(_QUIT_PATIENCE)
             self._end()
+
+    def plays(self, variant: str) -> bool:
+        """Tell whether the engine offers a game. It may be asked during a search."""
+        return variant in self._games
 
     def clear(self) -> None:
         """Begin a new game, so that the engine forgets its earlier searches."""

@@ -9,6 +9,7 @@ from typing import ClassVar, NamedTuple
 from henka.adapters.engines.game import Game
 from henka.adapters.engines.replies import Reply, SearchInfo
 from henka.engine import Board, Clock, Limits, Move
+from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 from henka.protocol.options import option_key
 
 OnInfo = Callable[[SearchInfo], None]
@@ -98,6 +99,12 @@ class Dialect(ABC):
     @abstractmethod
     def variants(self) -> list[str] | None:
         """Return the games on offer: none if it takes any name, and None if it has no way to choose."""
+
+    def games(self) -> list[str]:
+        """Return those of our games that the engine offers, or is taken to play if it has no way to choose."""
+        if (offered := self.variants()) is None:
+            return list(filter(self.implies, VARIANTS)) or [DEFAULT_VARIANT]
+        return [name for name in VARIANTS if not offered or name in map(str.lower, offered)]
 
     @classmethod
     def implies(cls, variant: str) -> bool:

@@ -85,6 +85,13 @@ def test_a_refused_option_is_an_error(protocol):
         open_engine(mock(), "shogi", protocol, options={"style": "wild"}, timeout=PATIENCE)
 
 
+def test_an_engine_tells_which_games_it_plays():
+    with open_engine(mock("", 'variants="normal,shogi" done=1'), proto="xboard", timeout=PATIENCE) as engine:
+        assert list(filter(engine.plays, VARIANTS)) == ["shogi"]
+        with pytest.raises(EngineError, match="does not offer bario"):
+            engine.search(Board("bario"), QUICK)
+
+
 def test_closing_ends_a_search_in_another_thread():
     engine, errors, control = open_engine(HENKA, "shogi", timeout=PATIENCE), [], SearchControl()
     has_begun = threading.Event()
