@@ -100,14 +100,15 @@ class EngineClient:
     def stop(self) -> None:
         self.send(self.dialect.stop)
 
-    def abandon(self) -> None:
+    def abandon(self, timeout: float | None = None) -> None:
         """Stop the search and wait for its move, lest that pass for the move of the next."""
         self._raise_ponder_fault()
         self.stop()
-        deadline = perf_counter() + self._patience
+        timeout = min(timeout or math.inf, self._patience)
+        deadline = perf_counter() + timeout
         while self.poll(deadline) is None:
             if perf_counter() >= deadline:
-                raise _silence(f"{self.dialect.move_word} after {self.dialect.stop}", self._patience)
+                raise _silence(f"{self.dialect.move_word} after {self.dialect.stop}", timeout)
 
     def ponder(self, game: Game, expected: Move, limits: Limits, opponent: Clock | None = None) -> None:
         """Search after the opponent's expected move. A fault from now on waits for `ponder_hit` or `abandon`."""

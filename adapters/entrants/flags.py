@@ -28,15 +28,18 @@ def add_engine_flags(parser: CommandParser, stall: float, stall_help: str) -> No
         parser.add_argument(flag, metavar="MS", default=f"{seconds * 1000:.0f}", help=f"{text} (default: %(default)s)")
 
 
-def names_a_limit(flags: argparse.Namespace) -> bool:
+def names_a_limit(flags: argparse.Namespace, among: Sequence[str] = LIMIT_KEYS) -> bool:
     keys = (word.partition("=")[0] for words in (flags.each, *flags.engine) for word in words)
-    return any(ALIASES.get(key, key) in LIMIT_KEYS for key in keys)
+    return any(ALIASES.get(key, key) in among for key in keys)
 
 
-def read_engine(flags: argparse.Namespace, margin: str = "0", limits: Sequence[str] = ()) -> EngineSettings:
+def read_engine(
+    flags: argparse.Namespace, margin: str = "0", limits: Sequence[str] = (), defaults: Sequence[str] = ()
+) -> EngineSettings:
+    """The user's settings displace the `defaults`, and `limits` displace those."""
     if len(flags.engine) > 1:
         raise UsageError(f"give one --engine, not {len(flags.engine)}")
-    words = [*flags.each, *(flags.engine[0] if flags.engine else ()), *limits]
+    words = [*defaults, *flags.each, *(flags.engine[0] if flags.engine else ()), *limits]
     return read_engines([words, []], [], margin)[0]
 
 
@@ -55,7 +58,7 @@ def files_first(argv: list[str]) -> list[str]:
         if word.startswith("--"):
             is_in_settings = word in ("--engine", "--each")
             rest.append(word)
-        elif is_in_settings and (word == "-" or ("=" not in word and os.path.exists(word))):
+        elif is_in_settings and (word == "-" or ("=" not in word and (os.path.exists(word) or "*" in word))):
             files.append(word)
         else:
             rest.append(word)

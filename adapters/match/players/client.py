@@ -62,9 +62,9 @@ class PlayerClient(EngineClient):
             return False
         return True
 
-    def abandon(self) -> None:
+    def abandon(self, timeout: float | None = None) -> None:
         self._owes_move = True
-        super().abandon()
+        super().abandon(timeout)
         self._owes_move = False
 
     def begin_game(self, root: Board, last_ply: int) -> None:

@@ -2,12 +2,10 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from time import monotonic
 
-from henka.adapters.common.text import printable
+from henka.adapters.engines.log import Log as Log, log_listener
 from henka.adapters.engines.process import Listener
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.record import FORFEITS, GameRecord
@@ -18,8 +16,6 @@ from henka.adapters.match.players.player import Player
 from henka.adapters.match.settings import Rules, Timeouts
 
 QUIT_PATIENCE = 1.0  # seconds between `quit` and the kill
-
-Log = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -36,15 +32,7 @@ class Task:
 
 def dialogue_listener(log: Log | None, name: str, game: int | None = None) -> Listener | None:
     """Return what writes one engine's lines to the log."""
-    if log is None:
-        return None
-    speaker = f"{'start' if game is None else f'game {game}'} {printable(name)}"
-
-    def listen(direction: str, lines: Sequence[bytes]) -> None:
-        prefix = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ} {speaker} {direction}"
-        log("".join(f"{prefix} {printable(line.decode(errors='replace'))}\n" for line in lines if line))
-
-    return listen
+    return log_listener(log, f"{'start' if game is None else f'game {game}'} {name}")
 
 
 class EnginePool:

@@ -19,7 +19,7 @@ def say(*lines):
 
 def think(board, spell):
     """Return the move that it is to give."""
-    if FAULT == "crash":
+    if FAULT == "crash" or (FAULT == "crash-once" and not os.path.exists("crashed") and not os.mkdir("crashed")):
         sys.exit(3)
     if FAULT == "hang":
         time.sleep(600)
@@ -47,7 +47,9 @@ def serve_uci(protocol):
             say("response true")
         elif command == "go" and FAULT == "claim":
             say("info score mate 1", f"bestmove {'win' if protocol == 'usi' else '0000'}")
-        elif command == "go":
+        elif command == "go" and FAULT == "endless":
+            pass
+        elif command == "go" or (command, FAULT) == ("stop", "endless"):
             move = "resign" if FAULT == "resign" else think(board, spell)
             scores = [f"info depth 5 score cp 30 nodes 7 pv {move}", "info depth 6 score cp -900 upperbound nodes 9"]
             say(*scores * (FAULT != "mute"), f"bestmove {move}")
