@@ -72,6 +72,11 @@ class EngineSearcher:
         """Tell whether the engine offers a game. It may be asked during a search."""
         return variant in self._games
 
+    def prepare(self, variant: str) -> None:
+        """Set the engine up for a game now, so that a refused option is told before the first search."""
+        with self._exclusively():
+            self._ready(variant)
+
     def clear(self) -> None:
         """Begin a new game, so that the engine forgets its earlier searches."""
         with self._exclusively():

@@ -89,7 +89,7 @@ def test_an_engine_tells_which_games_it_plays():
     with open_engine(mock("", 'variants="normal,shogi" done=1'), proto="xboard", timeout=PATIENCE) as engine:
         assert list(filter(engine.plays, VARIANTS)) == ["shogi"]
         with pytest.raises(EngineError, match="does not offer bario"):
-            engine.search(Board("bario"), QUICK)
+            engine.prepare("bario")
 
 
 def test_closing_ends_a_search_in_another_thread():
