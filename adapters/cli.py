@@ -17,6 +17,7 @@ _COMMANDS = {
     "bench": ("henka.adapters.bench", "search fixed positions; the node count is the build's signature"),
     "book": ("henka.adapters.book.command", "make balanced openings for matches, or a book for the engine"),
     "check": ("henka.adapters.check.command", "test any engine against its protocol and our rules"),
+    "connect": ("henka.adapters.connect.command", "play on a CSA server, such as floodgate"),
     "convert": ("henka.adapters.convert", "write game records as KIF, KI2, CSA, PGN or USI lines"),
     "match": ("henka.adapters.match.cli.command", "referee games between engines"),
     "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),
