@@ -174,9 +174,8 @@ class ServerGame:
     def _ponder(self, expected: Move | None) -> None:
         """Not on a move that would end the game."""
         board = self._board
-        if self._verdict.has_begun or expected not in board.legal_moves or self._moves_left() <= 1:
+        if self._verdict.has_begun or self._moves_left() <= 1 or not (expected and board.is_legal(expected)):
             return
-        assert expected
         board.push(expected)
         is_over = board.outcome()
         board.pop()
