@@ -103,6 +103,8 @@ def main() -> None:
             used, peak = convert(source, target)
             sizes = f"{source.stat().st_size / 1e6:5.1f} MB file, {peak / 1e6:4.0f} MB peak"
             old = convert(source, target, arguments.baseline)[0] if arguments.baseline else 0
+            if old:  # once on either side of it, since a machine's speed drifts
+                used = (used + convert(source, target)[0]) / 2
             gain = f"; the baseline takes {old:.1f} s, {old / used:.1f} times as long" if old else ""
             print(f"{first} to {second}: {used:5.1f} s processor, {sizes}{gain}", flush=True)
 

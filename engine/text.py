@@ -22,6 +22,8 @@ def decode_text(
 
     The first of those is the usual one, and `warn` hears of another.
     """
+    import re
+
     import chardet
 
     options: dict[str, Any] = {
@@ -29,7 +31,7 @@ def decode_text(
         "no_match_encoding": legacy[0],
         "compat_names": False,
     }
-    plain = len(data) - len(data.lstrip(bytes(range(128))))
+    plain = found.start() if (found := re.search(rb"[\x80-\xff]", data)) else 0
     # To chardet, a log with colours is no text at all.
     name = encoding or chardet.detect(data, max_bytes=plain + _EXAMINED_BYTES, **options)["encoding"] or "utf-8"
     try:

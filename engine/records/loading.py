@@ -15,6 +15,7 @@ from .japanese import csa_reader
 
 MAX_FILE_BYTES = 512 << 20
 _GZIP = b"\x1f\x8b"
+_BLOCK_BYTES = 1 << 26  # most files are one block, and so are not copied
 _SAMPLE_BYTES = 1 << 12
 # A name may be all that tells the encoding, so each format offers few candidates, its own first.
 _ENCODINGS = {
@@ -55,11 +56,11 @@ def _naming(source: str, warn: Warn) -> Warn:
 
 
 def _read_all(file: BinaryIO | gzip.GzipFile, source: str) -> bytes:
-    content = bytearray()
-    while block := file.read(1 << 20):  # a pipe has no size to ask for
-        content += block
-        _check_size(len(content), source)
-    return bytes(content)
+    blocks, size = [], 0
+    while block := file.read(_BLOCK_BYTES):  # a pipe has no size to ask for
+        blocks.append(block)
+        _check_size(size := size + len(block), source)
+    return b"".join(blocks)
 
 
 def _check_size(size: int, source: str) -> None:

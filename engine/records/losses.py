@@ -31,16 +31,16 @@ def lose_all_but(held: Container[str], record: Record, lose: Lose) -> None:
     lines = list(lines_of(record))
     plies = [*chain.from_iterable(noted_plies(line).values() for line in lines)]
     forks = [*plies, *(line.ending for line in lines)]
-    tests: dict[str, Callable[[], object]] = {
-        "players": lambda: record.first or record.second,
-        "tags": lambda: record.tags,
-        "variations": lambda: len(lines) > 1,
-        "comments": lambda: any(map(_COMMENT, lines)) or any(map(_COMMENT, forks)),
-        "move times": lambda: any(line.ending.time or any(times_of(line)) for line in lines),
-        "remaining times": lambda: any(map(_CLOCK, plies)),
-        "move marks": lambda: any(map(_NAGS, plies)),
-        "EPD operations": lambda: record.operations,
+    present = {
+        "players": record.first or record.second,
+        "tags": record.tags,
+        "variations": len(lines) > 1,
+        "comments": any(map(_COMMENT, lines)) or any(map(_COMMENT, forks)),
+        "move times": any(line.ending.time or any(times_of(line)) for line in lines),
+        "remaining times": any(map(_CLOCK, plies)),
+        "move marks": any(map(_NAGS, plies)),
+        "EPD operations": record.operations,
     }
-    for name, is_present in tests.items():
-        if name not in held and is_present():
+    for name, is_present in present.items():
+        if is_present and name not in held:
             lose(name)

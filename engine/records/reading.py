@@ -1,7 +1,6 @@
 """The one reader: tells the format from the content, cuts the text into games, and reads each."""
 
 import functools
-import io
 import os
 import re
 import warnings
@@ -70,9 +69,7 @@ class RecordText(NamedTuple):
 
 def split_records(text: str, source: str = "", *, join_lines: bool = True) -> Iterator[RecordText]:
     """Cut text into games without reading them. Under `join_lines`, a line of bare moves continues the one above."""
-    text = without_marks(text).rstrip("\x1a")
-    if "\r" in text:
-        text = io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
+    text = without_marks(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if "\x1b" in text:
         text = _COLOUR.sub("", text)  # as a log may have
     name = _detect_format(text[:_DETECTED_CHARACTERS], join_lines)

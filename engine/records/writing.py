@@ -97,7 +97,8 @@ def once_each(warn: Warn) -> Warn:
 def _shift_jis(game: str, suffix: str, warn: Warn) -> bytes:
     # The first line declares the encoding. Programs that expect Shift-JIS expect Windows' line ends too.
     game = game.replace("encoding=UTF-8", "encoding=Shift_JIS", 1).replace("\n", "\r\n")
-    content = game.encode("cp932", "replace")
-    if content.count(b"?") > game.count("?"):
+    try:
+        return game.encode("cp932")
+    except UnicodeEncodeError:
         warn(f"Shift-JIS lacks some characters, which became '?'; {suffix}u holds them all")
-    return content
+        return game.encode("cp932", "replace")

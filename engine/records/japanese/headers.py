@@ -20,6 +20,7 @@ CSA_TAGS = {
 _KIF_KEYS, _CSA_KEYS = ({name: key for key, name in reversed(tags.items())} for tags in (KIF_TAGS, CSA_TAGS))
 _CLOCK_TAGS = {"Date": "Time", "EndDate": "EndTime"}
 _WEEKDAY = re.compile(r"\(.\)")
+_PGN_DATE, _PGN_TIME = re.compile(r"\d{4}\.\d\d\.\d\d"), re.compile(r"\d\d(:\d\d){1,2}")
 _MOMENT = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日? *(?:(\d\d?)((?::\d\d){1,2}))?", re.ASCII)
 
 
@@ -41,8 +42,8 @@ def headers_of(tags: dict[str, str], names: dict[str, str]) -> dict[str, str]:
     """Undo `set_tag`."""
     tags = dict(tags)
     for date, clock in _CLOCK_TAGS.items():
-        if re.fullmatch(r"\d{4}\.\d\d\.\d\d", tags.get(date, "")):
-            has_clock = re.fullmatch(r"\d\d(:\d\d){1,2}", tags.get(clock, ""))
+        if date in tags and _PGN_DATE.fullmatch(tags[date]):
+            has_clock = clock in tags and _PGN_TIME.fullmatch(tags[clock])
             tags[date] = tags[date].replace(".", "/") + (f" {tags.pop(clock)}" if has_clock else "")
     keys = _KIF_KEYS if names is KIF_TAGS else _CSA_KEYS
     return {keys.get(name, name): value for name, value in tags.items() if value}

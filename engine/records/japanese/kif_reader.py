@@ -36,6 +36,7 @@ _NUMBERED = re.compile(
     r"(?:[(（]([^/)）]*+)[^)）]*+[)）]\s*+){0,2}(\+?)"  # its time, the total, and the sign of a variation
     r"\s*+(?:#.*|\*(.*))?"
 )
+_FIRST_MOVE = re.compile(r"1 +[１-９][一二三四五六七八九]")
 _LONGEST_FIRST = sorted(_ENDINGS, key=len, reverse=True)
 _LISTED_ENDING = re.compile(rf"([{_MARKS}]?)\s*+({'|'.join(_LONGEST_FIRST)})(?:\s++|$)")
 _DURATION = re.compile(r"(?:(\d{1,6}):)?(\d{1,6}):\s*(\d\d?(?:\.\d+)?)")
@@ -109,20 +110,26 @@ class _Reader(LineReader):
     def _is_lishogis(self) -> bool:
         return "lishogi" in self._heading.tags.get("Site", "").lower()
 
+    def _begins_the_moves(self, line: str) -> bool:
+        if self._diagram_line or not _FIRST_MOVE.match(line):
+            return False
+        self._first_number = 1
+        return True
+
     def _take(self, line: str) -> None:
         first = line[0]
         if first.isdigit() and (numbered := _NUMBERED.fullmatch(line)) and not (first in "9９" and _FRAME.match(line)):
             self._take_numbered(*numbered.groups())
         elif first in "#&":
             pass
+        elif line.startswith("まで"):
+            self._take_summary(line)
         elif first == "*":
             self._comment(line[1:])
         elif _MOVE_LIST.match(line) or (line in _ENDINGS and self._game and not self._game.has_ended):
             self._take_move_list(line)
         elif _FRAME.match(line):
             pass
-        elif line.startswith("まで"):
-            self._take_summary(line)
         elif header := _HEADER.fullmatch(line):
             self._take_header(header[1].rstrip(), header[2].strip())
         elif self._game and not self._game.has_ended:

@@ -127,7 +127,8 @@ class _Writer:
             self._write_comment(comment)
 
     def _write_comment(self, comment: str) -> None:
-        self._lines += [f"*{line}" for line in comment_lines(comment, self._lose)]
+        if comment:
+            self._lines += [f"*{line}" for line in comment_lines(comment, self._lose)]
 
 
 @functools.lru_cache(maxsize=1 << 15)

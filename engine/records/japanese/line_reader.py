@@ -36,6 +36,9 @@ class LineReader(ABC):
                     start = end
                 end = text.find("\n", start)
                 if line := (text[start:end] if end >= 0 else text[start:]).strip():
+                    if not game and self._begins_the_moves(line):
+                        self._begun()
+                        continue
                     self._take(line)
                 if end < 0:
                     break
@@ -48,6 +51,10 @@ class LineReader(ABC):
         if has_japanese_scores(text):
             respell_japanese_scores(record, self._diagram.turn or Side.FIRST)
         return record
+
+    def _begins_the_moves(self, line: str) -> bool:
+        """Tell whether the heading surely ends before this line, which a run may then take."""
+        return False
 
     @abstractmethod
     def _take(self, line: str) -> None:
