@@ -13,7 +13,7 @@ from ..variant import DEFAULT_VARIANT, get_variant
 from .builder import EnoughMoves
 from .errors import NO_GAME, RecordError
 from .japanese import csa_reader, kif_reader
-from .loading import load_text as load_text, read_stream as read_stream
+from .loading import load_text
 from .record import Record
 from .western import jsonl, pgn_reader, usi_reader
 

@@ -35,7 +35,7 @@ def close(line: Line, first_mover: Side, words: Words, lose: Lose, *, has_times:
     reason, word = _choose(words, ending.result, mover, choices)
     if not word and moves and not ending.variations:
         moves, last = moves[:-1], line.plies[-1]
-        lose("a last move by the loser but as a comment")
+        lose("the loser's last move, except as a comment")
         time = f" {last.time / 1000:.3f}s" if has_times and last.time is not None else ""
         notes = [f"[%move {last.move}{time}]", *(f"> {text}" for text in comment_lines(last.comment, lose))]
         reason, word = _choose(words, ending.result, mover.opponent, ["resignation"])
