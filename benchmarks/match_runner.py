@@ -201,7 +201,7 @@ def report(scratch: Path, games: int = 100_000, plies: int = 120) -> bool:
         assert json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["games"] == games
         seconds.append(sum(os.times()[2:4]) - before)
         print(f"{games:,} games of {plies} plies in {path.name}, {path.stat().st_size >> 20} MB: {seconds[-1]:.1f} s")
-    return max(seconds) < 60
+    return max(seconds) < 30
 
 
 def main() -> int:

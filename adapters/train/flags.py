@@ -67,7 +67,7 @@ def loop_parser() -> CommandParser:
     _add_number(parser, "--window", 4, (1, 10**6), "generations whose games a network learns from")
     _add_number(parser, "--match-nodes", 30_000, (1, 10**9), "the leader's nodes a move in the match")
     parser.add_argument("--tc", help="a clock for the match instead, such as 1+0.01")
-    _add_number(parser, "--games", 200, (2, 10**9), "the most games of the match")
+    _add_number(parser, "--games", 200, (0, 10**9), "the most games of the match; with 0 every new network leads")
     return parser
 
 

@@ -40,7 +40,8 @@ class Gate(NamedTuple):
 
     def check(self) -> None:
         """Refuse now what the match would refuse in an hour."""
-        read_command_line(self.flags())
+        if self.games:
+            read_command_line(self.flags())
 
 
 def speed_ratio(variant: str, network: Path, leader: Path | None) -> float:
@@ -76,6 +77,8 @@ def play_gate(
     variant: str, network: Path, leader: Path | None, out: Path, gate: Gate, machines: Machines, seed: int
 ) -> tuple[bool, str]:
     """Return whether the network won, and a line about the match."""
+    if not gate.games:
+        return True, "no match: it leads now"
     # Only this machine is sure to see the networks' files, so the match stays off the cluster.
     concurrency = min(machines.concurrency or usable_cores(), usable_cores())
     old = f"option.EvalFile={leader.resolve()}" if leader else "option.UseNNUE=false"
@@ -103,4 +106,4 @@ def judge(summary: dict[str, Any]) -> tuple[bool, str]:
     if summary["elo"] is not None and summary["elo_error"] is not None:
         line += f", Elo {summary['elo']:+.0f} +/- {summary['elo_error']:.0f}"
     line += ": it leads now" if leads else ": the old evaluation stays"
-    return leads, " ".join([*summary.get("warnings", ()), line])
+    return leads, " ".join([*summary["warnings"], line])

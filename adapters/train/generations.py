@@ -137,7 +137,8 @@ class Run:
             window = [self._home(each) / GAMES for each in range(max(1, number - plan.window + 1), number + 1)]
             config, write = plan.config._replace(seed=self._seed), functools.partial(replace_file, network)
             say(load_trainer()([path for path in window if path.exists()], network, config, teacher, write))
-        say(f"Generation {number}: the match")
+        if plan.gate.games:
+            say(f"Generation {number}: the match")
         leads, line = play_gate(plan.variant, network, leader, home / MATCH, plan.gate, plan.machines, seed)
         status = _status(load_network(network) if leads else teacher)
         return self._write(home / RESULT, {"leads": leads, "summary": f"{line}. {status}"})

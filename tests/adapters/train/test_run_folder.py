@@ -92,6 +92,14 @@ def test_old_generations_lose_all_but_their_results_and_the_leader(tmp_path):
     ]
 
 
+def test_without_games_the_new_network_leads_and_nothing_is_played(tmp_path):
+    gate = Gate(1000, None, 0)
+    gate.check()
+    leads, _ = play_gate("shogi", tmp_path / "network.nnue", None, tmp_path / "match", gate, Machines(1, None), 1)
+    assert leads
+    assert not list(tmp_path.iterdir())
+
+
 def test_an_undecided_match_goes_by_its_distinct_pairs_and_warns_first():
     summary = {"wins": 30, "losses": 4, "draws": 0, "elo": None, "sprt": {"verdict": None}}
     leads, line = judge(summary | {"pentanomial": [2, 0, 0, 0, 1], "warnings": ["14 pairs repeat others."]})
