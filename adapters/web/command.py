@@ -12,10 +12,16 @@ from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.errors import describe_os_error
+from henka.adapters.engines.supervisor import Supervisor
+from henka.adapters.entrants.flags import ENGINE_KEYS, add_engine_flags, files_first
+from henka.adapters.match.settings import Timeouts
 from henka.adapters.record_files import warn_user
 from henka.engine import VARIANTS
 
+from .answers import RequestError
 from .server.secret import kept_secret, new_secret
+from .thinking.engines import EnginePool, Henka
+from .thinking.guest import Guest
 
 LOOPBACK = "127.0.0.1"
 # A browser keeps its settings by port, so the first choice is always the same.
@@ -27,30 +33,39 @@ _TEXT_BROWSERS = ("lynx", "w3m", "links", "elinks", "www-browser")
 def main(argv: list[str]) -> int:
     parser = CommandParser(
         "henka play",
-        "Play, analyse and watch matches on a board in the browser.",
-        "henka play --variant more10",
+        "Play, analyse and watch matches on a board in the browser.\n"
+        "--engine offers another engine as the opponent, the analyst and the reviewer.\n\n"
+        f"{ENGINE_KEYS}\n  st=SECONDS  nodes=N  depth=N   limit a move, or a position of a review",
+        "henka play --variant shogi --engine cmd=./YaneuraOu option.Threads=4",
     )
     parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a folder of `henka match --out` to watch")
     parser.add_argument("--variant", choices=VARIANTS, help="the game to open (default: the last one played, or bario)")
     parser.add_argument("--port", type=int, help=f"0 for any (default: the first free one from {USUAL_PORT})")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
-    arguments = parser.parse_args(argv)
+    add_engine_flags(parser, Timeouts.silence, "wait for a silent or overdue engine")
+    arguments = parser.parse_args(files_first(argv))
     if arguments.port is not None and not 0 <= arguments.port <= 65535:
         parser.error(f"--port is from 0 to 65535, not {arguments.port}")
 
-    from .answers import RequestError
     from .api import Api
     from .matches import WatchedMatch
     from .server.app import serve
     from .server.guard import Keys
-    from .thinking.engines import EnginePool
 
     try:
         match = WatchedMatch(arguments.folder) if arguments.folder else None
     except RequestError as error:
         raise UsageError(str(error)) from None
-    with _listen(arguments.port) as listener, contextlib.closing(EnginePool()) as engines:
+    with _listen(arguments.port) as listener, contextlib.ExitStack() as cleanup:
         keys = Keys(_secret(), new_secret())
+        supervisor = cleanup.enter_context(Supervisor())
+        engines = cleanup.enter_context(contextlib.closing(EnginePool(lambda: Henka(supervisor))))
+        cleanup.callback(supervisor.abort)
+        try:
+            guest = cleanup.enter_context(contextlib.closing(Guest(arguments))) if arguments.engine else None
+        except RequestError as error:
+            raise UsageError(str(error)) from None
+        variant = arguments.variant or (guest.variants[0] if guest and len(guest.variants) < len(VARIANTS) else None)
         address, ticket = (f"http://{LOOPBACK}:{listener.getsockname()[1]}/{key}/" for key in keys)
 
         def announce() -> None:
@@ -64,7 +79,7 @@ def main(argv: list[str]) -> int:
         # The server shuts down on either signal and then raises it again. Both are the ordinary way to end.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with contextlib.suppress(KeyboardInterrupt):
-            serve(listener, Api(engines, arguments.variant, match), keys, announce)
+            serve(listener, Api(engines, guest, variant, match), keys, announce)
     return 0
 
 

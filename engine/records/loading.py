@@ -33,11 +33,13 @@ def load_text(path: Path, encoding: str | None = None, warn: Warn | None = None)
         return read_stream(file, str(path), encoding, warn)
 
 
-def read_stream(file: BinaryIO, source: str, encoding: str | None = None, warn: Warn | None = None) -> str:
-    content = _read_all(file, source)
+def read_stream(
+    file: BinaryIO, source: str, encoding: str | None = None, warn: Warn | None = None, most_bytes: int | None = None
+) -> str:
+    content = _read_all(file, source, most_bytes)
     if content.startswith(_GZIP):
         try:
-            content = _read_all(gzip.GzipFile(fileobj=io.BytesIO(content)), source)
+            content = _read_all(gzip.GzipFile(fileobj=io.BytesIO(content)), source, most_bytes)
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise RecordError("the compressed file is damaged or cut short", source=source) from None
     sample = content[:_SAMPLE_BYTES].decode("ascii", "replace").replace("\r", "\n")
@@ -55,14 +57,14 @@ def _naming(source: str, warn: Warn) -> Warn:
     return lambda message: warn(f"{source}: {message}")
 
 
-def _read_all(file: BinaryIO | gzip.GzipFile, source: str) -> bytes:
+def _read_all(file: BinaryIO | gzip.GzipFile, source: str, most_bytes: int | None) -> bytes:
     blocks, size = [], 0
     while block := file.read(_BLOCK_BYTES):  # a pipe has no size to ask for
         blocks.append(block)
-        _check_size(size := size + len(block), source)
+        _check_size(size := size + len(block), source, most_bytes)
     return b"".join(blocks)
 
 
-def _check_size(size: int, source: str) -> None:
-    if size > MAX_FILE_BYTES:
-        raise RecordError(f"a file may have {MAX_FILE_BYTES >> 20} MB, and this one has more", source=source)
+def _check_size(size: int, source: str, most_bytes: int | None = None) -> None:
+    if size > (most := most_bytes or MAX_FILE_BYTES):
+        raise RecordError(f"a file may have {most >> 20} MB, and this one has more", source=source)

@@ -57,6 +57,13 @@ def eval_command(score: int, depth: int | None = None) -> str:
     return f"[%eval {value}{'' if depth is None else f',{depth}'}]"
 
 
+def split_scores(comment: str, mover: Side) -> tuple[list[int], list[str], str]:
+    """Return the first player's scores in a comment, their spellings, and the rest of it."""
+    found = list(_WESTERN.finditer(comment))
+    values = [_western_score(each, mover).value for each in found]
+    return values, [each[0] for each in found], _WESTERN.sub("", comment).strip()
+
+
 def to_japanese(comment: str, mover: Side, *, is_csa: bool = False) -> str:
     if "/" not in comment and "[%eval " not in comment:
         return comment

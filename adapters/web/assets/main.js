@@ -1,10 +1,11 @@
 // The top bar, and which view the address names:
-// #play/GAME, #analyse/GAME (each with /ID for a kept game), #edit/GAME, #games, #match or #match/NUMBER.
+// #play/GAME, #analyse/GAME (each with /ID for a kept game), #edit/GAME, #games, #match, #match/NUMBER or #share/CODE.
 
 import { AnalyseView } from "./analyse/analyse.js";
 import { followAddress } from "./common/address.js";
 import { ask, connection, isServerAway } from "./common/api.js";
 import { button, html, iconButton, select, setChildren } from "./common/dom.js";
+import { learnGuest } from "./common/guest.js";
 import { clearNotice, notify } from "./common/notices.js";
 import { allTabs, prefer, preference } from "./common/storage.js";
 import { capitalized, sentence } from "./common/words.js";
@@ -12,9 +13,11 @@ import { EditorView } from "./editor/editor.js";
 import { allVariants, learnVariants, variantOf } from "./games/index.js";
 import { openRecord } from "./library/importing.js";
 import { LibraryView } from "./library/library.js";
+import { SharedView } from "./library/sharing.js";
 import { takeOverOldGames } from "./library/takeover.js";
 import { MatchView } from "./match/match.js";
 import { ReplayView } from "./match/replay.js";
+import { forgetOldClocks } from "./play/clock.js";
 import { PlayView } from "./play/play.js";
 import { showRules } from "./rules/rules.js";
 import { applyTheme, settingsDialog } from "./settings.js";
@@ -25,6 +28,7 @@ const VIEWS = {
   edit: ({ variant }) => new EditorView(variant, setup.levels),
   games: ({ variant }) => new LibraryView(variant),
   match: ({ game }) => (game === null ? new MatchView() : new ReplayView(game)),
+  share: ({ variant, detail }) => new SharedView(variant.name, detail ?? ""),
 };
 const VIEWS_OF_ONE_GAME = ["play", "analyse", "edit"];
 let setup = null;
@@ -35,8 +39,10 @@ let address = null;
 async function start() {
   setup = await ask("setup");
   allTabs.write("door", { path: location.pathname });
+  learnGuest(setup.guest);
   await learnVariants(setup.variants);
   await takeOverOldGames();
+  forgetOldClocks();
 }
 
 function readAddress() {
@@ -45,7 +51,7 @@ function readAddress() {
     .map(variantOf)
     .find(Boolean);
   const name = Object.hasOwn(VIEWS, named) ? named : setup.hasMatch ? "match" : "play";
-  return { name, variant, id, game: /^\d+$/.test(detail) ? Number(detail) : null };
+  return { name, variant, id, detail, game: /^\d+$/.test(detail) ? Number(detail) : null };
 }
 
 const presentVariant = () => view?.variant ?? address.variant;
@@ -102,7 +108,7 @@ async function route() {
   }
 }
 
-const isInText = ({ target }) => Boolean(target.closest?.("textarea, dialog"));
+const isInText = ({ target }) => Boolean(target.closest?.("textarea, [type=search], dialog"));
 const hasFiles = ({ dataTransfer }) => dataTransfer.types.includes("Files");
 
 function receive(source) {
@@ -110,6 +116,7 @@ function receive(source) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (!isInText(event) && (event.ctrlKey || event.metaKey) && event.key === "z") view?.undo?.();
   if (isInText(event) || event.target.closest?.("select") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (!event.defaultPrevented && view?.press?.(event.key)) event.preventDefault();
 });

@@ -43,8 +43,7 @@ def play_and_note(board: Board, move: Move) -> Json:
     note = describe_move(board, move)
     pieces, side, resets = board.piece_map(), board.turn, board.causes_reset(move)
     kind = pieces.pop(move.from_square).kind if move.from_square else str(move.drop)
-    path = f"{note['from']}{'x' if move.to_square in pieces else '-'}" if move.from_square else "*"
-    change = "+" if move.promotion else f"={move.becomes}" if move.becomes else ""
+    note["label"] = board.readable(move)
     if has_japanese_notation(board.variant):
         note["japanese"] = japanese_move(board, move)
     board.push(move)
@@ -57,7 +56,7 @@ def play_and_note(board: Board, move: Move) -> Json:
             for square, piece in pieces.items()
             if after[square] != piece
         ]
-    return note | {"side": side, "kind": kind, "label": f"{kind}{path}{note['to']}{change}", "reset": lifted}
+    return note | {"side": side, "kind": kind, "reset": lifted}
 
 
 def notes_of_game(board: Board) -> list[Json]:

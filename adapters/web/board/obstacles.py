@@ -1,4 +1,4 @@
-"""Why a piece has no legal move. The engine's rules are asked about the same position without the mover's king."""
+"""Why a piece cannot move, or not to some square. The engine's rules are asked about the position without a king."""
 
 from collections.abc import Mapping
 
@@ -23,6 +23,40 @@ def find_obstacle(board: Board, place: str) -> str:
     return f"the {variant.piece_names[pieces[square].kind]} on {place} cannot move: {_cause(board, square)}"
 
 
+def find_barrier(board: Board, place: str, target: str) -> str | None:
+    """Return None if the piece simply does not move that way."""
+    variant, pieces = get_variant(board.variant), board.piece_map()
+    squares = {variant.usi_square(square): square for square in pieces}
+    if place.startswith("*"):
+        kind = place[1:]
+        cause = kind in board.hand(board.turn) and target not in squares and _drop_cause(board, f"{kind}*{target}")
+        return f"the {variant.piece_names[kind]} cannot be dropped on {target}: {cause}" if cause else None
+    origin = squares.get(place)
+    if origin is None or pieces[origin].side != board.turn or describe_variant(board.variant)["captures"]:
+        return None
+    if pieces[origin].kind == _KING:
+        is_beside = len(target) == len(place) and all(
+            abs(ord(a) - ord(b)) <= 1 for a, b in zip(place, target, strict=True)
+        )
+        cause = is_beside and "it would be in check there"
+    else:
+        moves = [
+            move for move in _moves_but_for_the_king(board, origin) if variant.usi_square(move.to_square) == target
+        ]
+        cause = bool(moves) and _exposure(board, moves[0], "that does not stop the check")
+    return f"the {variant.piece_names[pieces[origin].kind]} cannot go to {target}: {cause}" if cause else None
+
+
+def _drop_cause(board: Board, drop: str) -> str:
+    if not _rearranged(board, {}, board.turn).is_legal(drop):
+        return "it could never move from there"
+    if not _without_kings(board, *Side).is_legal(drop):
+        return "a side may not have two unpromoted pawns on one file"
+    if not (kingless := _without_kings(board, board.turn)).is_legal(drop):
+        return "a dropped pawn may not give checkmate"
+    return _exposure(board, kingless.parse_move(drop), "that does not stop the check")
+
+
 def _cause(board: Board, square: str) -> str:
     pieces = board.piece_map()
     kind = pieces[square].kind
@@ -32,20 +66,37 @@ def _cause(board: Board, square: str) -> str:
     borrows_moves = kind not in describe_variant(board.variant)["steps"]
     if borrows_moves and not board.pile(board.turn):
         return "its pile is empty, so there is no tile for it to take"
-    kings = {name: piece for name, piece in pieces.items() if piece == (board.turn, _KING)}
-    kingless = _rearranged(board, {name: piece for name, piece in pieces.items() if name not in kings}, board.turn)
-    moves = [
-        move
-        for move in kingless.legal_moves
-        if move.from_square == square and not any(_lies_on(move, king) for king in kings)
-    ]
+    moves = _moves_but_for_the_king(board, square)
     if not moves:
         return "no tile in the pile has a move from there" if borrows_moves else "its way is blocked"
+    return _exposure(board, moves[0], "none of its moves stops the check")
+
+
+def _kings(board: Board, *sides: Side) -> dict[str, Piece]:
+    return {name: piece for name, piece in board.piece_map().items() if piece.kind == _KING and piece.side in sides}
+
+
+def _without_kings(board: Board, *sides: Side) -> Board:
+    kings = _kings(board, *sides)
+    return _rearranged(board, {name: each for name, each in board.piece_map().items() if name not in kings}, board.turn)
+
+
+def _moves_but_for_the_king(board: Board, square: str) -> list[Move]:
+    kings = _kings(board, board.turn)
+    return [
+        move
+        for move in _without_kings(board, board.turn).legal_moves
+        if move.from_square == square and not any(_lies_on(move, king) for king in kings)
+    ]
+
+
+def _exposure(board: Board, move: Move, if_in_check: str) -> str:
     if board.is_check():
-        return "none of its moves stops the check"
-    resets = kingless.causes_reset(moves[0])
-    kingless.push(moves[0])
-    exposure = f"the king would be in check{_checker(kingless, kings, board.turn)}"
+        return if_in_check
+    kingless = _without_kings(board, board.turn)
+    resets = kingless.causes_reset(move)
+    kingless.push(move)
+    exposure = f"the king would be in check{_checker(kingless, _kings(board, board.turn), board.turn)}"
     return f"that causes a reset, after which {exposure}" if resets else exposure
 
 

@@ -1,5 +1,7 @@
 """All that the page shows of a position, since it knows no rules itself."""
 
+import contextlib
+
 from henka.engine import Board, Move, Side
 from henka.engine.variant import get_variant
 
@@ -29,15 +31,25 @@ def describe_position(board: Board) -> Json:
 
 
 def _with_consequences(board: Board, move: Move) -> Json:
-    """`repeats` is "loses" or "draws" if the move would end the game that way by repetition."""
+    """`repeats` is "loses" or "draws" if the move ends the game that way by repetition, or "risks" if the reply can."""
     resets, repeats = False, None
-    try:
+    ply = board.ply()
+    # The game may be as long as a game can be, which the player is told on trying the move.
+    with contextlib.suppress(ValueError):
         resets = board.causes_reset(move)
         board.push(move)
-    except ValueError:
-        pass  # the game is as long as a game can be, which the player is told on trying the move
-    else:
         if board.repetitions() > 1 and (outcome := board.outcome()):
             repeats = "draws" if outcome.winner is None else "loses" if outcome.winner == board.turn else None
+        elif board.is_check() and any(_wins_by_repetition(board, reply) for reply in board.legal_moves):
+            repeats = "risks"
+    if board.ply() > ply:
         board.pop()
     return describe_move(board, move) | {"resets": resets, "repeats": repeats}
+
+
+def _wins_by_repetition(board: Board, move: Move) -> bool:
+    mover = board.turn
+    board.push(move)
+    outcome = board.outcome() if board.repetitions() > 1 else None
+    board.pop()
+    return outcome is not None and outcome.winner == mover

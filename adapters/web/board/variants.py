@@ -4,14 +4,14 @@ from functools import cache
 from pathlib import Path
 
 from henka.engine import Board
-from henka.engine.records import FORMATS
+from henka.engine.records.writing import FORMAT_OF_SUFFIX, FORMATS
 from henka.engine.variant import get_variant
 
 from ..answers import Json
 from .moves import has_japanese_notation
 
 ASSETS = Path(__file__).parent.with_name("assets")
-_PREFERRED_FORMATS = "kif pgn ki2 csa usi"
+_PREFERRED_FORMATS = ("kif", "kifu", "pgn", "ki2", "ki2u", "csa", "usi")
 
 
 @cache
@@ -32,7 +32,7 @@ def describe_variant(name: str) -> Json:
             {"title": handicap.capitalize(), "start": start, "turn": Board(name, start).turn}
             for handicap, start in variant.handicaps.items()
         ],
-        "formats": sorted((each for each in FORMATS if name in FORMATS[each].variants), key=_PREFERRED_FORMATS.find),
+        "formats": [each for each in _PREFERRED_FORMATS if name in FORMATS[FORMAT_OF_SUFFIX[f".{each}"]].variants],
         "hasJapaneseNotation": has_japanese_notation(name),
         "repetitionLimit": variant.final_occurrence,
         "chanceScale": variant.chance_scale,

@@ -1,27 +1,41 @@
-"""Records that a person pastes, opens or downloads."""
+"""Records that a person pastes, opens or downloads. They are read and written as `henka convert` does it."""
 
 import base64
+import io
 import re
 
-from henka.engine.records import FORMATS, RecordError, RecordText, encode_records, format_record, split_records
-from henka.engine.text import decode_text
+from henka.engine.records import RecordError, RecordText, encode_records, format_record, split_records
+from henka.engine.records.loading import read_stream
+from henka.engine.records.writing import FORMAT_OF_SUFFIX
 
 from ..answers import Json, RequestError
 from ..questions import field
 from .games import describe_game, describe_heading, record_of
+from .store import LARGEST_GAME
 
 _MOST_LISTED = 200
 
 
 def read_file(content: bytes, variant: str, index: int | None) -> Json:
+    notes: list[str] = []
     try:
-        return read_text(decode_text(content), variant, index)
-    except ValueError as error:
-        raise RequestError(f"the file cannot be read: {error}") from None
+        text = read_stream(io.BytesIO(content), "the file", warn=notes.append, most_bytes=LARGEST_GAME)
+    except RecordError as error:
+        raise RequestError(f"the file cannot be read: {_with_advice(error.cause)}") from None
+    answer = read_text(text, variant, index)
+    return answer | {"notes": [*map(_with_advice, notes), *answer.get("notes", [])]}
+
+
+def _with_advice(message: str) -> str:
+    """The page has no flags."""
+    return message.replace("give --encoding", "use --encoding").replace("--encoding", "`henka convert --encoding`")
 
 
 def read_text(text: str, variant: str, index: int | None) -> Json:
-    """Return the `game` at `index`. Without one, a text of several games gives their `headings` to choose from."""
+    """Return the `game` at `index`, with `notes` of what cannot be kept of it.
+
+    Without an index, a text of several games gives their `headings` to choose from.
+    """
     try:
         texts = list(split_records(text))
         if not texts:
@@ -30,9 +44,12 @@ def read_text(text: str, variant: str, index: int | None) -> Json:
             return {"count": len(texts), "headings": [_heading(each, variant) for each in texts[:_MOST_LISTED]]}
         if not 0 <= (index or 0) < len(texts):
             raise RecordError(f"the text has no game {index}")
-        return {"game": describe_game(texts[index or 0].read(variant), is_kept=False)}
+        record = texts[index or 0].read(variant)
     except RecordError as error:
         raise RequestError(str(error) if "\n" in text.strip() else error.cause) from None
+    game, notes = describe_game(record, is_kept=False), list[str]()
+    format_record(record, "pgn", lambda loss: notes.append(f"games are kept as PGN, and {loss}"))
+    return {"game": game, "notes": notes}
 
 
 def _heading(text: RecordText, variant: str) -> Json:
@@ -45,15 +62,13 @@ def _heading(text: RecordText, variant: str) -> Json:
 
 def export(asked: Json) -> Json:
     """Return a record as text, and as the name and content of a file. `losses` are what its format cannot hold."""
-    game, name = field(asked, "game", dict), field(asked, "format", str)
-    record = record_of(game, is_kept=False, with_commands=name == "pgn")
+    record, suffix = record_of(field(asked, "game", dict), is_kept=False), f".{field(asked, 'format', str)}"
     losses: list[str] = []
     try:
-        text = format_record(record, name, warn=lambda _: None)
-        suffix = FORMATS[name].suffixes[0]
         content = encode_records([record], suffix, warn=losses.append)
+        text = format_record(record, FORMAT_OF_SUFFIX[suffix], warn=lambda _: None)
     except ValueError as error:
         raise RequestError(str(error)) from None
-    words = re.findall(r"\w+", f"{record.tags.get('Date', '')} {record.variant} {record.first} {record.second}")
-    file_name = "-".join(words)[:80] + suffix
+    title = record.tags.get("Title") or f"{record.first} {record.second}"
+    file_name = "-".join(re.findall(r"\w+", f"{record.tags.get('Date', '')} {record.variant} {title}"))[:80] + suffix
     return {"text": text, "name": file_name, "base64": base64.b64encode(content).decode(), "losses": losses}

@@ -2,59 +2,90 @@
 
 import re
 
-from henka.adapters.engines.scores import LARGEST_CENTIPAWNS, MATE
+from henka.engine import Side
 from henka.engine.records import Ply
+from henka.engine.records.scores import MATE, eval_command, split_scores, with_eval
+from henka.engine.records.western.movetext import NAGS
+from henka.engine.review import MARKS
 
 from ..answers import Json
 from ..questions import field
 
-_MARKS = {1: "!", 2: "?", 3: "!!", 4: "??", 5: "!?", 6: "?!"}
-_NAGS = {mark: nag for nag, mark in _MARKS.items()}
-_EVAL = re.compile(r"\[%eval (?:#([-+]?)(\d{1,4})|([-+]?\d{1,3}(?:\.\d+)?))(?:,\d+)?\]")
-_BEST = re.compile(r"\[%best ([\w*+]{1,9})\]", re.ASCII)
+_SYMBOLS = {nag: symbol for symbol, nag in NAGS.items()}
+_VERDICTS = {NAGS[mark.symbol] for mark in MARKS.values()}
+# `own` says that the move's glyph is the record's, and not the review's.
+_REVIEW = re.compile(
+    r"(?P<score>\[%eval [-+#.,\d]{1,20}\]\s)?\[%best (?P<best>[\w*+]{1,9})(?: (?P<verdict>\?[?!]?))?(?P<own> own)?\]",
+    re.ASCII,
+)
 
 
-def read_comment(comment: str) -> Json:
-    """A `score` is the first player's."""
-    remarks: Json = {}
-    if found := _EVAL.search(comment):
-        sign, plies, pawns = found.groups()
-        remarks["score"] = round(100 * float(pawns)) if pawns else (MATE - int(plies)) * (-1 if sign == "-" else 1)
-    if found := _BEST.search(comment):
-        remarks["best"] = found[1]
-    if text := _BEST.sub("", _EVAL.sub("", comment, 1), 1).strip():
-        remarks["comment"] = text
-    return remarks
+def read_comment(text: str, mover: Side, nags: tuple[int, ...] = ()) -> Json:
+    """`score` is the first player's: the review's, or else the first of the record's own `scores`.
+
+    `written` is the whole comment, if its parts would not give it back.
+    """
+    remarks = _parts(text, mover, nags)
+    return remarks if _joined(remarks, mover) == text else remarks | {"written": text}
 
 
-def write_comment(remarks: Json, with_commands: bool) -> str:
-    parts = []
-    if with_commands and "score" in remarks:
+def write_comment(remarks: Json, mover: Side) -> str:
+    text, written = _joined(remarks, mover), field(remarks, "written", str, "")
+    return written if written and _joined(_parts(written, mover, _all_nags(remarks)), mover) == text else text
+
+
+def read_remarks(ply: Ply, mover: Side) -> Json:
+    times = {name: value for name, value in (("time", ply.time), ("clock", ply.clock)) if value is not None}
+    return read_comment(ply.comment, mover, ply.nags) | times
+
+
+def write_remarks(move: str, remarks: Json, mover: Side) -> Ply:
+    time, clock = milliseconds(remarks, "time"), milliseconds(remarks, "clock")
+    return Ply(move, comment=write_comment(remarks, mover), time=time, clock=clock, nags=_all_nags(remarks))
+
+
+def milliseconds(remarks: Json, name: str) -> int | None:
+    figure = remarks.get(name)
+    return round(figure) if isinstance(figure, int | float) and 0 <= figure < 1e12 else None
+
+
+def _parts(text: str, mover: Side, nags: tuple[int, ...]) -> Json:
+    review = _REVIEW.search(text)
+    values, spellings, comment = split_scores(_REVIEW.sub("", text, 1), mover)
+    values = values or split_scores(with_eval(comment), mover)[0]
+    parts: Json = {"comment": comment, "scores": spellings}
+    if review:
+        values = split_scores(review["score"] or "", mover)[0] or values
+        glyph = None if review["own"] else next((nag for nag in nags if nag in _VERDICTS), None)
+        nags = tuple(nag for nag in nags if nag != glyph)
+        parts |= {"best": review["best"], "verdict": review["verdict"] or _SYMBOLS.get(glyph or 0)}
+    marked = [nag for nag in nags if nag in _SYMBOLS][:1]
+    parts |= {"mark": marked and _SYMBOLS[marked[0]], "nags": list(nags) != marked and list(nags)}
+    return {name: part for name, part in parts.items() if part} | ({"score": values[0]} if values else {})
+
+
+def _joined(remarks: Json, mover: Side) -> str:
+    commands = [str(spelling) for spelling in field(remarks, "scores", list, [])]
+    best = field(remarks, "best", str, "")
+    if "score" in remarks:
         score = max(-MATE, min(field(remarks, "score", int), MATE))
-        is_forced = abs(score) > LARGEST_CENTIPAWNS
-        parts.append(f"[%eval #{'-' * (score < 0)}{MATE - abs(score)}]" if is_forced else f"[%eval {score / 100:.2f}]")
-    if with_commands and (best := field(remarks, "best", str, "")):
-        parts.append(f"[%best {best}]")
-    return " ".join([*parts, field(remarks, "comment", str, "")]).strip()
+        if best:
+            commands.append(eval_command(score))
+        elif score not in split_scores(" ".join(commands), mover)[0][:1]:  # the first position's, by a review
+            commands = [eval_command(score)]
+    if best:
+        own = "own" if _VERDICTS.intersection(_own_nags(remarks)) else ""
+        commands.append(f"[%best {' '.join(filter(None, [best, field(remarks, 'verdict', str, ''), own]))}]")
+    return "\n".join(filter(None, [" ".join(commands), field(remarks, "comment", str, "")]))
 
 
-def read_remarks(ply: Ply) -> Json:
-    marked = next((nag for nag in ply.nags if nag in _MARKS), 0)
-    others = [nag for nag in ply.nags if nag != marked]
-    noted = {"time": ply.time, "clock": ply.clock, "mark": _MARKS.get(marked), "nags": others or None}
-    return read_comment(ply.comment) | {name: value for name, value in noted.items() if value is not None}
+def _own_nags(remarks: Json) -> tuple[int, ...]:
+    nags = tuple(nag for nag in field(remarks, "nags", list, []) if type(nag) is int and 0 <= nag <= 255)
+    mark = NAGS.get(field(remarks, "mark", str, ""))
+    return (mark, *nags) if mark and mark not in nags else nags
 
 
-def write_remarks(move: str, remarks: Json, with_commands: bool) -> Ply:
-    def milliseconds(name: str) -> int | None:
-        figure = remarks.get(name)
-        return round(figure) if isinstance(figure, int | float) and 0 <= figure < 1e12 else None
-
-    nags = [_NAGS.get(field(remarks, "mark", str, "")), *field(remarks, "nags", list, [])]
-    return Ply(
-        move,
-        comment=write_comment(remarks, with_commands),
-        time=milliseconds("time"),
-        clock=milliseconds("clock"),
-        nags=tuple(nag for nag in nags if type(nag) is int and 0 <= nag <= 255),
-    )
+def _all_nags(remarks: Json) -> tuple[int, ...]:
+    """Other programs see the review's verdict as a glyph, unless the record has marked the move itself."""
+    nags, verdict = _own_nags(remarks), NAGS.get(field(remarks, "verdict", str, ""))
+    return (verdict, *nags) if verdict and not _SYMBOLS.keys() & nags else nags

@@ -1,4 +1,4 @@
-"""The folder of kept games. Its files are named here, never by the page, and only `delete` removes one."""
+"""The folder of kept games. Its files are named here, never by the page, and only emptying its bin removes one."""
 
 import contextlib
 import hashlib
@@ -22,14 +22,15 @@ MOST_BYTES = 200_000_000
 LARGEST_GAME = 1 << 20
 _LOCK_SECONDS = 10
 _SUFFIX = ".pgn"
-_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-\d{6}-(\w+)-(game|record|analysis)-([0-9a-f]{12})", re.ASCII)
+_BIN = "bin"
+_NAME = re.compile(r"(\d{4}-\d\d-\d\d)-(\d\d)(\d\d)(\d\d)-(\w+)-(game|record|analysis)-([0-9a-f]{12})", re.ASCII)
 
 
 class Entry(NamedTuple):
     """A file. Its name tells enough to filter by, so that only those on show are read."""
 
     id: str
-    date: str
+    added: str
     variant: str
     kind: str
     key: str
@@ -77,6 +78,11 @@ class Store:
         except OSError as error:
             raise RequestError(f"games cannot be kept: {error.strerror}", 500) from None
 
+    @property
+    def bin(self) -> "Store":
+        """Where deleted games wait. They count against no limit."""
+        return Store(self.folder / _BIN)
+
     def entries(self) -> list[Entry]:
         """Return the files, the last changed first. Links and files of other names are none of ours."""
         entries = []
@@ -86,8 +92,9 @@ class Store:
                 if named and file.is_file(follow_symlinks=False):
                     with contextlib.suppress(FileNotFoundError):
                         facts = file.stat()
-                        date, variant, kind, key = named.groups()
-                        entries.append(Entry(named[0], date, variant, kind, key, facts.st_size, facts.st_mtime_ns))
+                        date, hour, minute, second, variant, kind, key = named.groups()
+                        added = f"{date}T{hour}:{minute}:{second}"
+                        entries.append(Entry(named[0], added, variant, kind, key, facts.st_size, facts.st_mtime_ns))
         return sorted(entries, key=lambda entry: (entry.changed, entry.id), reverse=True)
 
     def read(self, name: str) -> bytes:
@@ -98,8 +105,31 @@ class Store:
         return content
 
     def delete(self, name: str) -> None:
-        with self._writing(), contextlib.suppress(RequestError):  # if it is gone already, so much the better
-            self._path(name).unlink()
+        with self._writing():
+            self._move(name, self.bin)
+
+    def restore(self, name: str) -> None:
+        with self._writing():
+            if not self.holds(name):
+                _check_room(self.bin._path(name).stat().st_size, self.entries())
+                self.bin._move(name, self)
+
+    def purge(self, names: Collection[str]) -> None:
+        """Remove games from the bin, for good."""
+        with self._writing():
+            for name in filter(self.bin.holds, names):
+                self.bin._path(name).unlink()
+
+    def holds(self, name: str) -> bool:
+        path = self.folder / f"{name}{_SUFFIX}"
+        return bool(_NAME.fullmatch(name)) and not path.is_symlink() and path.is_file()
+
+    def _move(self, name: str, goal: "Store") -> None:
+        if self.holds(name):  # or the request has come twice
+            if goal.holds(name):
+                raise RequestError(f"{goal.folder} has another {name}{_SUFFIX}; move one of them away", 409)
+            goal.folder.mkdir(exist_ok=True)
+            self._path(name).rename(goal.folder / f"{name}{_SUFFIX}").touch()
 
     def keep(self, change: Change) -> Receipt | None:
         """Never write over what the writer has not seen. Return None if the change has yielded."""
@@ -113,6 +143,7 @@ class Store:
                 return None
             by_key = {entry.key: entry for entry in alike}
             keys = (_key(change.writer, attempt) for attempt in itertools.count())
+            keys = (key for key in keys if not self.bin.holds(_new_name(change, key)))
             key = next(key for key in keys if key not in by_key or self._may_replace(by_key[key], change))
             return self._write(change, by_key[key].id if key in by_key else _new_name(change, key), entries)
 
@@ -144,10 +175,10 @@ class Store:
         return receipt
 
     def _path(self, name: str) -> Path:
-        path = self.folder / f"{name}{_SUFFIX}"
-        if not _NAME.fullmatch(name) or path.is_symlink() or not path.is_file():
-            raise RequestError("there is no such game among those kept; it may have been deleted", 404)
-        return path
+        if not self.holds(name):
+            where = "it is in the bin, under Games" if self.bin.holds(name) else "it may have been deleted"
+            raise RequestError(f"there is no such game among those kept; {where}", 404)
+        return self.folder / f"{name}{_SUFFIX}"
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from henka.engine import Limits
 from henka.engine.system import usable_cores
 
 _FULL_SKILL = 20
@@ -17,11 +18,6 @@ class Level(NamedTuple):
     milliseconds: int = 1000
     threads: int = 1
 
-    def hurried(self, left: int, increment: int, byoyomi: int) -> "Level":
-        """Think no longer than a clock allows. It is in milliseconds, and adds its increment after the move."""
-        budget = min(left // _MOVES_TO_COME + increment, left // 2) + byoyomi - _DELAY_MILLISECONDS
-        return self._replace(milliseconds=max(_SHORTEST_MILLISECONDS, min(self.milliseconds, budget)))
-
     def options(self, lines: int = 1) -> dict[str, object]:
         return {"SkillLevel": self.skill, "Threads": self.threads, "MultiPV": lines}
 
@@ -35,6 +31,13 @@ LEVELS = (
     Level("Expert", 17),
     Level("Full strength", _FULL_SKILL, 3000, threads=max(1, min(usable_cores() - 1, 8))),
 )
+GUEST_LEVEL = len(LEVELS) + 1  # the engine of --engine
 HINT = Level("Hint", _FULL_SKILL, 700)
 # A forgotten tab must not keep a core busy for ever.
 ANALYSIS = Level("Analysis", _FULL_SKILL, 120_000)
+
+
+def hurried(limits: Limits, left: int, increment: int, byoyomi: int) -> Limits:
+    """Think no longer than a clock allows. It is in milliseconds, and adds its increment after the move."""
+    budget = min(left // _MOVES_TO_COME + increment, left // 2) + byoyomi - _DELAY_MILLISECONDS
+    return limits._replace(movetime=max(_SHORTEST_MILLISECONDS, min(limits.movetime or budget, budget)))

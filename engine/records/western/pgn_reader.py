@@ -1,6 +1,7 @@
 """Reads PGN, and its shogi cousin PSN."""
 
 import functools
+import json
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -30,6 +31,8 @@ STRUCTURAL_TAGS = frozenset(
         "reason",
     )
 )
+# Holds, as a JSON object, the tags whose names PGN does not allow, such as many of KIF's headers.
+OTHER_TAGS = "HenkaTags"
 _KNOWN_TAGS = {name.lower(): name for name in ("Event", "Site", "Date", "Time", "Round", "TimeControl")}
 _UNKNOWN_VALUES = ("", "?", "????.??.??")
 _REASONS = {
@@ -88,7 +91,9 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
         offset, name, value = tag.end(), tag[1].lower(), re.sub(r'\\(["\\])', r"\1", tag[2]).strip()
         if value in _UNKNOWN_VALUES:
             continue
-        if name not in STRUCTURAL_TAGS:
+        if tag[1] == OTHER_TAGS:
+            tags |= _other_tags(value)
+        elif name not in STRUCTURAL_TAGS:
             tags[_KNOWN_TAGS.get(name, tag[1])] = value
         elif name not in given:
             given[name], lines[name] = value, text.count("\n", 0, offset) + 1
@@ -112,6 +117,13 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     ending.reason = reason or ending.reason
     lift_continuations(record)
     return record
+
+
+def _other_tags(text: str) -> dict[str, str]:
+    try:
+        return {name: str(value) for name, value in json.loads(text).items()}
+    except (ValueError, AttributeError, RecursionError):
+        return {OTHER_TAGS: text}
 
 
 def _refuse_a_list(text: str, variants: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Writes PGN. Moves are spelled as in UCI, because PGN readers take USI's `7g7f` and `P*5e` for other tokens."""
 
 import functools
+import json
 import re
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from ..losses import Lose, comment_lines, lose_all_but, one_line
 from ..record import END_COMMAND, UNFINISHED, Ending, Line, Ply, Record, end_command
 from ..scores import MOVERS_SCORE, with_eval
 from .movetext import split_notes
-from .pgn_reader import STRUCTURAL_TAGS
+from .pgn_reader import OTHER_TAGS, STRUCTURAL_TAGS
 
 LINE_LENGTH = 79
 _HELD = ("players", "tags", "variations", "comments", "move times", "remaining times", "move marks")
@@ -47,23 +48,31 @@ def first_position(variant: str, start: str) -> FirstPosition:
 def write(record: Record, lose: Lose) -> str:
     lose_all_but(_HELD, record, lose)
     position = first_position(record.variant, record.start)
-    tags = "".join(f'[{name} "{_escaped(value, lose)}"]\n' for name, value in _tags(record, position, lose).items())
+    tags = "".join(f'[{name} "{_escaped(value, lose)}"]\n' for name, value in _tags(record, position).items())
     writer = _Movetext(record.variant, lose)
     writer.write_line(record, position.half_moves)
     writer.write_ending(record.ending, is_main=True)
     return f"{tags}\n{_wrapped([*writer.tokens, record.ending.result])}\n\n"
 
 
-def _tags(record: Record, position: FirstPosition, lose: Lose) -> dict[str, str]:
+def _tags(record: Record, position: FirstPosition) -> dict[str, str]:
     tags = _ROSTER | {"White": record.first or "?", "Black": record.second or "?", "Result": record.ending.result}
     tags |= {"Variant": record.variant, "SetUp": "1", "FEN": position.fen}
     if not position.fen_is_exact:
         tags["SFEN"] = position.sfen
+    others = {}
     for name, value in record.tags.items():
-        if not re.fullmatch(r"\w+", name, re.ASCII) or name.lower() in STRUCTURAL_TAGS:
-            lose(f"a tag named {name!r}")
-        elif value:
+        if (
+            value
+            and re.fullmatch(r"\w+", name, re.ASCII)
+            and name.lower() not in STRUCTURAL_TAGS
+            and name != OTHER_TAGS
+        ):
             tags[name] = value
+        elif value:
+            others[name] = value
+    if others:
+        tags[OTHER_TAGS] = json.dumps(others, ensure_ascii=False)
     tags["PlyCount"] = str(len(record.plies))
     if reason := record.ending.reason:
         tags |= {"Termination": _TERMINATIONS.get(reason, "normal"), "Reason": reason}

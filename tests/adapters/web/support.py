@@ -16,6 +16,7 @@ from henka.engine import Board
 from henka.engine.variant import get_variant
 
 HENKA = [sys.executable, "-P", "-m", "henka.adapters.cli"]
+GUEST = [f"cmd={sys.executable}", f"arg={Path(__file__).with_name('lance_engine.py')}"]
 MARKUP_NAME = "<img src=x onerror=alert(1)>"
 TOURNAMENT = ("weak", "a-build-with-a-very-long-name-that-goes-on-and-on-2026-12-26", "strong")
 RESET_POSITION = "4k3u/9/2+r6/9/9/9/9/1+B7/U3K4 b - 1 Gs"
@@ -41,8 +42,11 @@ class Server:
             return response, response.read()
 
     def ask(self, route, **question):
-        response, body = self.request("POST", f"/api/{route}", json.dumps(question))
-        return response.status, json.loads(body.splitlines()[0])
+        """Return the status and the answer, or a search's first report."""
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)) as connection:
+            connection.request("POST", f"{self.prefix}/api/{route}", json.dumps(question))
+            with connection.getresponse() as response:
+                return response.status, json.loads(response.readline())
 
     def engines(self):
         found = []

@@ -163,7 +163,14 @@ def test_tags_pass_between_formats():
     record.tags |= {"Round": "3", "EndDate": "2024.03.10", "Composer": "私"}
     for format in NOTED:
         assert read(write(record, format)[0]).tags == record.tags
-    assert write(read(KIF), "pgn")[1] == ["PGN cannot hold a tag named '振り駒'"]
+
+
+def test_pgn_holds_tags_of_any_name():
+    record = read(KIF)
+    record.tags |= {"Result": 'a "b" \\', "HenkaTags": "no JSON"}
+    text, losses = write(record, "pgn")
+    assert (read(text).tags, losses) == (record.tags, [])
+    assert read('[HenkaTags "[1]"] 7g7f').tags == {"HenkaTags": "[1]"}
 
 
 def test_the_text_of_each_format():

@@ -1,15 +1,19 @@
 // A board on which either side may move, with a tree of variations, the engine's best lines and a review of the game.
 
 import { Stage } from "../board/stage.js";
+import { connection, isServerAway } from "../common/api.js";
 import { button, buttonRow, html } from "../common/dom.js";
 import { confirmed, inform, openDialog } from "../common/notices.js";
-import { counted, labelOf, resultText, titleOf } from "../common/words.js";
+import { commentOf, counted, labelOf, resultText, titleOf } from "../common/words.js";
 import { editPosition } from "../editor/editor.js";
 import { exportDialog } from "../library/exporting.js";
 import { Game } from "../library/game.js";
 import { importDialog } from "../library/importing.js";
 import { Keeper, openIn } from "../library/keeper.js";
+import { share } from "../library/sharing.js";
 import { newGameDialog } from "../play/new-game.js";
+import { BookMoves } from "./book.js";
+import { Edits } from "./edits.js";
 import { EngineLines } from "./engine-lines.js";
 import { EvaluationBar } from "./evaluation-bar.js";
 import { Review } from "./review.js";
@@ -25,6 +29,8 @@ export class AnalyseView {
   #review;
   #tablebase;
   #bar;
+  #book;
+  #edits = new Edits();
   #title = html("p", { class: "game-title" });
   #comment = html("p", { class: "comment" });
   #playOn;
@@ -35,7 +41,11 @@ export class AnalyseView {
     }),
     remove: button("Delete", () => this.#remove(), { title: "Delete this move and all that follows it" }),
     comment: button("Comment", () => this.#editComment()),
+    undo: button("Undo", () => this.undo(), { title: "Undo the last deletion, promotion or comment (Ctrl-Z)" }),
   };
+  // Nothing that the panels do could be shown without the server.
+  #onConnection = () => this.element.querySelectorAll(".panel").forEach((panel) => (panel.inert = isServerAway()));
+  #storeEdits = () => this.#edits.store(this.#keeper.id);
 
   constructor(variant, id, levels) {
     [this.variant, this.#id] = [variant, id];
@@ -47,6 +57,7 @@ export class AnalyseView {
       (moves) => this.#follow(moves),
       (score) => this.#bar.draw(score),
     );
+    this.#book = new BookMoves(stage, (move) => this.#follow([move]));
     this.#review = new Review(stage, () => this.#keeper.save());
     this.#tablebase = variant.hasTablebase
       ? new TablebaseValues(
@@ -64,16 +75,18 @@ export class AnalyseView {
       }),
       button("Open", () => importDialog(variant.name), { title: "Open or paste a record" }),
       button("Export", () => exportDialog(stage.game.toJSON(), stage.position)),
+      button("Share", () => share(stage), { title: "Copy an address that holds the game, or save an image" }),
       button("Edit", () => editPosition(variant, stage.position, stage.flipped), { title: "Set up a position" }),
       this.#playOn,
     );
     stage.moveList.tools.append(...Object.values(this.#treeTools));
     const heading = html("div", { class: "card" }, this.#title, stage.status, this.#comment, tools);
+    const cards = [this.#engine, this.#book, stage.moveList, this.#review].map(({ element }) => element);
     this.element = html(
       "div",
       { class: "view analyse" },
       stage.element,
-      html("aside", { class: "panel" }, heading, this.#engine.element, stage.moveList.element, this.#review.element),
+      html("aside", { class: "panel" }, heading, cards),
       this.#tablebase && html("aside", { class: "panel second" }, this.#tablebase.element),
     );
   }
@@ -83,10 +96,13 @@ export class AnalyseView {
   }
 
   async open() {
+    connection.addEventListener("change", this.#onConnection);
+    window.addEventListener("pagehide", this.#storeEdits);
     const { moves, flipped, reviews } = await this.#keeper.open(this.#id, () => this.#emptyAnalysis());
     const { game, id } = this.#keeper;
     if (game.variant !== this.variant.name) return location.replace(`#analyse/${game.variant}/${id}`);
     this.#stage.flipped = flipped ?? game.levels[0] > 0;
+    this.#edits.load(id);
     await this.#show(moves);
     if (reviews) this.#review.ensure();
   }
@@ -97,12 +113,16 @@ export class AnalyseView {
   }
 
   close() {
+    connection.removeEventListener("change", this.#onConnection);
+    window.removeEventListener("pagehide", this.#storeEdits);
+    this.#storeEdits();
     for (const part of [this.#keeper, this.#stage, this.#engine, this.#review, this.#tablebase]) part?.close();
   }
 
   redraw() {
     this.#stage.draw();
     this.#engine.restart();
+    this.#book.refresh();
     this.#tablebase?.refresh();
   }
 
@@ -132,16 +152,24 @@ export class AnalyseView {
 
   onChange() {
     const { game, node, position, place } = this.#stage;
-    const { back, promote, remove } = this.#treeTools;
+    const { back, promote, remove, undo } = this.#treeTools;
     this.#keeper.markPlace(place);
     back.hidden = promote.hidden = !game.branchOf(node);
     remove.disabled = !node.parent;
+    undo.hidden = this.#edits.isEmpty;
     this.#playOn.disabled = Boolean(position.outcome);
-    this.#title.textContent = game.players.some(Boolean)
-      ? [titleOf(game), game.ending && resultText(game.ending)].filter(Boolean).join(" · ")
-      : "";
-    this.#comment.textContent = node.remarks.comment ?? "";
-    for (const part of [this.#bar, this.#engine, this.#review, this.#tablebase]) part?.update();
+    this.#title.textContent = [
+      (game.players.some(Boolean) || game.tags.Title) && titleOf(game),
+      game.players.some(Boolean) && game.ending && resultText(game.ending),
+      game.tags.Event,
+    ]
+      .filter(Boolean)
+      .join(" · ");
+    const { result, reason } = node.remarks.close ?? {};
+    const isTold = position.outcome || !(result || reason);
+    const close = !isTold && `This line ends: ${[result, reason].filter(Boolean).join(", ")}.`;
+    this.#comment.textContent = [commentOf(node), close].filter(Boolean).join("\n");
+    for (const part of [this.#bar, this.#engine, this.#book, this.#review, this.#tablebase]) part?.update();
   }
 
   #follow(moves, wasDragged = false) {
@@ -170,6 +198,7 @@ export class AnalyseView {
     const { game, node } = this.#stage;
     const branch = game.branchOf(node);
     if (!game.branchOf(branch.parent)) this.#freeMainLine();
+    this.#edits.beforePromoting(branch);
     game.promote(branch);
     this.#changed(node);
   }
@@ -180,6 +209,7 @@ export class AnalyseView {
     const question = `Delete ${counted(count, "move")}, from ${labelOf(node.note)} on?`;
     if ((count > 1 && !(await confirmed(question, "Delete"))) || game !== this.#stage.game) return;
     if (!game.branchOf(node)) this.#freeMainLine();
+    this.#edits.beforeRemoving(node);
     game.remove(node);
     this.#changed(node.parent);
   }
@@ -187,7 +217,9 @@ export class AnalyseView {
   #editComment() {
     const { game, node } = this.#stage;
     const input = html("textarea", { rows: 5, autofocus: true, "aria-label": "Comment" }, node.remarks.comment ?? "");
+    // However the dialog closes, what was typed is kept. Undo takes it back.
     const keep = () => {
+      if (input.value === input.defaultValue) return;
       // Another tab may have changed the game while the dialog stood open.
       const same =
         game === this.#stage.game
@@ -196,12 +228,18 @@ export class AnalyseView {
               this.#stage.game.root,
               node.path().map(({ note }) => note),
             );
+      this.#edits.beforeCommenting(same);
       same.remarks.comment = input.value.trim() || undefined;
-      dialog.close();
       this.#changed(same);
     };
     const title = node.parent ? `Comment on ${node.ply} ${labelOf(node.note)}` : "Comment on the first position";
-    const dialog = openDialog(title, [input, buttonRow(button("Save", keep, { class: "primary" }))], "roomy");
+    const save = button("Save", () => dialog.close(), { class: "primary" });
+    const dialog = openDialog(title, [input, buttonRow(save)], "roomy");
+    dialog.addEventListener("close", keep);
+  }
+
+  undo() {
+    if (this.#stage.game && !this.#edits.isEmpty && !isServerAway()) this.#changed(this.#edits.undo(this.#stage.game));
   }
 
   #changed(node) {

@@ -2,6 +2,7 @@
 
 import { follow } from "../common/api.js";
 import { button, classes, html, icon, pause, select, setChildren } from "../common/dom.js";
+import { analystMenu, askingAnalyst } from "../common/guest.js";
 import { scoreText } from "../common/scores.js";
 import { prefer, preference } from "../common/storage.js";
 import { counted, labelOf, sentence } from "../common/words.js";
@@ -44,7 +45,8 @@ export class EngineLines {
       this.#progress,
       counts,
     );
-    this.element = html("div", { class: "card engine" }, heading, this.#list);
+    const analyst = analystMenu(stage.variant.name, () => this.restart());
+    this.element = html("div", { class: "card engine" }, heading, analyst, this.#list);
     // A click is lost if its button is replaced between press and release.
     this.#list.addEventListener("pointerdown", () => (this.#isPressed = true));
     for (const type of ["click", "pointerleave", "pointercancel"])
@@ -74,7 +76,8 @@ export class EngineLines {
     if (!this.#switch.checked || position.outcome || document.hidden) return this.#onScore(null);
     await pause(SETTLING);
     try {
-      await follow("analysis", { ...game.question(node), lines: this.#count }, signal, (report) => this.#draw(report));
+      const question = askingAnalyst({ ...game.question(node), lines: this.#count });
+      await follow("analysis", question, signal, (report) => this.#draw(report));
     } catch (error) {
       this.#stage.drawArrows("engine", []);
       setChildren(

@@ -4,7 +4,8 @@ import { markName } from "../board/moves.js";
 import { follow } from "../common/api.js";
 import { Chart } from "../common/chart.js";
 import { button, html, setChildren } from "../common/dom.js";
-import { notify } from "../common/notices.js";
+import { askingAnalyst } from "../common/guest.js";
+import { notify, retract } from "../common/notices.js";
 import { prospects, scoreText } from "../common/scores.js";
 import { capitalized, counted, labelOf, signed } from "../common/words.js";
 
@@ -34,7 +35,9 @@ export class Review {
     button("Stop", () => this.#control.abort()),
   );
   #tally = html("div", { class: "tally" });
-  element = html("div", { class: "card review" }, this.#chart.element, this.#tally, this.#running, this.#start);
+  #extent = html("span");
+  #idle = html("div", { class: "reviewed" }, this.#extent, this.#start);
+  element = html("div", { class: "card review" }, this.#chart.element, this.#tally, this.#running, this.#idle);
 
   /** `onEdit` is called when the game has changed. */
   constructor(stage, onEdit) {
@@ -58,26 +61,23 @@ export class Review {
     const { game } = this.#stage;
     const line = game.mainLine();
     const { signal } = (this.#control = new AbortController());
-    const note = ({ ply, before, score, mark, best, line: better }) => {
+    const note = ({ ply, before, score, verdict, best, line: better }) => {
       if (game !== this.#stage.game) return this.#control.abort();
       const node = line[ply - 1];
       if (ply === 1) game.root.remarks.score = before;
-      Object.assign(node.remarks, {
-        score,
-        best,
-        mark: mark ?? (markName(node.remarks.mark) ? undefined : node.remarks.mark),
-      });
-      if (mark) game.addLine(node.parent, better.slice(0, LONGEST_LINE));
+      Object.assign(node.remarks, { score, best, verdict: verdict ?? undefined });
+      retract("review");
+      if (verdict) game.addLine(node.parent, better.slice(0, LONGEST_LINE));
       this.#onEdit();
       this.#advance(ply, line.length);
-      if (mark) this.#stage.drawMoves();
+      this.#stage.drawMoves();
       if (node === this.#stage.node) this.#stage.drawStatus();
     };
     this.#advance(0, line.length);
     try {
-      await follow("review", game.question(line.at(-1)), signal, note);
+      await follow("review", askingAnalyst(game.question(line.at(-1))), signal, note);
     } catch (error) {
-      notify(error.message);
+      notify(error.message, null, "review");
     }
     this.#control = null;
     this.update();
@@ -96,13 +96,18 @@ export class Review {
     const reviewed = this.#countScored();
     this.element.hidden = !line.length;
     this.#running.hidden = !this.#control;
-    this.#start.hidden = Boolean(this.#control) || reviewed === line.length;
+    this.#idle.hidden = Boolean(this.#control);
+    this.#start.textContent = reviewed ? "Review again" : "Review the game";
+    this.#extent.hidden = !reviewed;
+    this.#extent.className = reviewed < line.length ? "warning" : "muted";
+    this.#extent.textContent =
+      reviewed < line.length ? `Partial: ${reviewed} of ${line.length} moves reviewed` : "All moves reviewed";
     this.#chart.element.hidden = scored.length < 2 && !this.#control;
     this.#tally.hidden = !reviewed || Boolean(this.#control);
     const point = ({ ply, remarks }) => [ply, prospects(variant, remarks.score)];
     const marks = scored
-      .filter(({ remarks }) => markName(remarks.mark))
-      .map((each) => [...point(each), markName(each.remarks.mark)]);
+      .filter(({ remarks }) => remarks.verdict)
+      .map((each) => [...point(each), markName(each.remarks.verdict)]);
     const levels = [-2000, 0, 2000].map((score) => [prospects(variant, score), signed(score / 100, 0)]);
     this.#chart.draw({
       series: [{ points: scored.map(point), filled: true }],
@@ -125,7 +130,7 @@ export class Review {
 
   #tallyOf(side, line) {
     const counts = MARKS.map(([mark, one, many]) => {
-      const marked = line.filter(({ note, remarks }) => note.side === side && remarks.mark === mark);
+      const marked = line.filter(({ note, remarks }) => note.side === side && remarks.verdict === mark);
       const next = () => this.#stage.jump(marked.find(({ ply }) => ply > this.#stage.node.ply) ?? marked[0]);
       return button(counted(marked.length, one, many), next, {
         class: one,
@@ -137,15 +142,15 @@ export class Review {
   }
 
   #betterThan(node) {
-    const better = markName(node.remarks.mark) && node.parent.child(node.remarks.best);
+    const better = node.remarks.verdict && node.parent.child(node.remarks.best);
     return better !== node && better;
   }
 
   /** What the review says of the move on the board, or null. */
   verdict() {
     const { node, variant } = this.#stage;
-    const { mark, score, best } = node.remarks;
-    if (!markName(mark)) return null;
+    const { verdict: mark, score, best } = node.remarks;
+    if (!mark) return null;
     const [before, better] = [node.parent.remarks.score, this.#betterThan(node)];
     const fall =
       before !== undefined && score !== undefined && `: ${scoreText(variant, before)} → ${scoreText(variant, score)}`;

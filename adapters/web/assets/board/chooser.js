@@ -25,7 +25,7 @@ export function openChooser({ surface, square, variant, pointsDown, question, op
   let wasPressed = false;
   const buttons = options.map((option) => {
     const { resets, repeats } = option.move ?? {};
-    const warning = (resets || repeats) && html("small", {}, resets ? [icon("reset"), "reset"] : repeats);
+    const warning = (resets || repeats) && html("small", {}, resets ? [icon("reset"), "reset"] : repeats.replace("risks", "may lose"));
     const choose = (event) => (wasPressed || event.detail === 0) && onChoice(option);
     const content = [variant.drawPiece(option.piece, pointsDown), html("span", {}, option.label), warning];
     return button(content, choose, { class: classes(repeats && "repeats"), "data-move": option.move?.usi });

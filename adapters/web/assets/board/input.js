@@ -24,7 +24,7 @@ export class MoveInput {
 
   /**
    * `onMove` also learns whether the piece was dragged there. `onSelect` gets the moves of the chosen piece, and
-   * `onStuck` the place of one that has none.
+   * `onStuck` the place of one that has none, or of one and the target that it was refused.
    */
   constructor(variant, root, board, { onMove, onSelect, onStuck }) {
     [this.#variant, this.#root, this.#board] = [variant, root, board];
@@ -106,8 +106,10 @@ export class MoveInput {
   }
 
   #refuse(place) {
+    const selected = this.#selected;
     this.cancel();
     if (this.#moves.length && this.#isOwn(place)) this.#onStuck(place);
+    else if (selected) this.#onStuck(selected, place);
   }
 
   #drag(event) {
@@ -134,7 +136,8 @@ export class MoveInput {
     const place = document.elementFromPoint(event.clientX, event.clientY)?.closest("[data-place]")?.dataset.place;
     if (place !== press.place && this.#ghost && this.#movesTo(place).length) return this.#arrive(place, true);
     this.#dropGhost();
-    if (place !== press.place) this.cancel();
+    if (place !== press.place && place && !press.isTarget && !this.#isOwn(place)) this.#refuse(place);
+    else if (place !== press.place) this.cancel();
     else if (this.#movesTo(place).length) this.#arrive(place, false);
     else if (press.wasSelected) this.cancel();
   }

@@ -1,7 +1,7 @@
 // The list of a game's moves with their variations, and the buttons that step through it.
 
 import { classes, html, icon, iconButton } from "../common/dom.js";
-import { labelOf } from "../common/words.js";
+import { commentOf, labelOf } from "../common/words.js";
 
 const MARKS = { "?!": "inaccuracy", "?": "mistake", "??": "blunder" };
 
@@ -92,14 +92,15 @@ export class MoveList {
   #entry(node, earlier) {
     const { note, remarks, ply } = node;
     const resets = note.reset?.length > 0;
-    const look = [labelOf(note), remarks.mark, Boolean(remarks.comment)].join();
+    const [mark, hasComment] = [remarks.mark ?? remarks.verdict, Boolean(commentOf(node))];
+    const look = [labelOf(note), mark, hasComment].join();
     if (earlier?.dataset.look === look) return earlier;
     const content = [
       html("span", { class: "number" }, ply),
       html("span", { class: "label" }, labelOf(note)),
-      remarks.mark && html("b", { class: classes("mark", markName(remarks.mark)) }, remarks.mark),
+      mark && html("b", { class: classes("mark", markName(mark)) }, mark),
       resets && icon("reset"),
-      remarks.comment && icon("comment"),
+      hasComment && icon("comment"),
     ];
     const attributes = {
       type: "button",

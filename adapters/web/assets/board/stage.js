@@ -1,8 +1,8 @@
 // A game on a board, with the trays, the status and the move list. Playing, analysing and replaying share it.
 
-import { ask } from "../common/api.js";
+import { ask, connection, isServerAway } from "../common/api.js";
 import { html, icon, setChildren } from "../common/dom.js";
-import { inform, notify } from "../common/notices.js";
+import { inform, notify, retract } from "../common/notices.js";
 import { checkText, counted, endingText, moveText, sentence, times } from "../common/words.js";
 import { animateReset, endFlourishes, slide } from "./animation.js";
 import { Board } from "./board.js";
@@ -31,6 +31,7 @@ export class Stage {
   #obstacle = null;
   #wanted = null;
   #isClosed = false;
+  #onConnection = () => this.#showUnanswered();
 
   constructor(variant, owner, { showsVariations = false } = {}) {
     [this.variant, this.#owner, this.board, this.#facts] = [variant, owner, new Board(variant), variant.createFacts()];
@@ -41,7 +42,7 @@ export class Stage {
         [this.#selection, this.#obstacle] = [moves, null];
         if (this.position) this.drawStatus();
       },
-      onStuck: (place) => this.#explain(place),
+      onStuck: (place, target) => this.#explain(place, target),
     });
     this.moveList = new MoveList({
       onJump: (node) => this.jump(node),
@@ -49,6 +50,7 @@ export class Stage {
       onFlip: () => this.flip(),
       showsVariations,
     });
+    connection.addEventListener("change", this.#onConnection);
   }
 
   get isAtEnd() {
@@ -66,13 +68,15 @@ export class Stage {
 
   close() {
     this.#isClosed = true;
+    connection.removeEventListener("change", this.#onConnection);
   }
 
-  /** Shows a node of a game, unless something else is asked for meanwhile. */
+  /** Shows a node of a game, unless something else is asked for meanwhile. Returns its position either way. */
   async show(game, node, { wasDragged = false } = {}) {
     const wanted = (this.#wanted = { game, node });
     // The position on the board is about to go, so no move may be made in it.
     if (this.position) this.#input.withdraw();
+    this.#showUnanswered();
     let position;
     try {
       position = await ask("position", game.question(node));
@@ -81,11 +85,14 @@ export class Stage {
       if (wanted !== this.#wanted || this.#isClosed) return;
       this.#wanted = null;
       if (node.parent && !node.note.label) game.remove(node);
-      notify(error.message);
+      notify(error.message, null, "position");
+      if (wanted.before) Object.assign(this, wanted.before);
       return this.draw();
     }
     if (node.parent) node.note = position.last;
-    if (wanted !== this.#wanted || this.#isClosed) return;
+    if (this.#isClosed) return;
+    if (wanted !== this.#wanted) return position;
+    retract("position");
     const isNextMove = this.position && node.parent === this.node;
     const origin = isNextMove && !wasDragged && this.#originOf(position.last);
     Object.assign(this, { game, node, position });
@@ -94,11 +101,27 @@ export class Stage {
     this.draw();
     if (isNextMove) this.#animate(position.last, origin);
     this.#owner.onChange();
+    return position;
+  }
+
+  /** Only the server knows all that a move does. While it is away, the piece alone goes to its square. */
+  #showUnanswered() {
+    const { game, node } = this.#wanted ?? {};
+    if (!isServerAway() || !this.position || game !== this.game || node.parent !== this.node) return;
+    const { from, to, drop, becomes, promotion, side } = node.note;
+    const { [from]: moved, ...pieces } = this.position.pieces;
+    pieces[to] = { side, kind: drop ?? becomes ?? (promotion ? "+" : "") + moved.kind };
+    const last = { kind: drop ?? moved.kind, reset: [], ...node.note };
+    this.#wanted.before = { node: this.node, position: this.position };
+    this.node = node;
+    this.position = { ...this.position, pieces, last, turn: 1 - side, checkers: [], repetitions: 1, moves: [] };
+    this.#arrows.clear();
+    this.draw();
   }
 
   jump(node) {
     const { game, node: present } = this.#wanted ?? this;
-    if (game === this.game && node !== present) this.show(game, node);
+    if (game === this.game && node !== present && !isServerAway()) this.show(game, node);
   }
 
   step(plies) {
@@ -198,7 +221,8 @@ export class Stage {
       yield warning(icon("reset"), `Reset: ${counted(position.last.reset.length, "tile")} went back.`);
     }
     const repeats = this.#selection.find((move) => move.repeats)?.repeats;
-    if (repeats) yield html("span", { class: "danger" }, `The move marked ! ${repeats} by repetition.`);
+    const outcome = repeats === "risks" ? "lets the reply repeat, and perpetual check loses" : `${repeats} by repetition`;
+    if (repeats) yield html("span", { class: "danger" }, `The move marked ! ${outcome}.`);
     if (!this.#facts && position.repetitions > 1 && !position.outcome) {
       yield warning(
         `This position has stood ${times(position.repetitions)}; ${times(variant.repetitionLimit)} ends the game.`,
@@ -206,10 +230,10 @@ export class Stage {
     }
   }
 
-  async #explain(place) {
+  async #explain(place, target) {
     const { position } = this;
-    const { obstacle } = await ask("obstacle", { ...this.game.question(this.node), place });
-    if (position !== this.position || this.#selection.length) return;
+    const { obstacle } = await ask("obstacle", { ...this.game.question(this.node), place, target });
+    if (!obstacle || position !== this.position || this.#selection.length) return;
     this.#obstacle = obstacle;
     this.drawStatus();
     // On a phone the status may lie below the screen.

@@ -5,6 +5,7 @@ import { counted } from "../common/words.js";
 
 // A board of fewer files leaves room for more beside it.
 const NARROW = 5;
+const LONGEST_SHORT_NAME = 16;
 
 const tally = (count) => count > 1 && html("span", { class: "count" }, count);
 
@@ -28,13 +29,14 @@ export function shelf(className, caption, items) {
 
 export function playerPlate(variant, side, name, isAtTop) {
   const colour = variant.sides[side];
+  const isLong = name.length > LONGEST_SHORT_NAME;
   const token = variant.drawPiece({ side, kind: variant.emblem }, isAtTop);
   return html(
     "div",
-    { class: "player", title: colour },
+    { class: classes("player", isLong && "long"), title: colour },
     token,
     html("strong", { title: name }, name),
-    name !== colour && html("span", { class: "muted" }, colour),
+    name !== colour && !isLong && html("span", { class: "muted" }, colour),
   );
 }
 

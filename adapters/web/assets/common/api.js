@@ -8,6 +8,9 @@ const [PING_INTERVAL, PING_PATIENCE] = [1500, 4000];
 const MOST_ATTEMPTS = 3;
 let outage = null;
 
+/** The page's address without its secret. */
+export const PUBLIC_ADDRESS = new URL("/", location.href).href;
+
 /** The server understood, and said no. */
 export class Refusal extends Error {
   constructor(message, status) {
@@ -25,7 +28,7 @@ export const isServerAway = () => outage !== null;
 
 const isAnswering = () =>
   fetch("api/ping", { method: "POST", signal: AbortSignal.timeout(PING_PATIENCE) }).then(
-    () => true,
+    (response) => response.ok,
     () => false,
   );
 
@@ -36,13 +39,19 @@ async function awaitReturn() {
   connection.dispatchEvent(new Event("change"));
 }
 
-/** Waits until the server answers. Returns whether it was away. */
-async function sitOutOutage() {
-  if (!outage && (await isAnswering())) return false;
+/** Returns whether the server answers now. */
+export async function reachServer() {
+  if (!outage && (await isAnswering())) return true;
   if (!outage) {
     outage = awaitReturn();
     connection.dispatchEvent(new Event("change"));
   }
+  return false;
+}
+
+/** Waits until the server answers. Returns whether it was away. */
+async function sitOutOutage() {
+  if (await reachServer()) return false;
   await outage;
   return true;
 }

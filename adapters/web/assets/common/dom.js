@@ -81,6 +81,7 @@ const ICONS = {
   settings: "M4 7h9M19 7h1M16 4.5a2.5 2.5 0 1 0 .01 0M4 17h1M11 17h9M8 14.5a2.5 2.5 0 1 0 .01 0",
   comment: "M5 5h14v10h-8l-4 4v-4H5z",
   download: "M12 4v11M7 10l5 5 5-5M5 20h14",
+  rename: "M4 20l1-4L16 5l3 3L8 19zM14 7l3 3",
   delete: "M4 7h16M10 4h4M6 7l1 13h10l1-13M10 11v5M14 11v5",
 };
 

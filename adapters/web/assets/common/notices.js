@@ -9,23 +9,27 @@ const shelf = () => document.querySelector(".notices");
 
 export const clearNotice = () => setChildren(shelf());
 
-function post(message, remedy, className) {
+/** Takes a failure's notice away, once what failed has succeeded. */
+export const retract = (topic) => shelf().querySelector(`[data-topic="${topic}"]`)?.remove();
+
+function post(message, remedy, className, topic) {
   const act = () => {
     clearNotice();
     remedy[1]();
   };
   const buttons = [remedy && button(remedy[0], act), iconButton("close", "Dismiss", clearNotice)];
-  const notice = html("div", { class: classes("notice", className) }, html("span", {}, sentence(message)), buttons);
+  const attributes = { class: classes("notice", className), "data-topic": topic };
+  const notice = html("div", attributes, html("span", {}, sentence(message)), buttons);
   setChildren(shelf(), notice);
   return notice;
 }
 
 /** Tells of a failure, until it is dismissed. `remedy` is a pair of a button's label and what it does. */
-export const notify = (message, remedy) => void post(message, remedy);
+export const notify = (message, remedy, topic) => void post(message, remedy, null, topic);
 
 /** Tells of something that needs no answer. */
-export function inform(message) {
-  const notice = post(message, null, "news");
+export function inform(message, remedy) {
+  const notice = post(message, remedy, "news");
   setTimeout(() => notice.remove(), NEWS_MILLISECONDS);
 }
 

@@ -15,10 +15,10 @@ export const prospects = (variant, score) => Math.tanh(score / variant.chanceSca
 /** The first player's score in a game that is over. */
 export const outcomeScore = ({ winner }) => (winner === null ? 0 : winner ? -MATE : MATE);
 
-/** `score` is that of `side`. */
-export function scoreText(variant, score, { side = 0, brief = false } = {}) {
+/** `score` is the first player's. */
+export function scoreText(variant, score, { brief = false } = {}) {
   if (isForced(score)) return `${score > 0 ? "+" : "−"}M${MATE - Math.abs(score) || ""}`;
   const proof = variant.proofOf(score);
   if (!proof) return signed(score / 100, 2);
-  return `${variant.sides[score > 0 ? side : 1 - side]} wins${brief ? "" : ` ${proof}`}`;
+  return `${variant.sides[score > 0 ? 0 : 1]} wins${brief ? "" : ` ${proof}`}`;
 }

@@ -11,9 +11,15 @@ export const signed = (number, digits) => (number < 0 ? "−" : number > 0 ? "+"
 /** A move in the notation that the person has chosen. */
 export const labelOf = (note) => (preference("notation") === "japanese" && note.japanese) || note.label || note.usi;
 
+/** All that a record says at a move: before its variation, of the move itself, and at the end of its line. */
+export const commentOf = ({ remarks }) =>
+  [remarks.lead, remarks.comment, remarks.close?.comment].filter(Boolean).join("\n");
+
 export const resultText = (ending) => (!ending ? "unfinished" : (["1–0", "0–1"][ending.winner] ?? "½–½"));
 
-export function titleOf({ kind, players }) {
+export const titleOf = (game) => game.tags?.Title || playersText(game);
+
+export function playersText({ kind, players }) {
   if (!players.some(Boolean)) return kind === "analysis" ? "Analysis" : "Game record";
   return `${kind === "analysis" ? "Analysis of " : ""}${players.map((name) => name || "?").join(" – ")}`;
 }

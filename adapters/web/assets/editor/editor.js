@@ -28,7 +28,17 @@ export class EditorView {
   #trays = [html("div", { class: "tray top" }), html("div", { class: "tray bottom" })];
   #palette = html("div", { class: "palette" });
   #status = html("div", { class: "status", role: "status" });
-  #text = html("textarea", { rows: 3, spellcheck: "false", onchange: () => this.#load(this.#text.value) });
+  #text = html("textarea", {
+    rows: 3,
+    spellcheck: "false",
+    oninput: () => (this.#loading = this.#load(this.#text.value, { isTyped: true })),
+    onkeydown: (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      this.#loading = this.#load(this.#text.value);
+    },
+  });
+  #loading = null;
   #turn;
   #exits;
   #parts = null;
@@ -64,13 +74,19 @@ export class EditorView {
     const game = () =>
       new Game({ variant: variant.name, kind: "analysis", start: this.#start, turn: this.#parts.turn });
     const playOn = (from) => newGameDialog(variant, levels, [from, from.root]);
+    // A text may still be on its way to the board.
+    const exit = (action) => async () => {
+      await this.#loading;
+      if (!this.#exits[0].disabled) action();
+    };
+    const analyse = () =>
+      openIn("analyse", variant.name, { draft: game().toJSON(), flipped: this.#flipped, keeps: true });
     this.#exits = [
+      button("Analyse", exit(analyse), { class: "primary" }),
       button(
-        "Analyse",
-        () => openIn("analyse", variant.name, { draft: game().toJSON(), flipped: this.#flipped, keeps: true }),
-        { class: "primary" },
+        "Play",
+        exit(() => playOn(game())),
       ),
-      button("Play", () => playOn(game())),
     ];
     const help = "Choose a piece, then click squares. Drag a piece to move it, or off the board to remove it.";
     const cards = [
@@ -116,19 +132,16 @@ export class EditorView {
     return true;
   }
 
-  async #load(start) {
+  /** A text that `isTyped` is left as it stands. */
+  async #load(start, { isTyped = false } = {}) {
     const empty = { pieces: {}, turn: 0, hands: [{}, {}], piles: [{}, {}] };
-    try {
-      this.#parts = partsOf(
-        start === "empty" ? empty : await ask("position", { variant: this.variant.name, start, moves: [] }),
-      );
-    } catch (error) {
-      this.#latest = null;
-      return this.#judge({ text: start, fault: error.message });
-    }
-    this.#held = null;
+    const question = (this.#latest = { variant: this.variant.name, start, moves: [] });
+    const position = start === "empty" ? empty : await ask("position", question).catch((error) => ({ error }));
+    if (question !== this.#latest) return;
+    if (position.error) return this.#judge({ text: start, fault: position.error.message }, isTyped);
+    [this.#parts, this.#held] = [partsOf(position), null];
     this.redraw();
-    await this.#changed();
+    await this.#changed(isTyped);
   }
 
   redraw() {
@@ -267,17 +280,18 @@ export class EditorView {
     this.#changed();
   }
 
-  async #changed() {
+  async #changed(isTyped = false) {
     const question = (this.#latest = { variant: this.variant.name, ...this.#parts });
     thisTab.write(`edit.${this.variant.name}`, { ...this.#parts, flipped: this.#flipped });
     this.#turn.value = this.#parts.turn;
-    for (const exit of this.#exits) exit.disabled = true;
+    if (!isTyped) for (const exit of this.#exits) exit.disabled = true;
     const answer = await ask("compose", question);
-    if (question === this.#latest) this.#judge(answer);
+    if (question === this.#latest) this.#judge(answer, isTyped);
   }
 
-  #judge({ text, fault, isOver }) {
-    [this.#start, this.#text.value] = [text, text];
+  #judge({ text, fault, isOver }, isTyped) {
+    this.#start = text;
+    if (!isTyped) this.#text.value = text;
     this.#exits[0].disabled = Boolean(fault);
     this.#exits[1].disabled = Boolean(fault) || isOver;
     const explanation = fault

@@ -7,7 +7,7 @@ import { prefer, preference } from "../common/storage.js";
 import { sentence } from "../common/words.js";
 import { variantOf } from "../games/index.js";
 
-function copyable(caption, text, rows = 2) {
+export function copyable(caption, text, rows = 2) {
   const box = html("textarea", { rows, readonly: true, onfocus: () => box.select() }, text);
   const copy = button("Copy", async () => {
     box.select();
@@ -20,9 +20,10 @@ function copyable(caption, text, rows = 2) {
   return html("div", { class: "copyable" }, field(caption, box), copy);
 }
 
-function download({ name, base64 }) {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  const address = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+
+export function download(name, content) {
+  const address = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   html("a", { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
@@ -31,7 +32,7 @@ function download({ name, base64 }) {
 export function exportDialog(game, position) {
   const { formats } = variantOf(game.variant);
   const record = html("div", { class: "field" });
-  const save = button("Download", () => download(file), { class: "primary" });
+  const save = button("Download", () => download(file.name, bytesOf(file.base64)), { class: "primary" });
   let file = null;
   const prepare = async () => {
     const format = choice.value;
@@ -45,7 +46,7 @@ export function exportDialog(game, position) {
         ? html("p", { class: "danger" }, sentence(answer.fault))
         : [
             copyable("The record", answer.text, 7),
-            html("p", { class: "muted" }, answer.losses.map(sentence).join(" ")),
+            html("p", { class: "warning" }, answer.losses.map(sentence).join(" ")),
           ],
     );
   };

@@ -3,7 +3,7 @@
 /** `note` is the server's description of the move. Until a board has shown it, it may have only `usi` and `side`. */
 class Node {
   children = [];
-  /** What the record says of the move: `comment`, `time` and `clock`, and a review's `score` and `mark`. */
+  /** What the record says of the move: `comment`, `time` and `clock`, and its `mark`, and a review's `score` and `verdict`. */
   remarks = {};
 
   constructor(parent = null, note = null) {
@@ -46,8 +46,7 @@ export class Game {
     Object.assign(this, { variant, kind, start, turn, players, levels, clock, ending, tags, date });
     const built = [this.root];
     for (const { parent, remarks: said = {}, ...note } of nodes) {
-      built.push(this.add(built[parent], note));
-      Object.assign(built.at(-1).remarks, said);
+      built.push(this.attach(built[parent], note, said));
     }
     this.root.remarks = { ...remarks };
     if (kind !== "analysis") this.end = built[end];
@@ -106,8 +105,15 @@ export class Game {
 
   /** Returns the node of a move, which is new only if the tree lacks it. */
   add(parent, note) {
-    if (!parent.child(note.usi)) parent.children.push(new Node(parent, { side: this.turnAt(parent), ...note }));
-    return parent.child(note.usi);
+    return parent.child(note.usi) ?? this.attach(parent, note);
+  }
+
+  /** Makes a new node, even beside one of the same move, as a record may have. */
+  attach(parent, note, remarks = {}, index = parent.children.length) {
+    const node = new Node(parent, { side: this.turnAt(parent), ...note });
+    Object.assign(node.remarks, remarks);
+    parent.children.splice(index, 0, node);
+    return node;
   }
 
   addLine(parent, notes) {

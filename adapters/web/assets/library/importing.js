@@ -6,8 +6,8 @@ import { notify, openDialog } from "../common/notices.js";
 import { counted, resultText, sentence, titleOf } from "../common/words.js";
 import { openIn } from "./keeper.js";
 
-function analyseRead({ game }) {
-  openIn("analyse", game.variant, { draft: game, keeps: true });
+export function analyseRead({ game, notes }) {
+  openIn("analyse", game.variant, { draft: game, keeps: true, notes });
 }
 
 function chooseGame(headings, count, read) {
@@ -37,6 +37,8 @@ function chooseGame(headings, count, read) {
 
 /** `source` is a file or a text. A record that does not name its game is taken for one of `variant` first. */
 export async function openRecord(variant, source) {
+  const [, code] = (typeof source === "string" && source.match(/^\s*\S*#share\/(\S*)\s*$/)) || [];
+  if (code !== undefined) return analyseRead(await ask("shared", { variant, code }));
   // A file is read here, since one that cannot be read would look like a server that does not answer.
   const bytes =
     source instanceof File &&
@@ -74,7 +76,7 @@ export function importDialog(variant) {
   const dialog = openDialog(
     "Open a game or a position",
     [
-      field("Paste KIF, KI2, CSA, PGN, USI moves, an SFEN or a FEN", input),
+      field("Paste KIF, KI2, CSA, PGN, USI moves, an SFEN, a FEN or a shared address", input),
       fault,
       buttonRow(
         button("Choose a file…", () => picker.click()),

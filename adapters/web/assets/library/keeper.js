@@ -5,6 +5,7 @@ import { Refusal, ask } from "../common/api.js";
 import { pause } from "../common/dom.js";
 import { inform, notify } from "../common/notices.js";
 import { thisTab } from "../common/storage.js";
+import { sentence } from "../common/words.js";
 import { Game } from "./game.js";
 import { enqueue, receiptOf, sendUnsent, unsentBy } from "./outbox.js";
 
@@ -26,7 +27,7 @@ export function setBookmark(view, variant, bookmark) {
 const bookmarkOf = (view, variant) =>
   latest?.view === view && latest.variant === variant ? latest.bookmark : thisTab.read(bookmarkName(view, variant));
 
-/** Opens a view on a bookmark. With `keeps`, a draft is kept at once and not at its first change; with `reviews`, it is reviewed. */
+/** Opens a view on a bookmark. With `keeps`, a draft is kept at once and not at its first change; with `reviews`, it is reviewed. `notes` are told. */
 export function openIn(view, variant, bookmark) {
   setBookmark(view, variant, bookmark);
   goTo(`#${view}/${variant}${bookmark.id ? `/${bookmark.id}` : ""}`);
@@ -43,7 +44,7 @@ export class Keeper {
   #count = 0;
   #place = {};
   #isClosed = false;
-  #onFocus = () => document.hidden || this.#catchUp();
+  #onFocus = () => document.hidden || this.catchUp();
 
   /** `onReplaced` is called when `game` has given way to a newer one from another tab. */
   constructor(view, variant, onReplaced) {
@@ -67,6 +68,7 @@ export class Keeper {
     this.#place = this.game ? { moves: bookmark.moves, flipped: bookmark.flipped } : {};
     this.game ??= createGame();
     if (bookmark?.keeps) this.save();
+    if (bookmark?.notes?.length) notify(bookmark.notes.map(sentence).join(" "));
     if (!this.#isClosed) for (const type of ["focus", "visibilitychange"]) window.addEventListener(type, this.#onFocus);
     return { ...this.#place, reviews: bookmark?.reviews };
   }
@@ -131,14 +133,19 @@ export class Keeper {
     await sendUnsent([writer]);
     const receipt = receiptOf(writer);
     if (!receipt || writer !== this.#writer || this.#isClosed) return;
-    if (receipt.isOvertaken) return this.#catchUp();
+    if (receipt.isOvertaken) return this.catchUp();
     if (this.id && this.id !== receipt.id)
-      inform("another tab has changed this game, so this one goes on as a copy. Both are in your games");
+      inform(
+        receipt.wasDeleted
+          ? "this game had been deleted, so it is kept anew"
+          : "this game has been changed elsewhere, so this one goes on as a copy. Both are in your games",
+      );
     [this.id, this.#revision] = [receipt.id, receipt.revision];
     this.markPlace();
   }
 
-  async #catchUp() {
+  /** Takes over what another tab has kept of this game. */
+  async catchUp() {
     const [writer, count] = [this.#writer, this.#count];
     if (!this.id || unsentBy(writer)) return;
     const kept = await ask("kept", { id: this.id }).catch(() => null);

@@ -1,14 +1,16 @@
-// The list of kept games and analyses.
+// The list of kept games and analyses, and the bin.
 
 import { ask } from "../common/api.js";
 import { button, html, iconButton, select, setChildren } from "../common/dom.js";
-import { clearNotice, confirmed } from "../common/notices.js";
+import { clearNotice, confirmed, inform } from "../common/notices.js";
 import { Pager } from "../common/pager.js";
-import { clockText, counted, resultText, sentence, titleOf } from "../common/words.js";
+import { thisTab } from "../common/storage.js";
+import { clockText, counted, playersText, resultText, sentence, titleOf } from "../common/words.js";
 import { allVariants, variantOf } from "../games/index.js";
 import { exportDialog } from "./exporting.js";
 import { importDialog } from "./importing.js";
-import { allUnsent, discardUnsent, sendUnsent } from "./outbox.js";
+import { allUnsent, discardUnsent, enqueue, sendUnsent } from "./outbox.js";
+import { renameDialog } from "./renaming.js";
 
 const PAGE_SIZE = 30;
 const KIND_FILTERS = [
@@ -18,17 +20,20 @@ const KIND_FILTERS = [
   ["analysis", "Analyses"],
 ];
 
-function facts({ variant, kind, ending, plies, date, clock }) {
+function facts(heading) {
+  const { variant, kind, ending, plies, date, clock, tags, players, start } = heading;
   const state = ending ? resultText(ending) : kind === "game" && "in progress";
   const reason = ending?.reason?.replaceAll("-", " ");
   const parts = [
+    tags.Title && players.some(Boolean) && playersText(heading),
+    tags.Event,
     variantOf(variant).title,
     [state, reason].filter(Boolean).join(", "),
     counted(plies, "move"),
     clock && clockText(clock),
     date.replace("T", " ").slice(0, 16),
   ];
-  return parts.filter(Boolean).join(" · ");
+  return [html("span", { class: "muted" }, parts.filter(Boolean).join(" · ")), start && html("code", {}, start)];
 }
 
 function entry(variant, title, remark, actions) {
@@ -41,6 +46,17 @@ export class LibraryView {
     this.#turnTo(1),
   );
   #kinds = select("Kind", KIND_FILTERS, () => this.#turnTo(1));
+  #search = html("input", {
+    type: "search",
+    placeholder: "Name, player, event or date",
+    "aria-label": "Search",
+    oninput: () => this.#turnTo(1),
+  });
+  #inBin = false;
+  #heading = html("h1");
+  #binButton = button("Bin", () => this.#showBin(!this.#inBin));
+  #purge = button("Empty the bin", () => this.#emptyBin(), { hidden: true });
+  #bin = null;
   #pager = new Pager((page) => this.#turnTo(page));
   #unsent = html("div", { class: "card unsent" });
   #list = html("ul", { class: "entries" });
@@ -53,10 +69,12 @@ export class LibraryView {
     const title = html(
       "div",
       { class: "page-title" },
-      html("h1", {}, "Your games"),
+      this.#heading,
+      this.#purge,
+      this.#binButton,
       button("Open a record", () => importDialog(variant.name)),
     );
-    const filters = html("div", { class: "filters" }, this.#variant, this.#kinds, this.#pager.element);
+    const filters = html("div", { class: "filters" }, this.#search, this.#variant, this.#kinds, this.#pager.element);
     this.element = html(
       "div",
       { class: "sheet library" },
@@ -69,7 +87,9 @@ export class LibraryView {
 
   open() {
     window.addEventListener("focus", this.#onFocus);
-    return this.#turnTo(1);
+    const { variant = "", kinds = KIND_FILTERS[0][0], search = "", page = 1 } = thisTab.read("library") ?? {};
+    [this.#variant.value, this.#kinds.value, this.#search.value] = [variant, kinds, search];
+    return this.#turnTo(page);
   }
 
   close() {
@@ -80,25 +100,36 @@ export class LibraryView {
     const question = {
       variant: this.#variant.value,
       kinds: this.#kinds.value.split(" "),
+      search: this.#search.value,
+      inBin: this.#inBin,
       page: wanted,
       size: PAGE_SIZE,
     };
     this.#latest = question;
+    if (!this.#inBin) thisTab.write("library", { ...question, kinds: this.#kinds.value });
     await sendUnsent();
     const listing = await ask("library", question);
     if (question !== this.#latest) return;
-    const { games, folder, total, most } = listing;
+    const { games, folder, total, most, bin } = listing;
+    this.#bin = bin;
+    this.#heading.textContent = this.#inBin ? "Bin" : "Your games";
+    this.#binButton.textContent = this.#inBin ? "Back to your games" : `Bin (${bin.count.toLocaleString("en")})`;
+    this.#purge.hidden = !this.#inBin || !bin.count;
     this.#pager.draw(listing);
     const emptiness = total
       ? "No game fits these filters."
-      : "Nothing yet. Every game that you play or analyse will be kept here.";
+      : this.#inBin
+        ? "The bin is empty."
+        : "Nothing yet. Every game that you play or analyse will be kept here.";
     setChildren(
       this.#list,
       games.length ? games.map((game) => this.#entry(game)) : html("li", { class: "muted" }, emptiness),
     );
     setChildren(
       this.#footer,
-      `${total.toLocaleString("en")} of at most ${most.toLocaleString("en")}, as PGN files in `,
+      this.#inBin
+        ? "Deleted games wait until you empty the bin, in "
+        : `${total.toLocaleString("en")} of at most ${most.toLocaleString("en")}, as PGN files in `,
       html("code", {}, folder),
     );
     const unsent = allUnsent().map((change) => this.#unsentEntry(change));
@@ -114,19 +145,34 @@ export class LibraryView {
   #entry(heading) {
     const { id, variant, kind, ending, fault } = heading;
     const title = fault ? id : titleOf(heading);
-    const remove = iconButton("delete", "Delete", () => this.#delete(title, () => ask("delete", { id })));
+    const [remove, restore] = ["delete", "restore"].map((route) => () => ask(route, { id }));
+    const action = this.#inBin
+      ? button("Restore", () => this.#change(restore))
+      : iconButton("delete", "Delete", () => this.#delete(`“${title}” is in the bin`, remove, restore));
     if (fault)
-      return entry(null, html("strong", {}, title), html("span", { class: "danger" }, sentence(fault)), remove);
+      return entry(null, html("strong", {}, title), html("span", { class: "danger" }, sentence(fault)), action);
+    if (this.#inBin) return entry(variantOf(variant), html("strong", {}, title), facts(heading), action);
     const view = kind === "game" && !ending ? "play" : "analyse";
+    const renaming = iconButton("rename", "Rename", () => renameDialog(heading, () => this.#turnTo(1)));
     const exporting = iconButton("download", "Export", async () => exportDialog((await ask("kept", { id })).game));
     const link = html("a", { href: `#${view}/${variant}/${id}` }, title);
-    return entry(variantOf(variant), link, html("span", { class: "muted" }, facts(heading)), [exporting, remove]);
+    return entry(variantOf(variant), link, facts(heading), [renaming, exporting, action]);
   }
 
-  #unsentEntry({ writer, game }) {
+  #unsentEntry(change) {
+    const { writer, game } = change;
+    const discard = async () => {
+      const explanation = "It was never kept, so it cannot go to the bin.";
+      if (!(await confirmed(`Delete “${titleOf(game)}”?`, "Delete", explanation))) return;
+      this.#delete(
+        `“${titleOf(game)}” is deleted`,
+        () => discardUnsent(writer),
+        () => enqueue(change),
+      );
+    };
     const actions = [
       iconButton("download", "Export", () => exportDialog(game)),
-      iconButton("delete", "Delete", () => this.#delete(titleOf(game), () => discardUnsent(writer))),
+      iconButton("delete", "Delete", discard),
     ];
     return entry(
       variantOf(game.variant),
@@ -136,10 +182,26 @@ export class LibraryView {
     );
   }
 
-  async #delete(title, remove) {
-    if (!(await confirmed("Delete this for good?", "Delete", title))) return;
-    await remove();
+  async #change(action) {
+    await action();
     clearNotice();
     await this.#turnTo(this.#pager.page);
+  }
+
+  async #delete(news, remove, undo) {
+    await this.#change(remove);
+    inform(news, ["Undo", () => this.#change(undo)]);
+  }
+
+  #showBin(inBin) {
+    this.#inBin = inBin;
+    [this.#variant.value, this.#kinds.value, this.#search.value] = ["", KIND_FILTERS[0][0], ""];
+    return inBin ? this.#turnTo(1) : this.open();
+  }
+
+  async #emptyBin() {
+    const { count, latest } = this.#bin;
+    if (await confirmed(`Delete ${counted(count, "game")} for good?`, "Delete", "This cannot be undone."))
+      await this.#change(() => ask("purge", { latest }));
   }
 }

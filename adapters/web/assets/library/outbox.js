@@ -2,7 +2,7 @@
 // A change has a `writer`, which is one opening of one game in one tab, and holds the whole game.
 
 import { ask } from "../common/api.js";
-import { notify } from "../common/notices.js";
+import { notify, retract } from "../common/notices.js";
 import { allTabs } from "../common/storage.js";
 
 const waiting = new Map();
@@ -38,12 +38,13 @@ async function deliver(writer) {
   const last = receipts.get(writer);
   receipts.set(writer, await ask("keep", last?.id ? { ...change, id: last.id, revision: last.revision } : change));
   if (unsentBy(writer)?.count === change.count) discardUnsent(writer);
+  retract(`unsent ${writer}`);
 }
 
 /** Sends one change at a time. One that is refused stays, and the refusal is told. */
 export function sendUnsent(writers = allUnsent().map((change) => change.writer)) {
-  const tell = (error) =>
-    notify(`a game is not kept yet: ${error.message}`, ["Your games", () => location.assign("#games")]);
-  for (const writer of writers) sending = sending.then(() => deliver(writer)).catch(tell);
+  const remedy = ["Your games", () => location.assign("#games")];
+  const tell = (writer) => (error) => notify(`a game is not kept yet: ${error.message}`, remedy, `unsent ${writer}`);
+  for (const writer of writers) sending = sending.then(() => deliver(writer)).catch(tell(writer));
   return sending;
 }

@@ -39,7 +39,11 @@ export class ReplayView {
     const nodes = notes.map((note, index) => ({
       ...note,
       parent: index,
-      remarks: { time: times[index] ?? undefined, clock: clocks[index] ?? undefined },
+      remarks: {
+        time: times[index] ?? undefined,
+        clock: clocks[index] ?? undefined,
+        score: this.#firstPlayersScore(index) ?? undefined,
+      },
     }));
     const heading = {
       players: [first, second],
@@ -97,9 +101,7 @@ export class ReplayView {
     const { ply, better, fault } = this.#drop ?? {};
     const { node, variant } = this.#stage;
     if (ply !== node.ply) return null;
-    const [before, after] = [ply - 1, ply + 1].map((index) =>
-      scoreText(variant, this.#record.scores[index], { side: node.note.side }),
-    );
+    const [before, after] = [ply - 1, ply + 1].map((index) => scoreText(variant, this.#firstPlayersScore(index)));
     let advice = fault ? sentence(fault) : "Looking for a better move…";
     if (better)
       advice =
@@ -110,7 +112,7 @@ export class ReplayView {
       "span",
       { class: "drop" },
       html("b", { class: "danger" }, "Worst drop"),
-      `: after ${labelOf(node.note)}, ${this.names()[node.note.side]}'s own score fell from ${before} to ${after}. ${advice}`,
+      `: after ${labelOf(node.note)}, ${this.names()[node.note.side]}'s own score went from ${before} to ${after}. ${advice}`,
     );
   }
 

@@ -1,100 +1,174 @@
-// The two clocks of a game. What a side had left after each move is in the game itself; this times the move in hand.
+// @ts-check
+// The two clocks of a game on the page: their faces, and the events that drive the timekeeper.
 
-import { isServerAway } from "../common/api.js";
+import { connection, isServerAway, reachServer } from "../common/api.js";
 import { classes, html, setChildren } from "../common/dom.js";
+import { allTabs } from "../common/storage.js";
+import { Timekeeper } from "./timekeeper.js";
+
+/** @import { GameData, MoveNode } from "../common/types.js" */
 
 const TICK = 100;
+const ASKING_INTERVAL = 1000;
 const LOW = 10_000;
+const SHELF_LIFE = 90 * 24 * 3600 * 1000;
 
+/** @param {number} milliseconds */
 function face(milliseconds) {
   const seconds = Math.ceil(milliseconds / 1000);
   const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  const padded = (number) => String(number).padStart(2, "0");
+  const padded = (/** @type {number} */ number) => String(number).padStart(2, "0");
   return `${hours ? `${hours}:${padded(minutes)}` : minutes}:${padded(seconds % 60)}`;
 }
 
+export function forgetOldClocks() {
+  for (const name of allTabs.namesFrom("clock.")) {
+    if (Date.now() - allTabs.read(name)?.at > SHELF_LIFE) allTabs.remove(name);
+  }
+}
+
+/**
+ * @typedef {object} Owner
+ * @property {() => string | null} id The game's among those kept.
+ * @property {(side: number) => void} onFlag
+ * @property {() => void} onBehind Another tab has a newer state of the game.
+ * @property {() => void} onHeld The clock has begun or ceased to wait for the player.
+ */
+
 export class GameClock {
+  /** @type {HTMLElement[]} */
   elements = [0, 1].map(() => html("div", { class: "clock", role: "timer" }));
   #game;
-  #onFlag;
-  #spent = 0;
-  #lastTick = null;
-  #timer = null;
+  #control;
+  #owner;
+  #closing = new AbortController();
+  #askedAt = -Infinity;
+  #isAsking = false;
+  #wasHeld = false;
 
-  /** `onFlag` gets the side whose time has run out. The clocks stand until `start`. */
-  constructor(game, onFlag) {
-    [this.#game, this.#onFlag] = [game, onFlag];
+  /**
+   * @param {GameData} game
+   * @param {Owner} owner
+   */
+  constructor(game, owner) {
+    this.#game = game;
+    this.#control = /** @type {NonNullable<GameData["clock"]>} */ (game.clock);
+    this.#owner = owner;
+    this.time = this.#timekeeper();
+    const { signal } = this.#closing;
+    const timer = setInterval(() => this.#tick(), TICK);
+    signal.addEventListener("abort", () => clearInterval(timer));
+    connection.addEventListener("change", () => isServerAway() && this.time.loseServer(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden && this.time.leave(), { signal });
+    window.addEventListener("pagehide", () => this.time.leave(), { signal });
     this.#draw();
   }
 
-  /** The milliseconds of main time with which a side begins its next move. */
-  #bank(side) {
-    const last = this.#game.end
-      .path()
-      .findLast(({ note, remarks }) => note.side === side && remarks.clock !== undefined);
-    return last?.remarks.clock ?? 1000 * this.#game.clock.main;
+  #timekeeper() {
+    const name = () => this.#owner.id() && `clock.${this.#owner.id()}`;
+    /** @type {import("./timekeeper.js").Shelf} */
+    const shelf = {
+      read: () => (name() ? allTabs.read(name()) : null),
+      write: (time) => name() && allTabs.write(name(), time),
+    };
+    return new Timekeeper(this.#turn(), shelf, Date.now);
   }
 
-  /** What the engine is told, in milliseconds. */
-  allowance() {
-    const { clock, end } = this.#game;
-    const left = this.#bank(this.#game.turnAt(end)) - this.#spent;
+  close() {
+    this.#closing.abort();
+    this.time.leave();
+  }
+
+  get #mover() {
+    return this.#game.turnAt(this.#game.end);
+  }
+
+  /** @param {number} side */
+  #bank(side) {
+    const isTimed = (/** @type {MoveNode} */ { note, remarks }) => note.side === side && remarks.clock !== undefined;
+    return this.#game.end.path().findLast(isTimed)?.remarks.clock ?? 1000 * this.#control.main;
+  }
+
+  #turn() {
     return {
-      left: Math.round(Math.max(0, left)),
-      increment: 1000 * clock.increment,
-      byoyomi: Math.round(Math.max(0, 1000 * clock.byoyomi + Math.min(0, left))),
+      line: this.#game.end.moves().join(" "),
+      bank: this.#bank(this.#mover),
+      byoyomi: 1000 * this.#control.byoyomi,
+      increment: 1000 * this.#control.increment,
+      isEngines: this.#game.levels[this.#mover] > 0,
     };
   }
 
-  /** Starts the clock of the side to move. */
-  start() {
-    this.stop();
-    [this.#spent, this.#lastTick, this.#timer] = [0, performance.now(), setInterval(() => this.#tick(), TICK)];
+  /** Each side's main time, which is negative in its byoyomi. */
+  mainTimes() {
+    return [0, 1].map((side) => this.#bank(side) - (side === this.#mover ? this.time.spent : 0));
+  }
+
+  /** Begins an engine's thought, and returns what it is told of its time. */
+  allowance() {
+    this.time.rethink();
+    const { bank, increment, byoyomi } = this.#turn();
+    return { left: bank, increment, byoyomi };
+  }
+
+  /** The game has gained a move. */
+  moved() {
+    this.time.move(this.#turn());
     this.#draw();
   }
 
-  /** Returns the `time` and `clock` to be noted on the move that is made now. */
-  stop() {
-    if (this.#timer) this.#count();
-    clearInterval(this.#timer);
-    this.#timer = null;
-    const { left, increment } = this.allowance();
+  /**
+   * The game has gone back, and may have become a copy.
+   * @param {number[] | null} mainTimes From before, or null if the move is to have its time afresh.
+   */
+  tookBack(mainTimes) {
+    this.time = this.#timekeeper();
+    const turn = this.#turn();
+    const left = mainTimes?.[this.#mover] ?? Infinity;
+    this.time.takeBack(turn, left + turn.byoyomi > 0 ? left : Infinity);
     this.#draw();
-    return { time: Math.round(this.#spent), clock: left + increment };
-  }
-
-  /** Stops, and shows the clocks as they were after the game's last move. */
-  rewind() {
-    this.stop();
-    this.#spent = 0;
-    this.#draw();
-  }
-
-  #count() {
-    const now = performance.now();
-    if (!isServerAway()) this.#spent += now - this.#lastTick;
-    this.#lastTick = now;
   }
 
   #tick() {
-    this.#count();
+    if (isServerAway()) this.time.leave();
+    else if (!this.#game.ending && !document.hidden) {
+      this.time.tick();
+      if (this.time.isOut || Math.abs(Date.now() - this.#askedAt) >= ASKING_INTERVAL) this.#ask();
+    }
     this.#draw();
-    const { left, byoyomi } = this.allowance();
-    if (!left && !byoyomi) this.#onFlag(this.#game.turnAt(this.#game.end));
+    const isHeld = this.time.mode === "held";
+    if (isHeld === this.#wasHeld) return;
+    this.#wasHeld = isHeld;
+    this.#owner.onHeld();
+  }
+
+  async #ask() {
+    const { time } = this;
+    if (this.#isAsking) return;
+    this.#askedAt = Date.now();
+    if (time.isBehind) this.#owner.onBehind();
+    if (time.mode === "held") return;
+    const confirm = time.vouch();
+    this.#isAsking = true;
+    const isThere = await reachServer();
+    this.#isAsking = false;
+    if (!isThere || this.#closing.signal.aborted || this.#game.ending || time !== this.time) return;
+    confirm();
+    if (time.hasFallen) this.#owner.onFlag(this.#mover);
   }
 
   #draw() {
-    const { clock, end, ending } = this.#game;
+    const [{ ending }, { byoyomi }, mainTimes] = [this.#game, this.#control, this.mainTimes()];
     this.elements.forEach((element, side) => {
-      const isToMove = side === this.#game.turnAt(end);
+      const [main, isToMove] = [mainTimes[side], side === this.#mover];
       const hasFlagged = isToMove && ending?.reason === "time";
-      const main = this.#bank(side) - (isToMove ? this.#spent : 0);
-      const shown = hasFlagged ? 0 : Math.max(0, main > 0 ? main : main + 1000 * clock.byoyomi);
-      const isLow = shown < LOW && (main <= 0 || !clock.byoyomi || hasFlagged);
-      element.className = classes("clock", isToMove && this.#timer && "running", isLow && "low");
-      const period = clock.byoyomi > 0 && (main > 0 ? `then ${clock.byoyomi} s` : "byoyomi");
-      if (element.textContent !== face(shown) + (period || ""))
-        setChildren(element, face(shown), period && html("small", {}, period));
+      const isPaused = isToMove && !ending && (this.time.mode !== "running" || isServerAway());
+      const shown = hasFlagged ? 0 : Math.max(0, main > 0 ? main : main + 1000 * byoyomi);
+      const isLow = shown < LOW && (main <= 0 || !byoyomi || hasFlagged);
+      element.className = classes("clock", isToMove && !ending && !isPaused && "running", isLow && "low");
+      const remark = isPaused ? "paused" : byoyomi > 0 ? (main > 0 ? `then ${byoyomi} s` : "byoyomi") : "";
+      if (element.textContent !== face(shown) + remark)
+        setChildren(element, face(shown), remark && html("small", {}, remark));
     });
   }
 }

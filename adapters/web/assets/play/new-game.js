@@ -1,6 +1,7 @@
 // The dialog that begins a game, and the game that its choices make.
 
 import { buttonRow, field, html, radioGroup, select } from "../common/dom.js";
+import { chooseGuest, guestFor, usesGuest } from "../common/guest.js";
 import { openDialog } from "../common/notices.js";
 import { prefer, preference } from "../common/storage.js";
 import { clockText } from "../common/words.js";
@@ -16,23 +17,27 @@ const CLOCKS = [
   { main: 600, increment: 0, byoyomi: 30 },
 ];
 
-function lastChoices(levels) {
-  const level = preference("level");
-  const isLevel = Number.isInteger(level) && level >= 0 && level <= levels.length;
-  return { level: isLevel ? level : 1, side: preference("side") ?? "0", clock: preference("clock") ?? null };
+// The level after Henka's last is the engine of --engine.
+const guestLevel = (levels) => levels.length + 1;
+
+function lastChoices(variant, levels) {
+  const last = preference("level");
+  const isLevel = Number.isInteger(last) && last >= 0 && last <= levels.length;
+  const level = usesGuest("opponent", variant.name) ? guestLevel(levels) : isLevel ? last : 1;
+  return { level, side: preference("side") ?? "0", clock: preference("clock") ?? null };
 }
 
 function headingOf(variant, levelNames, { level, side, clock }) {
   const own = side === "random" ? Math.floor(2 * Math.random()) : Number(side);
   const levels = [0, 1].map((each) => (each === own ? 0 : level));
-  const players =
-    level === TWO_PEOPLE ? variant.sides : levels.map((each) => (each ? `Henka (${levelNames[each - 1]})` : "You"));
+  const engine = level === guestLevel(levelNames) ? guestFor(variant.name) : `Henka (${levelNames[level - 1]})`;
+  const players = level === TWO_PEOPLE ? variant.sides : levels.map((each) => (each ? engine : "You"));
   return { variant: variant.name, kind: "game", levels, players, clock };
 }
 
 /** The game that stands ready before any has been chosen. */
 export const firstGame = (variant, levels) =>
-  new Game(headingOf(variant, levels, { ...lastChoices(levels), side: "0", clock: null }));
+  new Game(headingOf(variant, levels, { ...lastChoices(variant, levels), side: "0", clock: null }));
 
 function clockFields(chosen) {
   const number = (value, most) => html("input", { type: "number", min: 0, max: most, step: 1, required: true, value });
@@ -69,8 +74,9 @@ function clockFields(chosen) {
 
 /** With `from`, a pair of a game and a node, the new game goes on from there. */
 export function newGameDialog(variant, levels, from) {
-  const last = lastChoices(levels);
+  const [last, guest] = [lastChoices(variant, levels), guestFor(variant.name)];
   const opponents = [...levels.map((name, index) => [index + 1, name]), [TWO_PEOPLE, "Two people"]];
+  if (guest) opponents.unshift([guestLevel(levels), guest]);
   const opponent = radioGroup("Opponent", opponents, last.level, () => adapt());
   const sides = [
     ...variant.sides.map((name, side) => [side, [variant.drawPiece({ side, kind: variant.emblem }), name]]),
@@ -92,7 +98,9 @@ export function newGameDialog(variant, levels, from) {
   const begin = (event) => {
     event.preventDefault();
     const choices = { level: Number(opponent.value()), side: side.value(), clock: clock.read() };
-    for (const [name, value] of Object.entries(choices)) prefer(name, value);
+    const isGuest = choices.level === guestLevel(levels);
+    if (guest) chooseGuest("opponent", isGuest);
+    for (const [name, value] of Object.entries(choices)) if (name !== "level" || !isGuest) prefer(name, value);
     const heading = headingOf(variant, levels, choices);
     const { start, turn } = handicaps[handicap.value] ?? {};
     const game = from ? Game.startingFrom(...from, heading) : new Game({ ...heading, start, turn });

@@ -2,19 +2,23 @@
 
 import { RESET_MILLISECONDS } from "../board/animation.js";
 import { Stage } from "../board/stage.js";
-import { connection, isServerAway, searchFor } from "../common/api.js";
+import { connection, isServerAway, reachServer, searchFor } from "../common/api.js";
 import { button, buttonRow, html, iconButton, pause, setChildren } from "../common/dom.js";
-import { confirmed, inform, notify } from "../common/notices.js";
+import { askingAnalyst } from "../common/guest.js";
+import { confirmed, inform, notify, retract } from "../common/notices.js";
 import { endingText } from "../common/words.js";
 import { exportDialog } from "../library/exporting.js";
 import { Game } from "../library/game.js";
 import { Keeper, openIn } from "../library/keeper.js";
+import { share } from "../library/sharing.js";
 import { GameClock } from "./clock.js";
 import { firstGame, newGameDialog } from "./new-game.js";
 
 // An instant reply would hide which piece moved.
 const SHORTEST_THOUGHT = 350;
 const MOVES_WITH_TIP = 3;
+// A click that was meant for the game must not land on a button that its end has just put there.
+const RESULT_MILLISECONDS = 1200;
 
 export class PlayView {
   #levels;
@@ -27,7 +31,7 @@ export class PlayView {
   #hasFailed = false;
   #controls;
   #banner = html("div", { class: "result-banner", hidden: true });
-  #onConnection = () => this.#stage.position && this.#stage.drawStatus();
+  #onConnection = () => this.#stage.position && this.#drawControls();
 
   constructor(variant, id, levels) {
     [this.variant, this.#id, this.#levels] = [variant, id, levels];
@@ -35,7 +39,8 @@ export class PlayView {
     this.#keeper = new Keeper("play", variant.name, () => this.#begin());
     const controls = (this.#controls = {
       resume: button("Back to the game", () => stage.jump(this.#game.end), { class: "primary" }),
-      retry: button("Ask Henka again", () => this.#askReply(), { class: "primary" }),
+      retry: button("Ask again", () => this.#retry(), { class: "primary" }),
+      start: button("Start the clock", () => this.#clock.time.resume(), { class: "primary" }),
       declare: button("Declare a win", () => this.#end(stage.position.turn, "declaration"), { class: "primary" }),
       rematch: button("Rematch", () => this.#rematch(), { class: "primary" }),
       review: button("Review", () => this.#analyse({ reviews: true })),
@@ -47,6 +52,7 @@ export class PlayView {
       button("New game", () => newGameDialog(variant, levels)),
       button("Analyse", () => this.#analyse()),
       button("Export", () => exportDialog(this.#game.toJSON(), stage.position)),
+      button("Share", () => share(stage)),
     );
     const actions = html("div", { class: "card" }, stage.status, buttonRow(Object.values(controls)));
     controls.tip = html("p", { class: "tip" }, variant.tip);
@@ -79,6 +85,7 @@ export class PlayView {
     connection.removeEventListener("change", this.#onConnection);
     this.#keeper.close();
     this.#stage.close();
+    this.#clock?.close();
     this.#halt();
   }
 
@@ -103,7 +110,7 @@ export class PlayView {
     const { isAtEnd, node } = this.#stage;
     if (isServerAway()) return "Waiting for the server…";
     if (!isAtEnd) return node.ply ? `Looking back at move ${node.ply}` : "Looking back at the start";
-    if (this.#isHenkasTurn()) return this.#hasFailed ? "Henka could not move" : "Henka is thinking…";
+    if (this.#isHenkasTurn()) return `${this.#opponent()} ${this.#hasFailed ? "could not move" : "is thinking…"}`;
     if (this.#hint?.isPending) return "Looking for a hint…";
     return this.#hasHenka() ? "Your move" : null;
   }
@@ -113,7 +120,7 @@ export class PlayView {
   }
 
   onMove(move, wasDragged) {
-    this.#play(move, this.#clock?.stop(), { wasDragged });
+    this.#play(move, this.#clock?.time.timing, { wasDragged });
   }
 
   onChange() {
@@ -121,21 +128,37 @@ export class PlayView {
     this.#keeper.markPlace({ flipped });
     if (this.#hint?.position !== position) this.#dropHint();
     if (!isAtEnd) this.#banner.hidden = true;
-    if (isAtEnd && !this.#game.ending) {
-      if (position.outcome) return this.#end(position.outcome.winner, position.outcome.reason, { yields: true });
-      if (this.#isHenkasTurn() && !this.#reply) this.#askReply();
-    }
     this.#drawControls();
   }
 
-  /** Shows the keeper's game at its end. Its clocks stand until the next move. */
+  /** Takes up the keeper's game. */
   #begin() {
+    this.#clock?.close();
+    this.#clock =
+      this.#game.clock &&
+      new GameClock(this.#game, {
+        id: () => this.#keeper.id,
+        onFlag: (side) => this.#end(1 - side, "time", { yields: true }),
+        onBehind: () => this.#keeper.catchUp(),
+        onHeld: () => this.#stage.position && this.#drawControls(),
+      });
+    return this.#goOn();
+  }
+
+  /** Shows the game's last position, and does what that calls for, even if the person has looked elsewhere since. */
+  async #goOn({ wasDragged = false } = {}) {
     const game = this.#game;
+    const { end } = game;
     this.#halt();
-    const onFlag = (side) => this.#end(1 - side, "time", { yields: true });
-    this.#clock = game.clock && new GameClock(game, onFlag);
     this.#banner.hidden = true;
-    return this.#stage.show(game, game.end);
+    const position = await this.#stage.show(game, end, { wasDragged });
+    if (!position || game !== this.#game || end !== game.end || game.ending) return;
+    if (position.outcome) this.#end(position.outcome.winner, position.outcome.reason, { yields: true });
+    else if (this.#isHenkasTurn() && !this.#reply) this.#askReply();
+  }
+
+  #opponent() {
+    return this.#game.players[this.#game.levels.findIndex(Boolean)].replace(/^Henka \(.*/, "Henka");
   }
 
   #hasHenka() {
@@ -147,63 +170,80 @@ export class PlayView {
   }
 
   #drawControls() {
-    const { resume, retry, declare, rematch, review, undo, hint, resign, tip } = this.#controls;
+    const { resume, retry, start, declare, rematch, review, undo, hint, resign, tip } = this.#controls;
     const [stage, { ending, end }] = [this.#stage, this.#game];
     const isLive = stage.isAtEnd && !ending;
     resume.hidden = stage.isAtEnd || Boolean(ending);
     retry.hidden = !isLive || !this.#hasFailed;
-    hint.disabled = this.#isHenkasTurn();
+    start.hidden = !isLive || this.#isHenkasTurn() || this.#clock?.time.mode !== "held";
+    hint.disabled = this.#isHenkasTurn() || isServerAway();
     declare.hidden = !isLive || hint.disabled || !stage.position.canDeclare;
     rematch.hidden = review.hidden = !ending;
     review.disabled = !end.ply;
     hint.hidden = resign.hidden = !isLive;
     // Looking back, one could not see what an undo takes away.
     undo.hidden = !stage.isAtEnd;
-    undo.disabled = !ending && !this.#lastOwnMove();
+    undo.disabled = isServerAway() || (!ending && !this.#lastOwnMove());
+    resume.disabled = start.disabled = isServerAway();
     tip.hidden = end.ply > MOVES_WITH_TIP || Boolean(ending);
     stage.drawStatus();
   }
 
   #play(move, timing, { wasDragged = false, yields = false } = {}) {
     const game = this.#game;
-    this.#dropHint();
     game.end = game.add(game.end, move);
     game.promote(game.end);
     Object.assign(game.end.remarks, timing);
-    this.#stage.show(game, game.end, { wasDragged });
-    this.#clock?.start();
+    this.#clock?.moved();
+    this.#goOn({ wasDragged });
     // A game is not worth keeping before its person has moved.
-    if (this.#keeper.id || this.#lastOwnMove()) this.#keeper.save({ yields });
+    if (this.#keeper.id || this.#lastOwnMove()) return this.#keeper.save({ yields });
   }
 
+  #retry() {
+    this.#clock?.time.resume();
+    this.#askReply();
+  }
+
+  /** Of the tabs that show one game, one asks at a time, so that all get the same reply. */
   async #askReply() {
-    const game = this.#game;
-    const [{ end }, { signal }] = [game, (this.#reply = new AbortController())];
-    const shortest = pause(end.note?.reset?.length ? RESET_MILLISECONDS : SHORTEST_THOUGHT);
-    const question = { ...game.question(end), level: game.levels[game.turnAt(end)], clock: this.#clock?.allowance() };
+    const { signal } = (this.#reply = new AbortController());
     this.#hasFailed = false;
     this.#drawControls();
     try {
-      const answer = await searchFor("move", question, signal);
-      if (!answer) return;
-      const timing = this.#clock?.stop();
-      await shortest;
-      if (signal.aborted) return;
-      this.#reply = null;
-      if (answer.declares) this.#end(game.turnAt(end), "declaration", { yields: true });
-      else this.#play(answer.move, timing, { yields: true });
+      const name = `reply ${this.#keeper.id ?? crypto.randomUUID()}`;
+      await navigator.locks.request(name, { signal }, () => this.#playReply(signal));
     } catch (error) {
-      notify(error.message);
-      this.#clock?.rewind();
+      if (signal.aborted) return;
+      notify(error.message, null, "reply");
+      this.#clock?.time.rethink();
+      this.#clock?.time.hold();
       this.#hasFailed = true;
       this.#drawControls();
     }
   }
 
+  async #playReply(signal) {
+    const game = this.#game;
+    const [{ end }, side] = [game, game.turnAt(game.end)];
+    const shortest = pause(end.note?.reset?.length ? RESET_MILLISECONDS : SHORTEST_THOUGHT);
+    await this.#keeper.catchUp();
+    if (signal.aborted) return;
+    const seat = { level: game.levels[side], player: game.players[side], clock: this.#clock?.allowance() };
+    const answer = await searchFor("move", { ...game.question(end), ...seat }, signal);
+    if (!answer) return;
+    const timing = this.#clock?.time.timing;
+    retract("reply");
+    await shortest;
+    if (signal.aborted) return;
+    if (answer.declares) await this.#end(side, "declaration", { yields: true });
+    else if (answer.resigns) await this.#end(1 - side, "resignation", { yields: true });
+    else await this.#play(answer.move, timing, { yields: true });
+  }
+
   #halt() {
     this.#reply?.abort();
     [this.#reply, this.#hasFailed] = [null, false];
-    this.#clock?.stop();
     this.#dropHint();
   }
 
@@ -218,11 +258,13 @@ export class PlayView {
     const hint = (this.#hint = { position: stage.position, control: new AbortController(), isPending: true });
     stage.drawStatus();
     try {
-      const answer = await searchFor("hint", this.#game.question(stage.node), hint.control.signal);
+      const answer = await searchFor("hint", askingAnalyst(this.#game.question(stage.node)), hint.control.signal);
+      if (answer) retract("hint");
       if (answer?.move) stage.drawArrows("hint", [{ move: answer.move, tone: "best" }]);
+      else if (answer?.resigns) inform("the engine would resign here");
       else if (answer) this.#controls.declare.focus();
     } catch (error) {
-      notify(error.message, ["Try again", () => this.#askHint()]);
+      notify(error.message, ["Try again", () => this.#askHint()], "hint");
     }
     hint.isPending = false;
     stage.drawStatus();
@@ -233,20 +275,23 @@ export class PlayView {
   }
 
   /** The moves taken back stay in the record, as a variation. */
-  #undo() {
+  async #undo() {
     const game = this.#game;
+    const before = game.ending;
+    // It could not be shown, and pressing again would take back more.
+    if (!(await reachServer()) || game !== this.#game || game.ending !== before) return;
     const { winner, reason } = game.ending ?? {};
-    const isOwnAct =
-      reason === "resignation" ||
-      (reason === "declaration" ? !game.levels[winner] : reason === "time" && game.levels[winner]);
+    const actor = { resignation: 1 - winner, time: 1 - winner, declaration: winner }[reason];
+    const mainTimes = reason === "time" ? null : this.#clock?.mainTimes();
     if (game.ending) {
       this.#keeper.begin(game);
       inform("the finished game stays in your games, and this one goes on as a copy");
     }
     game.ending = null;
-    if (!isOwnAct) game.end = this.#lastOwnMove()?.parent ?? game.end;
+    if (game.levels[actor] !== 0) game.end = this.#lastOwnMove()?.parent ?? game.end;
+    this.#clock?.tookBack(mainTimes);
     this.#keeper.save();
-    this.#begin();
+    this.#goOn();
   }
 
   /** Needs no answer from the server, so that a resignation holds while it is away. */
@@ -254,7 +299,7 @@ export class PlayView {
     const [game, stage] = [this.#game, this.#stage];
     game.ending = { winner, reason };
     this.#halt();
-    this.#keeper.save({ yields });
+    this.#clock?.time.end();
     const [headline, explanation] = endingText(this.variant, game.ending, game.players);
     const actions = buttonRow(
       button("Rematch", () => this.#rematch(), { class: "primary" }),
@@ -263,9 +308,12 @@ export class PlayView {
     const close = iconButton("close", "Show the board", () => (this.#banner.hidden = true));
     setChildren(this.#banner, close, html("strong", {}, headline), html("p", {}, explanation), actions);
     this.#banner.hidden = false;
+    this.element.classList.add("ending");
+    setTimeout(() => this.element.classList.remove("ending"), RESULT_MILLISECONDS);
     stage.draw();
     this.#drawControls();
     stage.jump(game.end);
+    return this.#keeper.save({ yields });
   }
 
   async #resign() {

@@ -2,7 +2,7 @@ import pytest
 
 from henka.adapters.web.answers import RequestError
 from henka.adapters.web.board.editing import judge_setup
-from henka.adapters.web.board.obstacles import find_obstacle
+from henka.adapters.web.board.obstacles import find_barrier, find_obstacle
 from henka.adapters.web.board.positions import describe_position
 from henka.engine import VARIANTS, Board
 from tests.adapters.web.support import random_positions
@@ -85,3 +85,49 @@ def test_the_editor_says_why_a_position_is_impossible(variant, square, kind, fau
 def test_the_editor_refuses_what_is_no_part_of_the_game(change):
     with pytest.raises(RequestError):
         judge_setup(parts_of("shogi") | change)
+
+
+@pytest.mark.parametrize(
+    ("variant", "position", "place", "target", "cause"),
+    [
+        ("shogi", "k8/9/9/9/9/9/PPPPPPPP1/9/4K4 b P 1", "*P", "5e", "two unpromoted pawns on one file"),
+        ("bario", "k7u/9/9/9/9/9/4P4/9/U3K4 b P 1 Gs", "*P", "5e", "two unpromoted pawns on one file"),
+        ("shogi", "k8/9/9/9/9/9/9/9/4K4 b N 1", "*N", "5b", "could never move"),
+        ("shogi", "kn7/9/1G7/9/9/9/9/9/4K4 b P 1", "*P", "9b", "may not give checkmate"),
+        ("bario", "7uk/9/7G1/9/9/9/9/9/U3K4 b P 1 Ns", "*P", "1b", "may not give checkmate"),
+        ("shogi", "k3r4/9/9/9/9/9/9/9/4K4 b G 1", "*G", "4e", "does not stop the check"),
+        ("shogi", "k3r4/9/9/9/9/9/4G4/9/4K4 b - 1", "5g", "4g", "in check from the rook on 5a"),
+        ("shogi", "k4r3/9/9/9/9/9/9/9/4K4 b - 1", "5i", "4h", "it would be in check there"),
+        ("shogi", "startpos", "7g", "7e", None),
+        ("shogi", "startpos", "5i", "5e", None),
+        ("shogi", "k8/9/9/9/9/9/9/9/4K4 b G 1", "*G", "9a", None),
+        ("more10", "startpos", "b2", "a4", None),
+    ],
+)
+def test_why_a_piece_cannot_go_to_a_square(variant, position, place, target, cause):
+    barrier = find_barrier(Board(variant, position), place, target)
+    assert barrier is None if cause is None else cause in barrier
+
+
+@pytest.mark.parametrize("variant", ["bario", "shogi"])
+def test_every_refused_drop_has_a_cause(variant):
+    causes = []
+    for board in list(random_positions(variant, 1))[::10]:
+        squares = {file + rank for file in "123456789" for rank in "abcdefghi"} - set(
+            describe_position(board)["pieces"]
+        )
+        drops = [(kind, square) for kind in board.hand(board.turn) for square in squares]
+        causes += [find_barrier(board, f"*{kind}", to) for kind, to in drops if not board.is_legal(f"{kind}*{to}")]
+    assert causes
+    assert all("cannot be dropped" in cause for cause in causes)
+
+
+def test_the_last_check_of_a_perpetual_check_is_marked():
+    board = Board("shogi", "8k/9/9/9/9/9/9/9/K6R1 b - 1")
+    marked = []
+    for move in ["2i1i", "1a2a", "1i2i", "2a1a"] * 3:
+        marks = {each["usi"]: each["repeats"] for each in describe_position(board)["moves"] if each["repeats"]}
+        marked += [(board.ply(), marks)] if marks else []
+        board.push(move)
+    assert marked == [(10, {"1i2i": "risks"})]
+    assert board.outcome() == (1, "perpetual-check")

@@ -24,7 +24,7 @@ def browser():
 @pytest.fixture
 def server(server):
     """Each test begins with no kept game."""
-    for path in server.games.glob("*.pgn"):
+    for path in server.games.rglob("*.pgn"):
         path.unlink()
     return server
 

@@ -5,7 +5,7 @@ import uuid
 
 from henka.engine.records import read_records
 
-PATIENCE_MILLISECONDS = 60_000
+PATIENCE_MILLISECONDS = 15_000
 
 
 def keep(server, game):

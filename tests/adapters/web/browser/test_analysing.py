@@ -1,5 +1,6 @@
 """The Analyse page and the editor."""
 
+import json
 import re
 
 import pytest
@@ -85,6 +86,70 @@ def test_variations_stay_and_can_be_promoted_and_deleted(server, person):
     person.press_on("Start")
     expect(person.status).to_contain_text("Your move")
     expect(person.moves).to_have_text(game[:2])
+
+
+def test_a_comment_a_promotion_and_a_deletion_are_undone_even_after_a_reload(server, person):
+    page = person.page
+    person.set_up(server, game_of("shogi", "7g7f 3c3d", "7g7f 8c8d", kind="analysis"))
+    person.press("Comment")
+    page.locator("dialog textarea").fill("a long thought")
+    page.mouse.click(3, 300)
+    expect(page.locator(".comment")).to_have_text("a long thought")
+    person.press("Delete")
+    person.await_ply(1)
+    person.play("4a3b")
+    person.press("Promote")
+    expect(person.moves).to_have_text(["P7g-7f", "G4a-3b"])
+    person.navigate(page.reload)
+    person.press("Undo")
+    expect(person.moves).to_have_text(["P7g-7f", "P8c-8d"])
+    page.keyboard.press("Control+z")
+    expect(page.locator(".comment")).to_have_text("a long thought")
+    expect(person.variations).to_have_text(["2P8c-8d", "2G4a-3b"])
+    person.press("Undo")
+    expect(page.locator(".comment")).to_be_hidden()
+    person.await_kept(
+        server, [("3c3d", "", 2)], lambda game: (game.moves[1], game.plies[1].comment, len(game.plies[1].variations))
+    )
+
+
+def test_the_books_moves_are_listed_and_followed(server, person):
+    [best, *_] = server.ask("book", variant="bario", start="startpos", moves=[])[1]["moves"]
+    person.open(server, "#analyse/bario")
+    expect(person.page.locator(".book button").first).to_have_text(re.compile(rf"{re.escape(best['label'])} [+−]?\d"))
+    person.page.locator(".book button").first.click()
+    expect(person.moves).to_have_text([best["label"]])
+
+
+def test_a_partial_review_says_so_and_the_records_marks_stay(server, person):
+    page = person.page
+    report = {"ply": 1, "before": 0, "score": 9, "verdict": None, "best": "7g7f", "line": []}
+    page.route("**/api/review", lambda route: route.fulfill(body=json.dumps(report) + '\n{"done": true}\n'), times=1)
+    person.open(server, "#analyse/shogi")
+    person.navigate(lambda: person.paste("7g7f?? {+0.25/9 0.061s} 3c3d?! {-0.20/9 0.050s}"))
+    expect(page.locator(".moves .icon")).to_have_count(0)
+    person.press("Review the game")
+    expect(page.locator(".reviewed")).to_contain_text("Partial: 1 of 2 moves")
+    person.navigate(page.reload)
+    expect(page.locator(".reviewed")).to_contain_text("Partial: 1 of 2 moves")
+    person.press("Review again")
+    expect(page.locator(".reviewed")).to_contain_text("All moves reviewed")
+    expect(person.button("Review again")).to_be_visible()
+    expect(page.locator(".moves > button .mark")).to_have_text(["??", "?!"])
+    person.await_kept(
+        server, [[((4,), True), ((6,), True)]], lambda game: [(ply.nags, "[%best" in ply.comment) for ply in game.plies]
+    )
+
+
+def test_the_editor_takes_a_pasted_position(server, person):
+    text, position = person.page.get_by_label("As text"), "4k4/9/9/9/9/9/9/9/4K4 w 2P 1"
+    person.open(server, "#edit/shogi")
+    text.fill("position startpos moves 7g7f")
+    text.press("Enter")
+    expect(person.place("7f")).to_have_attribute("aria-label", "7f, Sente pawn")
+    text.fill(f"position sfen {position}")
+    person.press_on("Analyse")
+    person.await_kept(server, [position], lambda record: record.start)
 
 
 def test_the_engines_lines_are_drawn_and_followed(server, person):

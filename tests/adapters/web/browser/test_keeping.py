@@ -42,10 +42,89 @@ def test_a_game_is_listed_reopened_exported_and_deleted(server, person):
     [record] = read_records(download.value.path())
     assert download.value.suggested_filename.endswith(".kif")
     assert (record.second, record.moves) == ("羽生", ["7g7f", "3c3d"])
-    for name in ("Close", "Delete", "Delete"):
+    for name in ("Close", "Delete"):
         person.press(name)
     expect(page.locator(".entries a")).to_have_count(1)
     person.await_kept(server, ["bario"], lambda game: game.variant)
+
+
+def test_a_deleted_game_comes_back_until_the_bin_is_emptied(server, person):
+    rows = person.page.locator(".entries a")
+    address = keep(server, game_of("shogi", "7g7f"))
+    player = person.new_tab()
+    player.open(server, address)
+    person.open(server, "#games")
+    for steps, count in (
+        ("Delete", 0),
+        ("Undo", 1),
+        ("Delete", 0),
+        ("Bin (1)|Restore|Back to your games", 1),
+        ("Delete", 0),
+    ):
+        for name in steps.split("|"):
+            person.press(name)
+        expect(rows).to_have_count(count)
+    player.play("3c3d")
+    expect(player.notice).to_contain_text("This game had been deleted, so it is kept anew.")
+    for name in ("Bin (1)", "Empty the bin", "Delete"):
+        person.press(name)
+    expect(person.page.locator(".entries")).to_have_text("The bin is empty.")
+    assert len(list(server.games.rglob("*.pgn"))) == 1
+
+
+def test_a_game_is_searched_for_and_renamed_and_back_keeps_the_filters(server, person):
+    page = person.page
+    keep(server, game_of("shogi", "7g7f", kind="record", tags={"Event": "Spring Cup"}))
+    for pawns in (1, 2):
+        keep(
+            server, game_of("shogi", start=f"4k4/9/9/9/9/9/9/9/4K4 b {pawns + 1}P 1", kind="analysis", players=["", ""])
+        )
+    person.open(server, "#games")
+    expect(page.locator(".entries li")).to_contain_text(["b 3P 1", "b 2P 1", "Spring Cup"])
+    page.get_by_label("Search").fill("cup")
+    expect(page.locator(".entries li")).to_have_count(1)
+    person.press("Rename")
+    page.get_by_label("Name", exact=True).fill(MARKUP_NAME)
+    page.keyboard.press("Enter")
+    person.choose("Kind", "Opened records")
+    person.go_to(MARKUP_NAME)
+    expect(page.locator(".game-title")).to_have_text(f"{MARKUP_NAME} · Spring Cup")
+    person.navigate(page.go_back)
+    expect(page.locator(".entries a")).to_have_text([MARKUP_NAME])
+    expect(page.get_by_label("Search")).to_have_value("cup")
+    expect(page.get_by_label("Kind")).to_have_value("record")
+
+
+def test_a_shared_address_has_the_game_and_no_secret(server, visitor):
+    person = visitor(permissions=["clipboard-read", "clipboard-write"])
+    page = person.page
+    person.set_up(server, game_of("bario", "2h7hR 3c3d", "7g7f", players=[MARKUP_NAME, "羽生"]))
+    person.press("Share")
+    expect(page.locator("dialog")).to_contain_text("address is copied")
+    address = page.evaluate("navigator.clipboard.readText()")
+    position = page.get_by_label("This position alone").input_value()
+    assert address.startswith(f"{server.public_url}#share/")
+    assert server.prefix[1:] not in address + position
+    for name, signature in (("Download PNG", b"\x89PNG"), ("Download SVG", b"&lt;img src=x")):
+        with page.expect_download() as download:
+            person.press(name)
+        assert signature in download.value.path().read_bytes()
+
+    tab = person.new_tab()
+    tab.page.goto(address)
+    expect(tab.variations).to_have_text(["1P7g-7f"])
+    expect(tab.page).to_have_url(re.compile("#analyse/bario/."))
+    tab.navigate(tab.page.reload)
+
+    stranger = visitor()
+    stranger.page.goto(position)
+    expect(stranger.page.locator("main")).to_be_visible()
+    expect(stranger.page.locator("main")).to_contain_text("lacks the secret")
+    stranger.open(server, "#share/1.cut")
+    expect(stranger.page.locator(".failure")).to_contain_text("damaged or cut short")
+    stranger.navigate(lambda: stranger.paste(position))
+    expect(stranger.place("7h")).to_have_attribute("aria-label", "7h, Sente rook")
+    stranger.await_kept(server, ["2h7hR 3c3d", "2h7hR 3c3d", ""])
 
 
 def test_an_older_tab_never_overwrites_a_newer_game(server, person):
@@ -84,17 +163,21 @@ def test_the_page_outlasts_a_dead_engine_and_a_suspended_or_stopped_server(perso
         process = psutil.Process(server.process.pid)
         process.suspend()
         try:
-            person.press("Ask Henka again")
+            person.press("Ask again")
             expect(outage).to_be_visible()
             expect(person.status).to_contain_text("Waiting for the server")
         finally:
             process.resume()
         person.await_ply(2)
         expect(outage).to_be_hidden()
+        expect(person.notice).to_have_count(0)
 
         person.set_up(server, game_of("bario", levels=(0, 1)))
     person.click_move("7g7f")
     expect(outage).to_contain_text("is henka play still running?")
+    expect(person.place("7f")).to_have_attribute("aria-label", "7f, Sente pawn")
+    expect(person.button("Undo")).to_be_disabled()
+    person.page.keyboard.press("ArrowLeft")
     with serving(home=tmp_path, port=server.port) as server:
         person.await_ply(2)
     person.press("Resign")
@@ -125,7 +208,6 @@ def test_a_full_folder_is_told_and_the_game_waits_for_room(server, person):
     person.go_to("Games")
     expect(person.page.locator(".unsent li")).to_have_count(1)
     person.page.locator("li", has_text=ballast.stem).get_by_role("button", name="Delete").click()
-    person.press("Delete")
     expect(person.page.locator(".unsent")).to_be_hidden()
     person.await_kept(server, ["b2b3t", "7g7f"])
 

@@ -2,13 +2,14 @@
 
 import json
 import re
+from datetime import datetime, timedelta
 
 import pytest
 from playwright.sync_api import expect
 
 from henka.engine import Board, search
 from henka.engine.variant import get_variant
-from tests.adapters.web.support import RESET_POSITION, game_of
+from tests.adapters.web.support import GUEST, RESET_POSITION, game_of, serving
 
 pytestmark = pytest.mark.heavy
 
@@ -164,26 +165,6 @@ def test_undo_loses_nothing(server, person):
     person.await_kept(server, ["0-1", "*"], lambda game: game.ending.result)
 
 
-def test_a_clock_adds_its_increment_and_runs_out_after_its_byoyomi(server, person):
-    page = person.page
-    page.clock.install()
-    person.open(server, "#play/shogi")
-    person.press("New game")
-    person.check("Two people")
-    person.choose("Clock", "Other…")
-    for label, number in (("Minutes", "10"), ("Increment", "60"), ("Byoyomi", "300")):
-        page.get_by_label(label).fill(number)
-    person.press_on("Start")
-    person.play("7g7f")
-    expect(page.locator(".bottom .clock")).to_have_text("11:00then 300 s")
-    page.clock.fast_forward("10:30")
-    expect(page.locator(".top .clock")).to_contain_text("byoyomi")
-    page.clock.fast_forward("05:00")
-    expect(person.status).to_contain_text("Sente winsGote ran out of time.")
-    page.clock.fast_forward("00:01")
-    person.await_kept(server, [("time", 660_000)], lambda game: (game.ending.reason, game.plies[0].clock))
-
-
 def test_the_board_explains_a_check_and_a_piece_that_cannot_move(server, person):
     person.set_up(server, game_of("bario", start="4k3u/9/9/9/4U4/9/9/9/K7U w - 1 GLg"))
     expect(person.status).to_contain_text("Check from the blank on 5e, which could be a lance.")
@@ -191,6 +172,29 @@ def test_the_board_explains_a_check_and_a_piece_that_cannot_move(server, person)
     person.set_up(server, game_of("bario", start="u3k4/r8/9/9/4g4/9/9/9/U3K4 b - 1 Gs"))
     person.place("9i").click()
     expect(person.status).to_contain_text("The blank on 9i cannot move: that causes a reset")
+    person.set_up(server, game_of("shogi", start="k8/9/9/9/9/9/4P4/9/4K4 b P 1"))
+    person.click_move("P*5e")
+    expect(person.status).to_contain_text("The pawn cannot be dropped on 5e: a side may not have two unpromoted pawns")
+    person.place("*P").drag_to(person.place("4a"))
+    expect(person.status).to_contain_text("it could never move from there")
+    checks = " ".join((["2i1i", "1a2a", "1i2i", "2a1a"] * 3)[:10])
+    person.set_up(server, game_of("shogi", checks, start="8k/9/9/9/9/9/9/9/K6R1 b - 1"))
+    person.place("1i").click()
+    expect(person.status).to_contain_text("perpetual check loses")
+
+
+def test_a_double_click_on_the_winning_move_leaves_the_result_in_sight(server, person):
+    person.set_up(server, game_of("shogi", start="4k4/9/4P4/9/9/9/9/9/4K4 b G 1"))
+    person.page.clock.install()
+    person.page.clock.pause_at(datetime.now() + timedelta(hours=1))
+    person.click_move("G*5b")
+    rematch = person.page.locator(".result-banner .primary")
+    box = rematch.bounding_box()
+    person.page.mouse.click(box["x"] + 9, box["y"] + 9)
+    person.page.clock.resume()
+    expect(person.page.locator(".result-banner")).to_contain_text("Sente wins")
+    person.navigate(rematch.click)
+    assert person.ply() == 0
 
 
 def test_more10_warns_of_the_third_repetition(server, person):
@@ -270,3 +274,22 @@ def test_a_game_without_a_look_is_played_with_plain_pieces(server, person):
     person.await_ply(2)
     person.press("Rules")
     expect(person.page.locator(".diagram")).to_have_count(4)
+
+
+def test_another_engine_is_the_opponent_and_the_analyst(person, tmp_path):
+    page = person.page
+    with serving("--engine", *GUEST, f"arg={tmp_path / 'log'}", home=tmp_path) as server:
+        person.open(server)
+        person.press("New game")
+        person.check("Gote")
+        person.press_on("Start")
+        expect(person.moves).to_have_text(["L9i-9h"])
+        person.click_move("3c3d")
+        expect(person.status).to_contain_text("You winLance <b> resigned.")
+        person.press_on("Analyse")
+        person.step("Home", 0)
+        page.get_by_label("Engine").check()
+        expect(page.locator(".line")).to_have_text(["+1.23L9i-9h"])
+        person.choose("Analyst and reviewer", "Henka (built in)")
+        expect(page.locator(".line")).to_have_count(3)
+        person.await_kept(server, ["Lance <b>"], lambda game: game.first)

@@ -75,7 +75,7 @@ def test_the_page_follows_a_folder_that_changes(match_folder, tournament_folder,
     with serving(folder, home=tmp_path) as server:
         phone.open(server, "#match/1")
         phone.press("Worst drop")
-        expect(phone.status).to_contain_text("after G*9e, deep's own score fell from +M1 to −8.00. Better was G*5b.")
+        expect(phone.status).to_contain_text("after G*9e, deep's own score went from +M1 to −8.00. Better was G*5b.")
         phone.open(server, "#match/5")
         expect(page.locator(".failure")).to_contain_text("The match has no game 5.")
         phone.open(server, "#match")

@@ -1,4 +1,5 @@
 import base64
+import gzip
 import json
 import subprocess
 
@@ -6,6 +7,7 @@ import pytest
 
 from henka.adapters.web.answers import RequestError
 from henka.adapters.web.board.moves import load_board
+from henka.adapters.web.board.variants import describe_variant
 from henka.adapters.web.library.exchange import export, read_file, read_text
 from henka.engine import VARIANTS, Board
 from henka.engine.records import FORMATS
@@ -104,6 +106,27 @@ def test_what_is_downloaded_can_be_opened(variant, format):
     assert "Henka" not in file["text"]
     game = read_file(base64.b64decode(file["base64"]), variant, None)["game"]
     assert (game["variant"], game["kind"], moves_of(game)) == (variant, "record", moves.split())
+
+
+def test_a_name_that_shift_jis_lacks_can_be_exported_as_the_advice_says():
+    game = game_of("shogi", "7g7f", players=["森雞二", "b"])
+    [loss] = export({"game": game, "format": "kif"})["losses"]
+    file = export({"game": game, "format": "kifu"})
+    assert ".kifu" in loss
+    assert "kifu" in describe_variant("shogi")["formats"]
+    assert (file["losses"], file["name"][-5:]) == ([], ".kifu")
+    assert read_file(base64.b64decode(file["base64"]), "shogi", None)["game"]["players"][0] == "森雞二"
+
+
+def test_a_compressed_file_is_read_up_to_the_pages_limit():
+    assert moves_of(read_file(gzip.compress(b"7g7f"), "shogi", None)["game"]) == ["7g7f"]
+    with pytest.raises(RequestError, match="may have 1 MB"):
+        read_file(gzip.compress(b"7g7f" + b" " * 2**20), "shogi", None)
+
+
+def test_what_cannot_be_kept_is_told_on_opening():
+    [note] = read_text(f"{Board('shogi').fen().rpartition(' 0 1')[0]} bm c3c4;", "shogi", None)["notes"]
+    assert note == "games are kept as PGN, and PGN cannot hold EPD operations"
 
 
 def test_a_format_tells_what_it_cannot_hold():

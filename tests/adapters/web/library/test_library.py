@@ -1,17 +1,21 @@
 import json
+import os
 import random
+import shutil
 from pathlib import Path
 
 import pytest
 
-from henka.adapters.engines.scores import MATE
 from henka.adapters.web.answers import RequestError
 from henka.adapters.web.library.games import KINDS
 from henka.adapters.web.library.library import Library
 from henka.adapters.web.library.store import Store
 from henka.engine import VARIANTS, Board
 from henka.engine.records import read_records
+from henka.engine.records.scores import MATE
 from tests.adapters.web.support import RELEASED_STORAGE, RESET_POSITION, game_of
+
+RELEASED_GAMES = Path(__file__).parents[3] / "data" / "release-361f4c3" / "games"
 
 
 @pytest.fixture
@@ -20,11 +24,11 @@ def library(tmp_path):
 
 
 def keep(library, game):
-    return library.keep({"writer": json.dumps(game), "count": 1, "game": game})["id"]
+    return library.keep({"writer": json.dumps(game), "count": 1, "game": json.loads(json.dumps(game))})["id"]
 
 
-def listing(library, variant="", kinds=KINDS, page=1, size=100):
-    return library.listing({"variant": variant, "kinds": list(kinds), "page": page, "size": size})
+def listing(library, variant="", kinds=KINDS, page=1, size=100, **more):
+    return library.listing({"variant": variant, "kinds": list(kinds), "page": page, "size": size, **more})
 
 
 def paths(game):
@@ -77,14 +81,14 @@ def test_the_heading_and_the_remarks_come_back(library):
         "clock": {"main": 600, "increment": 5, "byoyomi": 30},
         "date": "2026-03-04T05:06:07",
         "ending": {"winner": 1, "reason": "time"},
-        "tags": {"Event": "Club night", "作者": '伊藤 "看寿"'},
-        "remarks": {"score": 12, "comment": "Before the start"},
+        "tags": {"Date": "2026.03.04", "Time": "05:06:07", "Event": "Club night", "作者": '伊藤 "看寿"'},
+        "remarks": {"score": 12, "scores": ["[%eval 0.12]"], "comment": "Before the start"},
     }
     game = game_of("shogi", "7g7f 3c3d 8h2b+") | heading
     remarks = [
-        {"time": 1500, "clock": 603_500, "score": -25, "best": "2g2f", "mark": "?!", "nags": [14]},
-        {"comment": 'two lines }\n[Event "x"] 1-0', "score": 3 - MATE, "best": "P*5e"},
-        {"score": -MATE, "mark": "!"},
+        {"time": 1500, "clock": 603_500, "score": -25, "best": "2g2f", "verdict": "?!", "nags": [14]},
+        {"comment": 'two lines }\n[Event "x"] 1-0', "score": 3 - MATE, "best": "P*5e", "mark": "??"},
+        {"score": -MATE, "best": "win", "mark": "?", "verdict": "?"},
     ]
     for node, each in zip(game["nodes"], remarks, strict=True):
         node["remarks"] = each
@@ -148,6 +152,78 @@ def test_a_bad_game_is_refused_and_nothing_written(library, change, cause):
     with pytest.raises(RequestError, match=cause):
         keep(library, game_of("shogi", "7g7f") | change)
     assert listing(library)["total"] == 0
+
+
+def test_games_are_found_by_their_headers(library):
+    names = [
+        keep(library, game_of("shogi", "7g7f", players=["Müller", 'A "B"'], tags={"Event": "Spring Cup"})),
+        keep(library, game_of("shogi", "7g7f", tags={"Title": "Ｃｕｐ final", "戦型": "矢倉"}, date="2026-03-04")),
+        keep(library, game_of("bario", start=RESET_POSITION, kind="analysis")),
+    ]
+
+    def found(search):
+        return sorted(names.index(game["id"]) for game in listing(library, search=search)["games"])
+
+    searches = ["", "cup", "CUP müller", '"b"', "矢倉", "2026-03-04", "bario", "2+r6", "event", "("]
+    assert [found(each) for each in searches] == [[0, 1, 2], [0, 1], [0], [0], [1], [1], [2], [2], [], []]
+    opened = library.open({"id": names[2]})
+    library.keep(opened | {"writer": "", "count": 1, "game": opened["game"] | {"tags": {"Title": "A cup"}}})
+    assert found("cup") == [0, 1, 2]
+    assert {game["start"] for game in listing(library)["games"]} == {None, RESET_POSITION}
+
+
+def test_a_change_to_a_deleted_game_is_kept_anew_and_says_so(library):
+    change = {"writer": "one", "count": 1, "game": game_of("shogi", "7g7f")}
+    receipt = library.keep(change)
+    library.delete(receipt)
+    with pytest.raises(RequestError, match="it is in the bin"):
+        library.open(receipt)
+    anew = library.keep(change | receipt | {"count": 2, "game": game_of("shogi", "7g7f 3c3d")})
+    library.restore(receipt)
+    assert anew["wasDeleted"]
+    assert sorted(game["plies"] for game in listing(library)["games"]) == [1, 2]
+
+
+def test_emptying_the_bin_spares_what_has_not_been_seen_there(library, tmp_path):
+    first, second = (keep(library, game_of("shogi", move)) for move in ("7g7f", "2g2f"))
+    library.delete({"id": first})
+    os.utime(tmp_path / "bin" / f"{first}.pgn", (1000, 1000))
+    seen = listing(library)["bin"]
+    library.delete({"id": second})
+    library.purge(seen)
+    assert [game["id"] for game in listing(library, inBin=True)["games"]] == [second]
+
+
+def test_the_games_that_the_last_release_kept_open_whole(tmp_path):
+    library = Library(Store(shutil.copytree(RELEASED_GAMES, tmp_path / "games")))
+    names = sorted(game["id"] for game in listing(library)["games"])
+    timed, taken_back, analysis, reviewed = games = [library.open({"id": name})["game"] for name in names]
+
+    clock = {"main": 300, "increment": 0, "byoyomi": 10}
+    assert [timed[key] for key in ("levels", "clock", "date", "end")] == [[0, 3], clock, "2026-12-01T10:11:12", 2]
+    assert [node["remarks"]["clock"] for node in timed["nodes"]] == [300_000, 299_188, 296_000]
+    assert (paths(taken_back)[-1], taken_back["end"]) == (("b2b3t", "a4a3d"), 0)
+    assert taken_back["ending"] == {"winner": 1, "reason": "resignation"}
+    assert shape(analysis) == {
+        (): ({}, ["G*5b", "G*4b"]),
+        ("G*5b",): ({"comment": "mate", "close": {"result": "1-0", "reason": "checkmate"}}, []),
+        ("G*4b",): ({}, []),
+    }
+    assert (reviewed["players"][0], reviewed["tags"]["戦型"], reviewed["remarks"]["score"]) == (
+        "森雞二",
+        "角換わり",
+        40,
+    )
+    assert [
+        [node["remarks"].get(key) for key in ("score", "best", "mark", "verdict", "comment")]
+        for node in reviewed["nodes"]
+    ] == [
+        [35, "7g7f", "!", None, "角道を開ける"],
+        [480, "3c3d", None, "??", None],
+        [MATE - 3, "8h4d", None, None, None],
+        [None] * 5,
+    ]
+    assert [library.open({"id": keep(library, game)})["game"] for game in games] == games
 
 
 def take_over(library, name):

@@ -71,6 +71,22 @@ def test_at_the_cap_it_refuses_and_evicts_nothing(files, monkeypatch, limit, siz
     assert contents(files) == ["aa", "c"]
 
 
+def test_a_deleted_game_waits_in_the_bin_until_there_is_room(files, monkeypatch):
+    monkeypatch.setattr(store, "MOST_GAMES", 1)
+    first = files.keep(change("one", "a"))
+    for _ in range(2):  # any request may come twice
+        files.delete(first.id)
+    second = files.keep(change("two", "b"))
+    with pytest.raises(RequestError, match="at most 1 games"):
+        files.restore(first.id)
+    assert (contents(files), contents(files.bin)) == (["b"], ["a"])
+    files.delete(second.id)
+    for _ in range(2):
+        files.restore(first.id)
+    files.purge([first.id, second.id, "../x"])
+    assert (contents(files), contents(files.bin)) == (["a"], [])
+
+
 def test_one_game_has_a_cap_too(files):
     with pytest.raises(RequestError, match="a game may take 1 MB"):
         files.keep(change("one", "a" * (store.LARGEST_GAME + 1)))

@@ -86,7 +86,7 @@ def test_the_page_names_no_other_host():
         ("position", {"moves": ["7g7f", "7f7a"]}, "move 2: illegal move 7f7a"),
         ("position", {"moves": [{}]}, "move 1"),
         ("position", {"moves": ["\ud800"]}, "move 1"),
-        ("move", {"level": 99}, "level is not from 1 to 6"),
+        ("move", {"level": 99}, "level is not from 1 to 7"),
         ("move", {"level": 1, "moves": ["7g7f\nquit"]}, "move 1"),
         ("analysis", {"lines": True}, "lines is missing or of the wrong type"),
         ("move", {"level": 1, "clock": {"left": -1}}, "left is not from 0"),
@@ -94,6 +94,7 @@ def test_the_page_names_no_other_host():
         ("keep", {"writer": "one"}, "game is missing"),
         ("paste", {"text": "7g7f", "index": 5}, "no game 5"),
         ("file?variant=chess", {}, "unknown game"),
+        ("shared", {"code": "1.AAAA"}, "damaged or cut short"),
         ("values", {}, "Shogi has no tablebase"),
     ],
 )
