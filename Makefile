@@ -19,7 +19,8 @@ setup: build .venv/dev-tools  ## The same, with all that the tests and benchmark
 test: lint  ## The linters and the light tests
 	$(PYTEST) -m 'not heavy and not slow'
 
-test-all: test setup  ## Then those that need PyTorch, a browser, Dask or an outside program
+test-all: test setup node_modules/.installed  ## Then those that need PyTorch, a browser, Dask, Node or an outside program
+	npm run --silent check
 	$(BIN)/mypy -p henka
 	$(PYTEST) -m 'heavy and not slow'
 
@@ -51,7 +52,7 @@ lint: build .venv/test-tools build/view/henka
 	$(BIN)/mypy engine.py
 
 clean:
-	rm -rf .venv build dist *.egg-info engine/core/*.so
+	rm -rf .venv node_modules build dist *.egg-info engine/core/*.so
 
 .venv/build-tools:
 	$(PYTHON) -m venv .venv
@@ -77,6 +78,10 @@ install_extras = $(BIN)/python -c 'import sys, tomllib; extras = tomllib.load(op
 
 .venv/dev-tools: .venv/test-tools
 	@$(call install_extras,dev cluster prove)
+	touch $@
+
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@
 
 # mypy and import-linter do not read package-dir, so they see the installed layout through links.

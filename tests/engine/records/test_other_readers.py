@@ -15,7 +15,7 @@ from henka.engine.variant import get_variant
 from tests.engine.records.support import SHOGI, random_record, read, write
 
 HERE = Path(__file__).parent
-MODULES = HERE.parents[2] / "build/node/node_modules"
+MODULES = HERE.parents[2] / "node_modules"
 FORMATS = ["kif", "ki2", "csa"]
 HANDICAPS = get_variant("shogi").handicaps
 DRAW = "1/2-1/2"
@@ -52,7 +52,7 @@ def expected(record, text):
 
 def tsshogi(format, texts):
     if not (shutil.which("node") and (MODULES / "tsshogi").exists()):
-        pytest.skip("needs node, and `npm install --prefix build/node tsshogi`")
+        pytest.skip("needs node, and `npm install`")
     done = subprocess.run(
         ["node", HERE / "tsshogi.cjs"],
         input=json.dumps([(format, text) for text in texts]).encode(),
