@@ -27,7 +27,25 @@ KERNEL TwoSets join_sets(const Bitboard *first, const Bitboard *second) {
     OneSet low = *(const OneSet *)first, high = *(const OneSet *)second;
     return (TwoSets){low[0], low[1], high[0], high[1]};
 }
+KERNEL TwoSets pair_sets(Bitboard first, Bitboard second) { return (TwoSets){first, first >> 64, second, second >> 64}; }
+KERNEL TwoSets swap_sets(TwoSets sets) { return (TwoSets){sets[2], sets[3], sets[0], sets[1]}; }
+KERNEL TwoSets load_sets(const Bitboard *sets) { return *(const TwoSets *)sets; }
 KERNEL void store_sets(Bitboard *out, TwoSets sets) { *(TwoSets *)out = sets; }
+
+/* Marks each set that is not empty with one of 32 bits. Marks may be united, and `marks_of` reads one set's. */
+typedef uint32_t EightWords __attribute__((vector_size(32)));
+KERNEL TwoSets mark_any(TwoSets sets, int bit) { return (TwoSets)((EightWords)((EightWords)sets != 0) & 1u << bit); }
+KERNEL uint32_t marks_of(Bitboard marks) {
+    uint64_t halves = marks | marks >> 64;
+    return halves | halves >> 32;
+}
+
+/* 32 bits of a set, from a byte on. */
+KERNEL uint32_t word_at(const Bitboard *set, int byte) {
+    uint32_t word;
+    memcpy(&word, (const char *)set + byte, sizeof word);
+    return word;
+}
 
 /* The union of first[i] & second[i] over eight pairs of sets. */
 KERNEL Bitboard unite_overlaps(const Bitboard *first, const Bitboard *second) {

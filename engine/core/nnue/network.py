@@ -93,21 +93,6 @@ def update_accumulator(
     add_change(weights, values, old_values, address(added), address(removed))
 
 
-@native_inline
-def hidden_units(
-    weights: pointer[Weights],
-    units: pointer[i16],
-    accumulator: pointer[Accumulator],
-    position: pointer[Position],
-    maps: pointer[AttackMaps],
-    side: i32,
-) -> void:
-    per_node = declare(FeatureList)
-    per_node.count = 0
-    list_per_node_features(address(per_node), position, maps, side)
-    accumulate(units, accumulator.values[side], weights.rows, weights.width, per_node.indices, per_node.count, NULL, 0)
-
-
 @native
 def network_score(
     weights: pointer[Weights],
@@ -118,9 +103,13 @@ def network_score(
     """Return the score for the side to move. Each side's first unit also counts as it is, which carries material."""
     units = declare(i16[2 * MAX_WIDTH])
     width: i32 = weights.width
-    mover: i32 = side_to_move(position)
-    hidden_units(weights, units + mover * width, accumulator, position, maps, 0)
-    hidden_units(weights, units + (mover ^ 1) * width, accumulator, position, maps, 1)
+    per_node = declare(FeatureList[2])
+    list_per_node_features(per_node, position, maps)
+    place: i32
+    for place in range(2):
+        values: pointer[i16] = accumulator.values[place ^ side_to_move(position)]
+        added: pointer[FeatureList] = per_node + place
+        accumulate(units + place * width, values, weights.rows, width, added.indices, added.count, NULL, 0)
     bucket: i32 = output_bucket(position)
     weighed: i32 = cast(i32, weigh_squares(units, weights.outputs + 2 * width * bucket, 2 * width))
     return (weighed >> 12) + units[0] - units[width] + weights.tempos[bucket]

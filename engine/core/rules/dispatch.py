@@ -447,11 +447,10 @@ def list_incremental_features(features: pointer[FeatureList], position: pointer[
 
 
 @native_inline
-def list_per_node_features(
-    features: pointer[FeatureList], position: pointer[Position], maps: pointer[AttackMaps], side: i32
-) -> void:
+def list_per_node_features(lists: pointer[FeatureList], position: pointer[Position], maps: pointer[AttackMaps]) -> void:
+    """Fill two lists with the other features: the mover's, then the other side's."""
     if is_shogi(position):
-        list_shogi_per_node_features(features, as_shogi(position), maps, side)
+        list_shogi_per_node_features(lists, as_shogi(position), maps)
 
 
 @native_inline

@@ -90,12 +90,11 @@ class Minibatch:
         maps = declare(AttackMaps)
         unpack_position(address(position), address(self.chosen[place].position), self.game)
         find_attack_maps(address(position), address(maps))
+        lists: pointer[FeatureList] = self.lists + 2 * place
+        list_per_node_features(lists, address(position), address(maps))
         side: i32
         for side in range(2):
-            features: pointer[FeatureList] = self.lists + 2 * place + (side ^ side_to_move(address(position)))
-            features.count = 0
-            list_incremental_features(features, address(position), side)
-            list_per_node_features(features, address(position), address(maps), side)
+            list_incremental_features(lists + (side ^ side_to_move(address(position))), address(position), side)
         return output_bucket(address(position))
 
     def output_buckets(self) -> bytearray:

@@ -36,6 +36,17 @@ def step_both(sets: TwoSets, files: i32, ranks: i32) -> TwoSets:
 
 
 @native_inline
+def first_half() -> TwoSets:
+    return join_sets(address(WHOLE_BOARD), SQUARE_BITS + NO_SQUARE)
+
+
+@native_inline
+def advance_both(sets: TwoSets, ranks: i32) -> TwoSets:
+    """Move each side's set a rank forward for that side, or with -1 back."""
+    return step_both(sets, 0, -ranks) & first_half() | step_both(sets, 0, ranks) & ~first_half()
+
+
+@native_inline
 def flood_both(sliders: TwoSets, vacant: TwoSets, files: i32, ranks: i32) -> TwoSets:
     """Return what sliders attack in one direction (a Kogge-Stone fill)."""
     step: i32 = 9 * files + ranks
@@ -91,7 +102,7 @@ def find_steps(position: pointer[ShogiPosition], attacks: pointer[Attacks], firs
 
 @native
 def find_shogi_attack_maps(position: pointer[ShogiPosition], maps: pointer[AttackMaps]) -> void:
-    first: TwoSets = join_sets(address(WHOLE_BOARD), SQUARE_BITS + NO_SQUARE)
+    first: TwoSets = first_half()
     attacks = declare(Attacks)
     find_steps(position, address(attacks), first)
     store_sets(maps.steps, attacks.once)

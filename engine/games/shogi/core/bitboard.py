@@ -1,6 +1,6 @@
 """The geometry of the 9x9 board. Tables have an empty row for NO_SQUARE, so a missing king needs no special case."""
 
-from cython import bint, cast, declare, int as i32, sizeof, struct, uchar as u8, void
+from cython import bint, cast, declare, int as i32, pointer, sizeof, struct, uchar as u8, void
 
 from henka.engine.core.constants import PIECES, SQUARES
 from henka.engine.core.native import (
@@ -49,6 +49,12 @@ LANCE_APPROACHES = declare(Bitboard[SQUARES + 1][2])
 @native_inline
 def has_several(squares: Bitboard) -> bint:
     return squares & (squares - 1) != 0
+
+
+@native_inline
+def has_square(squares: pointer[Bitboard], square: i32) -> i32:
+    """Return 1 or 0. A byte is read, which spares a branch and a shift of 128 bits."""
+    return cast(pointer[u8], squares)[square >> 3] >> (square & 7) & 1
 
 
 @native_inline

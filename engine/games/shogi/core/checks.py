@@ -1,12 +1,12 @@
 """The legal moves that give check, in shogi and Bario Shogi, found without listing the others."""
 
-from cython import address, cast, declare, int as i32, pointer, uchar as u8
+from cython import address, declare, int as i32, pointer
 
 from henka.engine.core.constants import ALL_MOVES, KIND_MASK, NO_SQUARE, PROMOTED, PROMOTES
 from henka.engine.core.native import Bitboard, Move, lowest_square, native, native_inline
 from henka.engine.core.rules.encoding import count_of, destination_of, landing_piece, move_stem, piece_of
 
-from .bitboard import BETWEEN, SQUARE_BITS, WHOLE_BOARD, ZONES, has_several
+from .bitboard import BETWEEN, SQUARE_BITS, WHOLE_BOARD, ZONES, has_several, has_square
 from .constants import BLANK, GOLD, LANCE, PAWN, TOKIN
 from .legality import check_answers, find_shogi_check_squares, pawn_drop_squares
 from .movegen import add_few, add_king_moves, add_pawn_moves, add_set_moves, generate_shogi
@@ -15,9 +15,8 @@ from .position import DISTANT_POSTS, ShogiPosition, aiming_at, blanks_of, occupi
 
 @native_inline
 def lands_on(squares: pointer[Bitboard], move: Move) -> i32:
-    """Return 1 if a move ends on one of the squares given for its kind, else 0. A byte is read, to spare a branch."""
-    square: i32 = destination_of(move)
-    return cast(pointer[u8], squares + (landing_piece(move) & KIND_MASK))[square >> 3] >> (square & 7) & 1
+    """Return 1 if a move ends on one of the squares given for its kind, else 0."""
+    return has_square(squares + (landing_piece(move) & KIND_MASK), destination_of(move))
 
 
 @native_inline

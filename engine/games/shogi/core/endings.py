@@ -3,11 +3,11 @@
 from cython import bint, int as i32, pointer
 
 from henka.engine.core.constants import DRAWN, LOST, WON
-from henka.engine.core.native import Bitboard, count_squares, native
+from henka.engine.core.native import Bitboard, count_squares, native, native_inline
 from henka.engine.core.rules.encoding import count_of
 from henka.engine.core.rules.key_history import KeyHistory
 
-from .bitboard import SQUARE_BITS, ZONES
+from .bitboard import SQUARE_BITS, ZONES, has_square
 from .constants import BISHOP, BLANK, PAWN, ROOK
 from .position import ShogiPosition
 
@@ -26,15 +26,17 @@ def judge_shogi_cycle(keys: pointer[KeyHistory], occurrences: i32) -> i32:
     return LOST if keys.entries[last - 1].checks >= moves_each else DRAWN
 
 
-@native
+@native_inline
 def may_declare_shogi(position: pointer[ShogiPosition], bonus: i32) -> bint:
     """Apply the 27-point rule. Each other rule is that one with a `bonus` for the side to move."""
+    return has_square(ZONES + position.side, position.kings[position.side]) and has_entered_enough(position, bonus)
+
+
+@native
+def has_entered_enough(position: pointer[ShogiPosition], bonus: i32) -> bint:
     side: i32 = position.side
-    king: Bitboard = SQUARE_BITS[position.kings[side]]
-    if not king & ZONES[side] or position.checkers:
-        return False
-    entered: Bitboard = position.sides[side] & ZONES[side] & ~king
-    if count_squares(entered) < 10:
+    entered: Bitboard = position.sides[side] & ZONES[side] & ~SQUARE_BITS[position.kings[side]]
+    if position.checkers or count_squares(entered) < 10:
         return False
     majors: Bitboard = entered & (position.sets[ROOK] | position.sets[BISHOP]) & ~position.sets[BLANK]
     points: i32 = count_squares(entered) + 4 * count_squares(majors)

@@ -7,7 +7,7 @@ mirror. Pieces and tallies are numbered with its own first.
 from cython import bint, cast, declare, int as i32, pointer, struct, uchar as u8, uint as u32, void
 
 from henka.engine.core.constants import NO_SQUARE, SIDE_SHIFT, SQUARES
-from henka.engine.core.native import Bitboard, Key, lowest_bit, native, native_inline
+from henka.engine.core.native import Bitboard, Key, lowest_bit, native, native_inline, word_at
 from henka.engine.core.nnue.constants import BIAS_FEATURE, OUTPUT_BUCKETS
 from henka.engine.core.nnue.inputs import FeatureList, add_feature
 from henka.engine.core.rules.encoding import Tally, count_of, one_of
@@ -33,6 +33,9 @@ SEEN_SQUARES = declare(u8[SQUARES][4])
 SEEN_GRID = declare(u8[SQUARES][4])
 # By view and by a block of three files by three ranks: its outer eight squares as they are seen.
 SEEN_RINGS = declare(u8[512][4])
+# By king: the word of a set that holds its neighbours, which of the bits those are, and the factor that makes them a block.
+RingWindow = struct(byte=i32, mask=u32, gather=Key)
+RING_WINDOWS = declare(RingWindow[SQUARES + 1])
 
 
 @native
@@ -56,6 +59,11 @@ def prepare_features() -> void:
     index: i32
     for index in range(4):
         prepare_view(index)
+    for index in range(SQUARES):
+        byte: i32 = max(0, index - 10) // 8
+        RING_WINDOWS[index].byte = byte
+        RING_WINDOWS[index].mask = word_at(EMPTY_BOARD_REACH[KING] + index, byte)
+        RING_WINDOWS[index].gather = cast(Key, 1 + (1 << 6) + (1 << 12)) << 30 - index + 8 * byte
     side: i32
     for side in range(2):
         for index in range(SQUARES + 1):
@@ -126,7 +134,7 @@ def shogi_output_bucket(position: pointer[ShogiPosition]) -> i32:
 
 
 @native_inline
-def ring_bits(squares: Bitboard, king: i32, view: i32) -> i32:
+def ring_bits(squares: pointer[Bitboard], king: i32, view: i32) -> i32:
     """Return which of a king's neighbours are among `squares`, as eight bits."""
-    window: u32 = cast(u32, (squares & EMPTY_BOARD_REACH[KING][king]) << 10 >> king)
-    return SEEN_RINGS[view][window & 7 | window >> 6 & 56 | window >> 12 & 448]
+    window: pointer[RingWindow] = RING_WINDOWS + king
+    return SEEN_RINGS[view][(word_at(squares, window.byte) & window.mask) * window.gather >> 32 & 511]
