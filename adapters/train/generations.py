@@ -159,5 +159,6 @@ class Run:
 
     @staticmethod
     def _write(path: Path, content: dict[str, Any]) -> dict[str, Any]:
-        replace_file(path, [json.dumps({"format": FORMAT} | content, indent=2), "\n"])
-        return content
+        written = {"format": FORMAT} | content
+        replace_file(path, [json.dumps(written, indent=2), "\n"])
+        return written

@@ -25,6 +25,14 @@ def reopen(folder, manifest=MANIFEST, result=RESULT, save=json.dumps):
     Run(folder, plan).complete(has_chosen_first=True)
 
 
+def test_a_new_run_begins_with_the_shipped_network_and_its_last_seed(tmp_path):
+    first = shipped_network("shogi")
+    plan = Plan(**dict.fromkeys(Plan._fields) | {"variant": "shogi", "first": first})
+    assert Run(tmp_path, plan)._open(has_chosen_first=False).read_bytes() == first.packed
+    manifest = json.loads((tmp_path / "train.json").read_bytes())
+    assert manifest == {"format": 1, "variant": "shogi", "seed": first.last_seed(), "eval": first.checksum}
+
+
 def test_files_that_an_editor_saved_are_read(tmp_path, capsys):
     reopen(tmp_path, save=lambda content: "\ufeff\r\n" + json.dumps(content, indent=1).replace("\n", " \r\n"))
     assert capsys.readouterr().out == "Generation 1: +1 -3 =0\nNo network has won its match yet\n"
