@@ -46,6 +46,10 @@ GCC_INLINING = [
     "--param=large-function-growth=5000",
     "--param=large-stack-frame-growth=100000",
 ]
+# Each Bitboard takes two registers, so GCC spills whatever these passes keep alive or pack into vectors.
+GCC_PASSES = [
+    f"-fno-{name}" for name in ("tree-slp-vectorize", "tree-pre", "code-hoisting", "gcse", "ivopts", "tree-reassoc")
+]
 CLANG_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline, unused))"]
 IS_TUNING_BUILD = bool(os.environ.get("HENKA_TUNING"))
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("HENKA_SANITIZE") else []
@@ -113,7 +117,7 @@ def constants() -> dict[str, object]:
 
 def generate_c() -> None:
     """Run Cython, unless it has seen these very sources. Its own check would overlook the constants."""
-    sources = [Path("setup.py"), CORE / "_plain.pyx", *Path("engine").rglob("*.pxi")]
+    sources = [Path("setup.py"), CORE / "_plain.pyx", *CORE.rglob("*.pxi"), *CORE.rglob("*.h")]
     sources += [path for path in Path("engine").rglob("*.py") if "core" in path.parts]
     numbers = constants()
     literals = {name: value for name, value in numbers.items() if isinstance(value, int | float | str | tuple)}
@@ -149,7 +153,7 @@ def compiler_flags(*, is_clang: bool) -> list[str]:
     if SANITIZERS:
         return [*flags, "-O1", "-g", *SANITIZERS]
     debug_info = "-g" if os.environ.get("HENKA_DEBUG_INFO") else "-g0"
-    return [*flags, "-O3", debug_info, *(CLANG_INLINING if is_clang else GCC_INLINING)]
+    return [*flags, "-O3", debug_info, *(CLANG_INLINING if is_clang else GCC_INLINING + GCC_PASSES)]
 
 
 def compiler_is_clang() -> bool:
@@ -201,12 +205,6 @@ class BuildCore(build_ext):
         if not ZIG_TARGET:
             return super().get_ext_filename(fullname)
         return os.path.join(*fullname.split(".")) + (".pyd" if "windows" in ZIG_TARGET else ".abi3.so")
-
-    def copy_extensions_to_source(self) -> None:
-        # Python would prefer one that an earlier release built for this very version.
-        for earlier in CORE.glob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
-            earlier.unlink()
-        super().copy_extensions_to_source()
 
 
 def core_build(name: str, flags: list[str]) -> Extension:

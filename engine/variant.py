@@ -95,7 +95,7 @@ class Variant:
     """Those that a move can name for its piece to become."""
     has_promotion = False
     handicaps: Mapping[str, str] = {}
-    final_occurrence = 3
+    repetition_limit = 3
     """A position that stands so many times ends the game."""
     has_sfen = False
     is_usi_default = False

@@ -35,8 +35,9 @@ MOVE_DETAILS = PROMOTION_DETAIL + 1
 
 # At most 32 moves end on one square. Only the nearest piece in each direction can arrive, a blank in the most ways:
 # 4 from behind (R, L, G, S), 3 from each rear diagonal and 2 from each of the other five directions. Two knights
-# add 2 each, and there are 8 kinds to drop. The generator's vector stores write up to 8 slots past the end.
-MAX_MOVES = 32 * SQUARES + 8
+# add 2 each, and there are 8 kinds to drop. The generator's vector stores write up to 8 slots past the end, and the
+# move picker pads its two lists to whole vectors.
+MAX_MOVES = 32 * SQUARES + 16
 MAX_GAME_PLIES = 20_000
 MAX_PLY = 128
 MAX_DEPTH = 120
@@ -70,6 +71,11 @@ EXACT = 3
 # Stored with a bound: the position has been on a principal variation.
 ON_PV = 4
 HISTORY_LIMIT = 8192
+
+# Which quiet moves the move picker lists.
+ALL_QUIETS = 0
+POINTED_QUIETS = 1
+CHECKS_AND_PROMOTIONS = 2
 
 # The stages of the move picker, in order.
 TT_MOVE = 0

@@ -7,7 +7,17 @@ import pytest
 
 from henka.engine import VARIANTS, Board, IllegalMoveError, Side
 from henka.engine.core import Game, Signals, TranspositionTable, Worker
-from henka.engine.core.constants import BARIO, CAPTURES, MORE10, PROMOTES, QUIET_MOVES, SHOGI
+from henka.engine.core.constants import (
+    BARIO,
+    CAPTURES,
+    DEFINES,
+    MORE10,
+    NO_SQUARE,
+    ORIGIN_SHIFT,
+    PROMOTES,
+    QUIET_MOVES,
+    SHOGI,
+)
 from henka.engine.network import policy_for
 from tests.cases import known_positions, random_game
 
@@ -101,6 +111,22 @@ def test_checks_and_promotions_are_generated_directly(variant):
         assert direct <= set(found), board.sfen()
         checks += len(set(found) - promotions)
     assert checks > 500
+
+
+@pytest.mark.parametrize("variant", ["bario", "shogi"])
+def test_near_the_leaves_only_drops_and_defining_moves_are_left_out_and_no_direct_check(variant):
+    left_out = 0
+    for board in boards(variant, games=3):
+        game = board._game
+        if (found := game.pointed_moves()) is None or any(map(board.causes_reset, board.legal_moves)):
+            continue
+        quiets = set(game.legal_moves(QUIET_MOVES))
+        assert len(set(found) & quiets) == len(found), board.sfen()
+        for move in quiets - set(found):
+            assert move & DEFINES or move >> ORIGIN_SHIFT & 255 == NO_SQUARE, board.sfen()
+            assert move not in game.checks_and_promotions(), board.sfen()
+            left_out += 1
+    assert left_out > 500
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

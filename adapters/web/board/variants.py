@@ -34,7 +34,7 @@ def describe_variant(name: str) -> Json:
         ],
         "formats": [each for each in _PREFERRED_FORMATS if name in FORMATS[FORMAT_OF_SUFFIX[f".{each}"]].variants],
         "hasJapaneseNotation": has_japanese_notation(name),
-        "repetitionLimit": variant.final_occurrence,
+        "repetitionLimit": variant.repetition_limit,
         "chanceScale": variant.chance_scale,
         "hasTablebase": variant.has_tablebase,
         "hasLook": (ASSETS / "games" / name / "index.js").is_file(),

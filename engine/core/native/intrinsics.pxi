@@ -47,6 +47,7 @@ cdef extern from "native/kernels.h" nogil:
     void accumulate(short *out, const short *start, const short *rows, int width, const unsigned short *added,
                   int additions, const unsigned short *removed, int removals)
     unsigned int weigh_squares(const short *values, const short *weights, int count)
+    int largest(const int *numbers, int count)
     TwoSets shift_both(TwoSets sets, int step)
     Key differing_bytes(const unsigned char *first, const unsigned char *second)
     void sum_rows(float *out, const float *rows, int width, const unsigned short *chosen, int count)

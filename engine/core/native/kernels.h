@@ -91,6 +91,23 @@ KERNEL uint32_t weigh_squares(const short *values, const short *weights, int cou
 #endif
 }
 
+/* The largest of some numbers, or 0. Zeros follow them, up to a multiple of eight. */
+KERNEL int largest(const int *numbers, int count) {
+#ifdef __AVX2__
+    __m256i most = _mm256_setzero_si256();
+#pragma GCC unroll 1
+    for (int first = 0; first < count; first += 8)
+        most = _mm256_max_epi32(most, _mm256_loadu_si256((const __m256i *)(numbers + first)));
+    __m128i half = _mm_max_epi32(_mm256_castsi256_si128(most), _mm256_extracti128_si256(most, 1));
+    half = _mm_max_epi32(half, _mm_shuffle_epi32(half, 0x4E));
+    return _mm_cvtsi128_si32(_mm_max_epi32(half, _mm_shuffle_epi32(half, 0xB1)));
+#else
+    int most = 0;
+    for (int index = 0; index < count; index++) most = numbers[index] > most ? numbers[index] : most;
+    return most;
+#endif
+}
+
 /* Shifts each of two sets of squares up, or for a negative step down, by less than 64. */
 KERNEL TwoSets shift_both(TwoSets sets, int step) {
 #ifdef __AVX2__

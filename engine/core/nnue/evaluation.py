@@ -59,12 +59,18 @@ def catch_up(path: pointer[Path], ply: i32, side: i32) -> void:
 
 
 @native
+def update_accumulators(path: pointer[Path], ply: i32) -> void:
+    side: i32
+    for side in range(2 * (path.weights.rows != NULL)):
+        catch_up(path, ply, side)
+
+
+@native_inline
 def evaluate_with_maps(path: pointer[Path], ply: i32, maps: pointer[AttackMaps]) -> i32:
+    """The accumulators are up to date."""
     position: pointer[Position] = path.positions + ply
     if path.weights.rows == NULL:
         return bounded_evaluation(evaluate_by_hand(position, maps))
-    catch_up(path, ply, 0)
-    catch_up(path, ply, 1)
     return bounded_evaluation(network_score(address(path.weights), path.accumulators + ply, position, maps))
 
 
@@ -72,6 +78,7 @@ def evaluate_with_maps(path: pointer[Path], ply: i32, maps: pointer[AttackMaps])
 def evaluate(path: pointer[Path], ply: i32) -> i32:
     """Return the score for the side to move at `ply`."""
     maps = declare(AttackMaps)
+    update_accumulators(path, ply)
     find_attack_maps(path.positions + ply, address(maps))
     return evaluate_with_maps(path, ply, address(maps))
 

@@ -37,7 +37,11 @@ from henka.engine.games.more10.core.position import (
     play_more10,
     prepare_more10,
 )
-from henka.engine.games.shogi.core.attack_maps import AttackMaps as AttackMaps, find_shogi_attack_maps
+from henka.engine.games.shogi.core.attack_maps import (
+    AttackMaps as AttackMaps,
+    find_shogi_attack_maps,
+    is_out_of_shogi_reach,
+)
 from henka.engine.games.shogi.core.bitboard import SQUARE_BITS, prepare_bitboards
 from henka.engine.games.shogi.core.captures import generate_shogi_captures
 from henka.engine.games.shogi.core.checks import generate_quiet_checks_and_promotions, lands_on as lands_on
@@ -72,11 +76,16 @@ from henka.engine.games.shogi.core.packing import (
     unpack_shogi_move,
 )
 from henka.engine.games.shogi.core.per_node_features import list_shogi_per_node_features
+from henka.engine.games.shogi.core.pointed_moves import generate_pointed_shogi_moves
 from henka.engine.games.shogi.core.policy import (
     first_feature as first_feature,
-    is_out_of_reach as is_out_of_reach,
     list_move_features as list_move_features,
     policy_of as policy_of,
+)
+from henka.engine.games.shogi.core.policy_context import (
+    PolicyContext as PolicyContext,
+    find_shogi_policy_context,
+    prepare_policy_tables,
 )
 from henka.engine.games.shogi.core.position import (
     ShogiPosition,
@@ -86,9 +95,8 @@ from henka.engine.games.shogi.core.position import (
     pass_turn,
     play_shogi,
     prepare_piece_sets,
-    prepare_posts,
+    prepare_reverse_attacks,
 )
-from henka.engine.games.shogi.core.scene import Scene as Scene, prepare_scenes, survey_scene
 from henka.engine.games.shogi.core.see import capture_swing, declines_promotion, shogi_gain, shogi_see_at_least
 
 from .encoding import Tally, destination_of, landing_piece
@@ -132,10 +140,10 @@ def as_more10(position: pointer[Position]) -> pointer[More10Position]:
 def prepare_games() -> void:
     prepare_bitboards()
     prepare_piece_sets()
-    prepare_posts()
+    prepare_reverse_attacks()
     prepare_move_writer()
     prepare_shogi_evaluation()
-    prepare_scenes()
+    prepare_policy_tables()
     prepare_features()
     prepare_more10()
 
@@ -263,7 +271,7 @@ def material_verdict(position: pointer[Position]) -> i32:
 
 
 @native_inline
-def final_occurrence(position: pointer[Position]) -> i32:
+def repetition_limit(position: pointer[Position]) -> i32:
     """Return which occurrence of a position ends the game."""
     return 4 if is_shogi(position) else 3
 
@@ -363,6 +371,16 @@ def generate_checks_and_promotions(
 
 
 @native_inline
+def generate_pointed_moves(
+    position: pointer[Position], context: pointer[PolicyContext], moves: pointer[Move], countermove: Move
+) -> i32:
+    """Write the quiet moves but those that hardly ever matter. Not for a mover who is in check or `may_reset`."""
+    if is_shogi(position):
+        return generate_pointed_shogi_moves(as_shogi(position), context, moves, countermove)
+    return generate(position, moves, QUIET_MOVES)
+
+
+@native_inline
 def likely_key_after(position: pointer[Position], move: Move) -> Key:
     return likely_shogi_key(as_shogi(position), move) if is_shogi(position) else 0
 
@@ -403,6 +421,12 @@ def see_at_least(position: pointer[Position], move: Move, threshold: i32) -> bin
 
 
 @native_inline
+def is_out_of_reach(position: pointer[Position], maps: pointer[AttackMaps], move: Move) -> bint:
+    """Tell, cheaply and not always, that no exchange can follow a move."""
+    return is_shogi(position) and is_out_of_shogi_reach(as_shogi(position), maps, move)
+
+
+@native_inline
 def gives_check(position: pointer[Position], move: Move) -> bint:
     """Tell, cheaply and not always, that a move gives check."""
     return is_shogi(position) and checks_directly(as_shogi(position), move)
@@ -418,10 +442,12 @@ def find_check_squares(position: pointer[Position], squares: pointer[Bitboard]) 
 
 
 @native_inline
-def survey(position: pointer[Position], maps: pointer[AttackMaps], scene: pointer[Scene], last: Move) -> bint:
+def find_policy_context(
+    position: pointer[Position], maps: pointer[AttackMaps], context: pointer[PolicyContext], last: Move
+) -> bint:
     """Fill in what the policy reads, and tell whether the game has one."""
     if is_shogi(position):
-        survey_scene(as_shogi(position), maps, scene, last)
+        find_shogi_policy_context(as_shogi(position), maps, context, last)
     return is_shogi(position)
 
 

@@ -51,14 +51,17 @@ from henka.engine.core.nnue.network import Network
 
 from .dispatch import (
     AttackMaps,
+    PolicyContext,
     Position,
     attackers_to,
     checkers_of,
     find_attack_maps,
     find_check_squares,
+    find_policy_context,
     generate,
     generate_captures,
     generate_checks_and_promotions,
+    generate_pointed_moves,
     held_counts,
     is_still_legal,
     key_of,
@@ -149,6 +152,20 @@ class Game:
         squares = declare(Bitboard[16])
         find_check_squares(self.current(), squares)
         return [moves[index] for index in range(generate_checks_and_promotions(self.current(), moves, squares))]
+
+    def pointed_moves(self) -> list[int] | None:
+        """Return the quiet moves that a node near the leaves lists, or None if here it lists them all."""
+        if in_check(self.current()) or may_reset(self.current()):
+            return None
+        moves = declare(Move[MAX_MOVES])
+        maps = declare(AttackMaps)
+        context = declare(PolicyContext)
+        find_attack_maps(self.current(), address(maps))
+        find_check_squares(self.current(), context.checks)
+        find_policy_context(self.current(), address(maps), address(context), NO_MOVE)
+        return [
+            moves[index] for index in range(generate_pointed_moves(self.current(), address(context), moves, NO_MOVE))
+        ]
 
     @native_inline
     def list_moves(self, moves: pointer[Move]) -> i32:

@@ -5,7 +5,7 @@ from cython import bint, cast, declare, int as i32, pointer, void
 from henka.engine.core.constants import MAX_MOVES, ONGOING, SECOND_SIDE
 from henka.engine.core.native import Move, int64_t, native, native_inline
 
-from .dispatch import Position, checkers_of, final_occurrence, generate_to, judge_cycle, key_of, piece_on, square_count
+from .dispatch import Position, checkers_of, generate_to, judge_cycle, key_of, piece_on, repetition_limit, square_count
 from .encoding import destination_of, landing_piece
 from .key_history import KeyHistory, last_key, push_key
 
@@ -51,6 +51,6 @@ def push_position(keys: pointer[KeyHistory], position: pointer[Position]) -> voi
 @native_inline
 def repetition_verdict(keys: pointer[KeyHistory], position: pointer[Position]) -> i32:
     """Return the result for the side to move at the end of `keys`. `position` is any of the same game."""
-    if last_key(keys).occurrences < final_occurrence(position):
+    if last_key(keys).occurrences < repetition_limit(position):
         return ONGOING
-    return judge_cycle(position, keys, final_occurrence(position))
+    return judge_cycle(position, keys, repetition_limit(position))

@@ -5,7 +5,7 @@ The weights come from a logistic regression, which docs/architecture.md describe
 
 from cython import address, cast, declare, int as i32, pointer, short as i16, void
 
-from henka.engine.core.constants import BAD_CAPTURES, LIST_QUIET_MOVES, NO_SCORE, NO_SQUARE
+from henka.engine.core.constants import BAD_CAPTURES, CHECKS_AND_PROMOTIONS, LIST_QUIET_MOVES, NO_SCORE, NO_SQUARE
 from henka.engine.core.native import Move, log, native, native_inline
 from henka.engine.core.rules.dispatch import Position, gives_check, material_gain, resets, see_at_least, takes_tile
 from henka.engine.core.rules.encoding import destination_of, origin_of
@@ -139,7 +139,7 @@ def quiet_odds(frame: pointer[Frame], node: pointer[Node], move: Move, shortfall
     else:
         odds += 16 * picker.prior * (QUIET_POLICY + QUIET_SHALLOW_POLICY // max(1, node.depth))
         odds += 16 * (picker.prior - picker.middling) * QUIET_RELATIVE_POLICY
-        odds += 64 * QUIET_SHORT_LIST * picker.only_checks_and_promotions
+        odds += 64 * QUIET_SHORT_LIST * (picker.quiets == CHECKS_AND_PROMOTIONS)
     odds += (64 * QUIET_CHECK + node.lead * QUIET_CHECK_LEAD) * gives_check(position, move)
     odds = node.quiet_odds + (odds >> 6) + QUIET_DROP * (origin_of(move) == NO_SQUARE)
     odds += QUIET_RESET * resets(position, move) + QUIET_COUNTERMOVE * (move == picker.histories.last.countermove)

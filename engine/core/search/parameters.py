@@ -82,6 +82,7 @@ PRUNING_CUT_NODE = _tunable(245, -400, 600, 80)
 PRUNING_PV_NODE = _tunable(165, -400, 1200, 120)
 PRUNING_CAPTURE = _tunable(484, -400, 1200, 120)
 PRUNING_REST = _tunable(96, 0, 800, 60)
+POINTED_QUIETS_DEPTH = _tunable(4, 0, 10, 1)
 FUTILE_NODE = _tunable(249, -600, 900, 100)
 
 LMR_ODDS = _tunable(1009, 0, 2400, 100)

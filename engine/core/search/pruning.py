@@ -1,11 +1,21 @@
 """Pruning: of a whole node off the principal variation, and of single moves. None of it may claim a mate."""
 
-from cython import address, bint, int as i32, pointer
+from cython import NULL, address, bint, int as i32, pointer
 
-from henka.engine.core.constants import BAD_CAPTURES, LOWER_BOUND, MAX_EVALUATION, NO_MOVE, NO_SCORE, OTHER_QUIET_MOVES
+from henka.engine.core.constants import (
+    ALL_QUIETS,
+    BAD_CAPTURES,
+    CHECKS_AND_PROMOTIONS,
+    LOWER_BOUND,
+    MAX_EVALUATION,
+    NO_MOVE,
+    NO_SCORE,
+    OTHER_QUIET_MOVES,
+    POINTED_QUIETS,
+)
 from henka.engine.core.native import Move, native_inline
 from henka.engine.core.rules.dispatch import is_pointless, may_reset, play_null_move, see_at_least
-from henka.engine.core.rules.position import captures_enemy, push_position
+from henka.engine.core.rules.position import captures_enemy, in_check, push_position
 
 from .movepick import MovePicker, next_move
 from .node import Node, is_improving
@@ -17,6 +27,7 @@ from .parameters import (
     NULL_MOVE_LEAD_PER_PLY,
     NULL_MOVE_LEAD_PLIES,
     NULL_MOVE_REDUCTION,
+    POINTED_QUIETS_DEPTH,
     PROBCUT_DEPTH,
     PROBCUT_MARGIN,
     PROBCUT_REDUCTION,
@@ -120,10 +131,13 @@ def tt_probcut(tt_entry: pointer[TTEntry], depth: i32, beta: i32) -> bint:
 
 
 @native_inline
-def quiets_are_futile(frame: pointer[Frame], node: pointer[Node], alpha: i32) -> bint:
-    """Tell whether to list no quiet moves but checks and promotions."""
-    is_hopeless: bint = node.quiet_odds + FUTILE_NODE < node.least_odds
-    return is_hopeless and frame.static_eval <= alpha and not may_reset(frame.position)
+def quiets_to_list(frame: pointer[Frame], node: pointer[Node], alpha: i32) -> i32:
+    if in_check(frame.position) or may_reset(frame.position):
+        return ALL_QUIETS
+    if node.quiet_odds + FUTILE_NODE < node.least_odds and frame.static_eval <= alpha:
+        return CHECKS_AND_PROMOTIONS
+    is_near_leaves: bint = node.depth <= POINTED_QUIETS_DEPTH and not node.pv_node
+    return POINTED_QUIETS if is_near_leaves and frame.picker.policy != NULL else ALL_QUIETS
 
 
 @native_inline

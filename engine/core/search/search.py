@@ -3,6 +3,8 @@
 from cython import address, bint, declare, int as i32, pointer, void
 
 from henka.engine.core.constants import (
+    ALL_QUIETS,
+    CHECKS_AND_PROMOTIONS,
     EXACT,
     INFINITE,
     LOWER_BOUND,
@@ -27,7 +29,7 @@ from .history_updates import (
     update_last_move_history,
     update_tt_move_history,
 )
-from .movepick import MovePicker, next_move
+from .movepick import MovePicker, next_move, start_picking
 from .node import Node
 from .odds import find_node_odds, move_odds
 from .parameters import (
@@ -47,7 +49,7 @@ from .parameters import (
     TT_PROBCUT_MARGIN,
     USUAL_ODDS,
 )
-from .pruning import prune_node, quiets_are_futile, should_prune, tt_probcut
+from .pruning import prune_node, quiets_to_list, should_prune, tt_probcut
 from .quiescence import qsearch
 from .reductions import extension, late_move_reduction
 from .stand_off import plus_toll, root_toll
@@ -205,14 +207,18 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
     may_prune: bint = not is_listed_root and allows_pruning(frame.position)
     path_verdicts: int64_t = state.path_verdicts
     find_node_odds(frame, node, alpha)
-    # The evaluation stands in for the moves that are never listed.
-    if may_prune and ply and abs(alpha) < MAX_EVALUATION and quiets_are_futile(frame, node, alpha):
-        picker.only_checks_and_promotions = True
-        best = frame.static_eval
+    if may_prune and ply and abs(alpha) < MAX_EVALUATION:
+        picker.quiets = quiets_to_list(frame, node, alpha)
+    if picker.quiets == CHECKS_AND_PROMOTIONS:
+        best = frame.static_eval  # which stands in for the moves that are never listed
     while True:
         move: Move = next_move(picker, frame.position)
         if not move:
-            break
+            if picker.quiets == ALL_QUIETS or best > -MAX_EVALUATION:
+                break
+            # Only a list of all the moves proves a mate.
+            start_picking(picker, node.tt_move, False)
+            continue
         if move == node.excluded or (is_listed_root and not is_root_move(state, move)):
             continue
         node.seen += 1

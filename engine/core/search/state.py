@@ -5,14 +5,14 @@ from cython import address, bint, int as i32, pointer, schar as i8, short as i16
 from henka.engine.core.constants import LOWER_BOUND, MATE, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN, UPPER_BOUND
 from henka.engine.core.native import Key, Move, int64_t, memcpy, native, native_inline, prefetch, store_shared
 from henka.engine.core.native.stop_flag import StopFlag, should_stop
-from henka.engine.core.nnue.evaluation import Path
+from henka.engine.core.nnue.evaluation import Path, update_accumulators
 from henka.engine.core.rules.dispatch import (
     Position,
-    final_occurrence,
     find_attack_maps,
     key_of,
     likely_key_after,
     play,
+    repetition_limit,
 )
 from henka.engine.core.rules.encoding import scramble
 from henka.engine.core.rules.key_history import KeyHistory, last_key, pop_key
@@ -72,7 +72,7 @@ SearchState = struct(
 def rules_salt(state: pointer[SearchState]) -> Key:
     """Hash what a stored mate depends on besides its position, so that one proven under other terms is not found."""
     salt: Key = scramble(state.may_declare + 2 * state.declaration_bonuses[0] + 1024 * state.declaration_bonuses[1])
-    critical: i32 = final_occurrence(state.frames[0].position) - 1
+    critical: i32 = repetition_limit(state.frames[0].position) - 1
     index: i32
     for index in range(state.keys.length):
         if state.keys.entries[index].occurrences == critical:
@@ -110,9 +110,10 @@ def unmake_move(state: pointer[SearchState]) -> void:
 
 @native_inline
 def enter_node(state: pointer[SearchState], ply: i32, tt_entry: pointer[TTEntry]) -> void:
-    """Find the attack maps, which nearly every node needs, while its TT entry is on the way from memory."""
+    """Find the accumulators and the attack maps, which most nodes need, while the TT entry comes from memory."""
     frame: pointer[Frame] = state.frames + ply
     if not in_check(frame.position):
+        update_accumulators(address(state.path), ply)
         find_attack_maps(frame.position, address(frame.picker.maps))
     tt_probe(state.tt, tt_key(state), ply, tt_entry)
 

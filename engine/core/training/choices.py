@@ -8,14 +8,14 @@ from henka.engine.core.native.memory import require
 from henka.engine.core.rules.dispatch import (
     FEATURES_PER_MOVE,
     AttackMaps,
-    Scene,
+    PolicyContext,
     find_attack_maps,
     find_check_squares,
+    find_policy_context,
     first_feature,
     generate,
     has_network,
     list_move_features,
-    survey,
 )
 from henka.engine.core.rules.encoding import destination_of
 from henka.engine.core.rules.game import Game
@@ -25,19 +25,19 @@ def quiet_move_features(game: Game, last: Move) -> bytes:
     """Return the features of each move of `legal_moves(QUIET_MOVES)`, in 32 bits each."""
     require(has_network(game.current()), "this game has no policy")
     require(destination_of(last) < SQUARES, "no such move")
-    scene = declare(Scene)
+    context = declare(PolicyContext)
     moves = declare(Move[MAX_MOVES])
     features = declare(i32[FEATURES_PER_MOVE * MAX_MOVES])
-    find_check_squares(game.current(), scene.checks)
+    find_check_squares(game.current(), context.checks)
     maps = declare(AttackMaps)
     find_attack_maps(game.current(), address(maps))
-    survey(game.current(), address(maps), address(scene), last)
+    find_policy_context(game.current(), address(maps), address(context), last)
     count: i32 = generate(game.current(), moves, QUIET_MOVES)
     listed = declare(u64[FEATURES_PER_MOVE])
     index: i32
     place: i32
     for index in range(count):
-        list_move_features(address(scene), moves[index], listed)
+        list_move_features(address(context), moves[index], listed)
         for place in range(FEATURES_PER_MOVE):
             features[FEATURES_PER_MOVE * index + place] = first_feature(moves[index]) + listed[place]
     return cast(p_char, features)[: count * FEATURES_PER_MOVE * sizeof(i32)]

@@ -60,7 +60,7 @@ class Shogi(Variant):
     _droppable = HAND_ORDER
     has_promotion = True
     handicaps: Mapping[str, str] = {name: f"{ranks}/{_NEAR_RANKS} w - 1" for name, ranks in _HANDICAP_RANKS.items()}
-    final_occurrence = 4
+    repetition_limit = 4
     has_sfen = True
     is_usi_default = True
     chance_scale = 1020

@@ -1,10 +1,11 @@
 """Attack maps: what each side attacks. Both evaluations and the test for a mate in one start from them."""
 
-from cython import address, declare, int as i32, pointer, struct, void
+from cython import address, bint, declare, int as i32, pointer, struct, void
 
 from henka.engine.core.constants import NO_SQUARE
 from henka.engine.core.native import (
     Bitboard,
+    Move,
     TwoSets,
     count_squares,
     join_sets,
@@ -13,8 +14,9 @@ from henka.engine.core.native import (
     shift_both,
     store_sets,
 )
+from henka.engine.core.rules.encoding import destination_of, origin_of
 
-from .bitboard import EMPTY_BOARD_REACH, LANDINGS, SQUARE_BITS, WHOLE_BOARD
+from .bitboard import EMPTY_BOARD_REACH, LANDINGS, SQUARE_BITS, WHOLE_BOARD, has_square
 from .constants import BISHOP, GOLD, KING, KING_STEPPERS, KNIGHT, LANCE, PAWN, ROOK, SILVER
 from .position import ShogiPosition
 
@@ -130,6 +132,15 @@ def find_shogi_attack_maps(position: pointer[ShogiPosition], maps: pointer[Attac
 def count_moves(position: pointer[ShogiPosition], maps: pointer[AttackMaps], side: i32, index: i32) -> i32:
     """Count the moves of a side's lances, bishops or rooks, which are 0, 1 and 2."""
     return count_squares(maps.reach[index][side] & ~position.sides[side])
+
+
+@native_inline
+def is_out_of_shogi_reach(position: pointer[ShogiPosition], maps: pointer[AttackMaps], move: Move) -> bint:
+    """Tell that no exchange can follow a move, not even by a slider that its piece has stood in front of."""
+    attacked: pointer[Bitboard] = maps.attacked + (position.side ^ 1)
+    ring: pointer[Bitboard] = EMPTY_BOARD_REACH[KING] + position.kings[position.side ^ 1]
+    destination: i32 = destination_of(move)
+    return not has_square(attacked, destination) | has_square(ring, destination) | has_square(attacked, origin_of(move))
 
 
 @native_inline

@@ -10,7 +10,7 @@ from .bitboard import BETWEEN, SQUARE_BITS, WHOLE_BOARD, ZONES, has_several, has
 from .constants import BLANK, GOLD, LANCE, PAWN, TOKIN
 from .legality import check_answers, find_shogi_check_squares, pawn_drop_squares
 from .movegen import add_few, add_king_moves, add_pawn_moves, add_set_moves, generate_shogi
-from .position import DISTANT_POSTS, ShogiPosition, aiming_at, blanks_of, occupied_squares, play_shogi
+from .position import SLIDING_ATTACKERS, ShogiPosition, aiming_at, blanks_of, occupied_squares, play_shogi
 
 
 @native_inline
@@ -25,7 +25,7 @@ def discovering_pieces(position: pointer[ShogiPosition]) -> Bitboard:
     side: i32 = position.side
     king: i32 = position.kings[side ^ 1]
     found: Bitboard = 0
-    sliders: Bitboard = aiming_at(position, side, king) & DISTANT_POSTS[king]
+    sliders: Bitboard = aiming_at(position, side, king) & SLIDING_ATTACKERS[king]
     while sliders:
         shields: Bitboard = BETWEEN[king][lowest_square(sliders)] & occupied_squares(position)
         sliders &= sliders - 1

@@ -24,6 +24,21 @@ PIECE_SETS = 11
 # Up to this many squares, asking who aims at each is quicker than trying every piece.
 FEW_TARGETS = 24
 
+# Some of the bits by which the policy describes a square.
+ATTACKED = 1
+DEFENDED = 8
+DEFENDED_TWICE = 16
+NEAR_ENEMY_KING = 32
+NEAR_OWN_KING = 64
+CONTEST = 31  # all that tell who attacks it
+# The bits that tell what a piece does where it lands.
+DEFENDS = 1
+MINOR_THREAT = 32
+MAJOR_THREAT = 64
+CHECKS = 128
+# Among a square's lines: its piece is hanging.
+HANGS = 64
+
 # The policy has these features for each class of move: a kind, and whether it moves, promotes, takes a tile or drops.
 OFFSETS = 9 * 17 + 1
 TO_ENEMY_KING = 0
@@ -36,8 +51,8 @@ DESTINATION_LINES = DESTINATION_CONTEXT + 256
 ORIGIN_CONTEXT = DESTINATION_LINES + 256
 ORIGIN_LINES = ORIGIN_CONTEXT + 256
 NEIGHBOURS = ORIGIN_LINES + 256
-MOOD = NEIGHBOURS + 3 * 256
-THREATS = MOOD + 256
+PRESSURE = NEIGHBOURS + 3 * 256
+THREATS = PRESSURE + 256
 DEFENCES = THREATS + 256
 CLASS_FEATURES = DEFENCES + 256
 POLICY_FEATURES = 64 * CLASS_FEATURES

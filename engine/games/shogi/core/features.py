@@ -33,7 +33,7 @@ SEEN_SQUARES = declare(u8[SQUARES][4])
 SEEN_GRID = declare(u8[SQUARES][4])
 # By view and by a block of three files by three ranks: its outer eight squares as they are seen.
 SEEN_RINGS = declare(u8[512][4])
-# By king: the word of a set that holds its neighbours, which of the bits those are, and the factor that makes them a block.
+# By king: the word of a set that holds its neighbours, their bits in it, and the factor that makes those a block.
 RingWindow = struct(byte=i32, mask=u32, gather=Key)
 RING_WINDOWS = declare(RingWindow[SQUARES + 1])
 

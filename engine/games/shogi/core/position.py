@@ -81,9 +81,9 @@ SECOND_SETS = declare(u8[PIECES])
 BASE_KINDS = declare(u8[PIECES])
 # By side, square and set: from where a member of the set would attack the square on an empty board.
 # Those of a horse and a dragon follow.
-POSTS = declare(Bitboard[10][SQUARES + 1][2])
-# The posts of a square that a piece in between can cut off.
-DISTANT_POSTS = declare(Bitboard[SQUARES + 1])
+REVERSE_ATTACKS = declare(Bitboard[10][SQUARES + 1][2])
+# Those of these squares that a piece in between can cut off.
+SLIDING_ATTACKERS = declare(Bitboard[SQUARES + 1])
 
 
 @native
@@ -101,19 +101,19 @@ def prepare_piece_sets() -> void:
 
 
 @native
-def prepare_posts() -> void:
+def prepare_reverse_attacks() -> void:
     square: i32
     side: i32
     kind: i32
     for square in range(SQUARES):
         lines: Bitboard = EMPTY_BOARD_REACH[BISHOP][square] | EMPTY_BOARD_REACH[ROOK][square]
-        DISTANT_POSTS[square] = lines & ~EMPTY_BOARD_REACH[KING][square]
+        SLIDING_ATTACKERS[square] = lines & ~EMPTY_BOARD_REACH[KING][square]
         for side in range(2):
-            POSTS[side][square][KING_STEPPERS] = EMPTY_BOARD_REACH[KING][square]
+            REVERSE_ATTACKS[side][square][KING_STEPPERS] = EMPTY_BOARD_REACH[KING][square]
             for kind in range(PAWN, BLANK):
-                POSTS[side][square][kind] = EMPTY_BOARD_REACH[piece_of(side ^ 1, kind)][square]
-            POSTS[side][square][8] = EMPTY_BOARD_REACH[HORSE][square]
-            POSTS[side][square][9] = EMPTY_BOARD_REACH[DRAGON][square]
+                REVERSE_ATTACKS[side][square][kind] = EMPTY_BOARD_REACH[piece_of(side ^ 1, kind)][square]
+            REVERSE_ATTACKS[side][square][8] = EMPTY_BOARD_REACH[HORSE][square]
+            REVERSE_ATTACKS[side][square][9] = EMPTY_BOARD_REACH[DRAGON][square]
 
 
 @native_inline
@@ -192,14 +192,14 @@ def reset_doubles(position: pointer[ShogiPosition]) -> void:
 @native_inline
 def aiming_at(position: pointer[ShogiPosition], side: i32, square: i32) -> Bitboard:
     """Return the pieces of `side` that would attack a square if nothing stood between."""
-    return unite_overlaps(position.sets, POSTS[side][square]) & position.sides[side]
+    return unite_overlaps(position.sets, REVERSE_ATTACKS[side][square]) & position.sides[side]
 
 
 @native_inline
 def attackers_of(position: pointer[ShogiPosition], side: i32, square: i32, occupied: Bitboard) -> Bitboard:
     """Return the pieces of `side` that attack a square, when only `occupied` are on the board."""
     found: Bitboard = aiming_at(position, side, square) & occupied
-    sliders: Bitboard = found & DISTANT_POSTS[square]
+    sliders: Bitboard = found & SLIDING_ATTACKERS[square]
     while sliders:
         slider: i32 = lowest_square(sliders)
         sliders &= sliders - 1
@@ -224,7 +224,7 @@ def sort_checks_from_pins(position: pointer[ShogiPosition], checkers: Bitboard) 
     enemy: i32 = position.side ^ 1
     king: i32 = position.kings[position.side]
     pinned: Bitboard = 0
-    sliders: Bitboard = checkers & DISTANT_POSTS[king]
+    sliders: Bitboard = checkers & SLIDING_ATTACKERS[king]
     checkers ^= sliders
     while sliders:
         slider: i32 = lowest_square(sliders)

@@ -8,7 +8,7 @@ from henka.engine.core.rules.encoding import Tally, count_of, destination_of, la
 from henka.engine.games.shogi.core.bitboard import files_without
 from henka.engine.games.shogi.core.constants import KNIGHT, LANCE, PAWN
 from henka.engine.games.shogi.core.legality import check_answers
-from henka.engine.games.shogi.core.position import BASE_KINDS, POSTS, ShogiPosition, occupied_squares
+from henka.engine.games.shogi.core.position import BASE_KINDS, REVERSE_ATTACKS, ShogiPosition, occupied_squares
 
 
 @native_inline
@@ -70,12 +70,12 @@ def hand_without_new_checks(position: pointer[ShogiPosition]) -> Tally:
     king: i32 = position.kings[side ^ 1]
     vacant: Bitboard = ~occupied_squares(position)
     open_files: Bitboard = files_without(position.sets[PAWN] & position.sides[side])
-    if not POSTS[side][king][PAWN] & vacant & open_files:
+    if not REVERSE_ATTACKS[side][king][PAWN] & vacant & open_files:
         lacking &= ~(255 * one_of(PAWN))
     # In Bario a dropped tile may go straight to the pile, and give check through a blank elsewhere.
     if not position.is_bario:
-        if not POSTS[side][king][PAWN] & vacant:
+        if not REVERSE_ATTACKS[side][king][PAWN] & vacant:
             lacking &= ~(255 * one_of(LANCE))
-        if not POSTS[side][king][KNIGHT] & vacant:
+        if not REVERSE_ATTACKS[side][king][KNIGHT] & vacant:
             lacking &= ~(255 * one_of(KNIGHT))
     return both_hands(position) & ~lacking
