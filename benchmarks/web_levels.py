@@ -10,10 +10,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from henka.adapters.web.thinking.engines import EnginePool
+from henka.adapters.engines.supervisor import Supervisor
+from henka.adapters.web.thinking.engines import Henka
 from henka.adapters.web.thinking.levels import LEVELS, Level
 from henka.adapters.web.thinking.search import choose_move
-from henka.engine import VARIANTS, Board, Move
+from henka.engine import VARIANTS, Board, Limits, Move
 
 MOST_PLIES = 400
 WORTH = {"P": 1, "L": 3, "N": 3, "S": 5, "G": 5, "B": 8, "R": 10}
@@ -38,10 +39,10 @@ def beginner(dice: random.Random, board: Board) -> str:
     return max(board.legal_moves, key=appeal).usi()
 
 
-def henka(engines: EnginePool, level: Level, board: Board) -> str | None:
+def henka(engine: Henka, level: Level, board: Board) -> str | None:
     """None is a declaration."""
     answer: dict[str, Any] = {}
-    choose_move(engines, board, level, answer.update, lambda: False)
+    choose_move(engine.run, board, level, Limits(movetime=level.milliseconds), answer.update, lambda: False)
     return answer["move"]["usi"] if "move" in answer else None
 
 
@@ -62,7 +63,11 @@ def main() -> None:
     parser.add_argument("--levels", type=int, nargs="+", default=[1, 2, 3, 4, 5], help="6 takes minutes a game")
     arguments = parser.parse_args()
     dice = random.Random(1)
-    with contextlib.closing(EnginePool()) as one, contextlib.closing(EnginePool()) as other:
+    with (
+        Supervisor() as supervisor,
+        contextlib.closing(Henka(supervisor)) as one,
+        contextlib.closing(Henka(supervisor)) as other,
+    ):
         names = ["a modelled beginner", *(level.name for level in LEVELS)]
         for number in arguments.levels:
             upper = partial(henka, one, LEVELS[number - 1])

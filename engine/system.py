@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 __all__: list[str] = []
 
+HAS_THREADS = sys.platform != "emscripten"
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _KEPT_FREE_MEGABYTES = 64
 _SHARING_PATIENCE_SECONDS = 2 if sys.platform == "win32" else 0
@@ -137,7 +138,7 @@ def _rename_to_new(draft: str, target: str) -> None:
 
 def _claim(draft: "BinaryIO") -> bool:
     """Lock a draft until it is closed, if nobody has. Windows needs no lock, since it deletes no open file."""
-    if sys.platform != "win32":
+    if sys.platform != "win32" and sys.platform != "emscripten":
         import fcntl
 
         try:

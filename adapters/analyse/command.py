@@ -26,7 +26,7 @@ from henka.adapters.record_files import Game, Source, add_input_flags, use_utf8_
 from henka.adapters.record_output import Destination, add_output_flags, target_of
 from henka.engine import InvalidPositionError, Limits
 from henka.engine.errors import TablebaseError
-from henka.engine.review import NoScoreError, Reviewer, annotate, annotate_position
+from henka.engine.review import DEFAULT_NODES, NoScoreError, Reviewer, annotate, annotate_position
 from henka.engine.variant import get_variant
 
 from .report import Review, as_json, as_text
@@ -34,7 +34,6 @@ from .report import Review, as_json, as_text
 if TYPE_CHECKING:
     from henka.engine.games.more10.tablebase import Tablebase
 
-DEFAULT_NODES = 200_000
 DEFAULT_LINES = 3
 _MAX_LINES = 100
 _MAX_THREADS = 256

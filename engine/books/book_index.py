@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
+from ..system import HAS_THREADS
 from ..text import without_marks
 from .book_format import words_of
 
@@ -36,11 +37,15 @@ class BookIndex:
         self._fault: Exception | None = None
         self._is_abandoned = False
         self._thread = threading.Thread(target=self._build, daemon=True)
-        self._thread.start()
+        if HAS_THREADS:
+            self._thread.start()
+        else:
+            self._build()
 
     def wait(self, seconds: float | None) -> bool:
         """Tell whether the index is complete, after waiting so long at most."""
-        self._thread.join(seconds)
+        if self._thread.is_alive():
+            self._thread.join(seconds)
         return not self._thread.is_alive()
 
     def abandon(self) -> None:

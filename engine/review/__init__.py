@@ -2,9 +2,11 @@
 
 from .annotation import annotate, annotate_position, describe
 from .judgement import MARKS, BestLine, Judgement, as_integer, decisive_move, format_score
-from .reviewer import NoScoreError, Reviewer
+from .reviewer import DEFAULT_NODES, HASH_MEGABYTES, NoScoreError, Reviewer
 
 __all__ = [
+    "DEFAULT_NODES",
+    "HASH_MEGABYTES",
     "MARKS",
     "BestLine",
     "Judgement",

@@ -10,14 +10,15 @@ from ..searching.analysis import Analysis, Limits, Score
 from ..searching.chances import winning_chance
 from ..searching.control import SearchControl
 from ..searching.searcher import Searcher
-from ..system import usable_cores
+from ..system import HAS_THREADS, usable_cores
 from .judgement import DECLARATION, BestLine, Judgement, Prospect, as_integer
 
 if TYPE_CHECKING:
     from ..games.more10.tablebase import Tablebase
 
+DEFAULT_NODES = 200_000
 LINE_PLIES = 10
-_HASH_MEGABYTES = 16
+HASH_MEGABYTES = 16
 _PATIENCE_SECONDS = 0.1  # on Windows, Ctrl-C does not end a wait without a limit
 _CHANCES = {"win": 1.0, "open": 0.5, "loss": 0.0}
 _OPEN = Prospect(Score(cp=0), 0.5, "open")
@@ -52,7 +53,7 @@ class Engine(Protocol):
 
 
 def _own_engine() -> Engine:
-    searcher = Searcher(_HASH_MEGABYTES)
+    searcher = Searcher(HASH_MEGABYTES)
     searcher.move_overhead = 0
     return searcher
 
@@ -123,10 +124,10 @@ class Reviewer:
             return self._judge(board, ply - 1, findings[ply - 1].result(), findings[ply].result()) if ply else None
 
         pool = ThreadPoolExecutor(self._threads, "review")
+        plies = range(len(findings) if moves else 0)
         try:
-            for task in [pool.submit(work, ply) for ply in range(len(findings) if moves else 0)]:
-                if judgement := _result(task):
-                    yield judgement
+            judgements = map(_result, [pool.submit(work, ply) for ply in plies]) if HAS_THREADS else map(work, plies)
+            yield from filter(None, judgements)
         except _Stopped:
             pass
         except BaseException:
