@@ -5,7 +5,7 @@ PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 HEAVY_MODULES := adapters/(train/(factors|fitting|model|policy)|common/executors)\.py
 CORE := $(shell find engine -path '*/core/*' -type f ! -name '*.so' ! -name '*.pyc') setup.py
 
-.PHONY: match build setup test test-all test-slow test-platforms test-platforms-short dist lint sanitize clean
+.PHONY: match build setup test test-all test-slow test-platforms test-platforms-short site dist lint sanitize clean
 
 match: build  ## Watch Henka play itself at Bario Shogi and MORE10
 	$(BIN)/henka match --variant bario --games 2 --each tc=2+0.02
@@ -19,7 +19,7 @@ setup: build .venv/dev-tools  ## The same, with all that the tests and benchmark
 test: lint  ## The linters and the light tests
 	$(PYTEST) -m 'not heavy and not slow'
 
-test-all: test setup node_modules/.installed  ## Then those that need PyTorch, a browser, Dask, Node or an outside program
+test-all: test setup site node_modules/.installed  ## Then those that need PyTorch, a browser, Dask, Node or an outside program
 	npm run --silent check
 	$(BIN)/mypy -p henka
 	$(PYTEST) -m 'heavy and not slow'
@@ -27,7 +27,11 @@ test-all: test setup node_modules/.installed  ## Then those that need PyTorch, a
 test-slow: setup  ## The deepest perft counts
 	$(BIN)/pytest -m slow
 
-dist: .venv/dist-tools  ## Wheels for five systems, the Windows zip and the source archive; ONLY=zip builds one
+site: build .venv/dist-tools  ## The board as static files, in dist/site/
+	$(BIN)/python -m tools.dist site
+	@echo "To look at it, run '$(BIN)/python -m http.server --bind 127.0.0.1 --directory dist/site', and open http://127.0.0.1:8000/"
+
+dist: build .venv/dist-tools  ## Wheels for five systems, the Windows zip, the source archive and the site; ONLY=zip builds one
 	$(BIN)/python -m tools.dist $(ONLY)
 
 test-platforms: build .venv/test-tools .venv/dist-tools  ## Those under Wine and QEMU, and Clang with the newest CPython

@@ -47,8 +47,8 @@ def main(argv: list[str]) -> int:
     if arguments.port is not None and not 0 <= arguments.port <= 65535:
         parser.error(f"--port is from 0 to 65535, not {arguments.port}")
 
-    from .api import Api
     from .matches import WatchedMatch
+    from .server.api import ServerApi
     from .server.app import serve
     from .server.guard import Keys
 
@@ -79,7 +79,7 @@ def main(argv: list[str]) -> int:
         # The server shuts down on either signal and then raises it again. Both are the ordinary way to end.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with contextlib.suppress(KeyboardInterrupt):
-            serve(listener, Api(engines, guest, variant, match), keys, announce)
+            serve(listener, ServerApi(engines, guest, variant, match), keys, announce)
     return 0
 
 

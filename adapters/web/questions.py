@@ -1,5 +1,7 @@
 """Reads the parts of a request, and refuses those that are missing or out of range."""
 
+import json
+from collections.abc import Mapping
 from typing import TypeVar
 
 from henka.engine import VARIANTS, Board
@@ -8,6 +10,20 @@ from .answers import Json, RequestError
 from .board.moves import load_board
 
 _Value = TypeVar("_Value")
+
+
+def read_question(name: str, query: Mapping[str, str], body: bytes) -> Json:
+    if name in ("file", "unpack"):  # the body is the file itself, in whatever encoding it was saved
+        index = query.get("index", "")
+        chosen = {"index": int(index)} if index.isdecimal() and len(index) < 10 else {}
+        return {"content": body, "variant": query.get("variant"), **chosen}
+    try:
+        asked = json.loads(body)
+    except (ValueError, RecursionError):
+        asked = None
+    if not isinstance(asked, dict):
+        raise RequestError("the request is not a JSON object")
+    return asked
 
 
 def field(asked: object, name: str, kind: type[_Value], default: _Value | None = None) -> _Value:

@@ -1,4 +1,4 @@
-"""Builds the wheels, the Windows zip and the source archive into dist/."""
+"""Builds the wheels, the Windows zip, the source archive and the site into dist/."""
 
 import argparse
 import shutil
@@ -7,12 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tools.site.assembly import build_site
+
 from .toolchain import CHECKOUT, BuildError
 from .wheels import TARGETS, build_sdist, build_wheel
 from .windows_zip import build_zip
 
 ITEMS: dict[str, Callable[[], Path]] = {name: partial(build_wheel, name) for name in TARGETS}
-ITEMS |= {"zip": build_zip, "sdist": build_sdist}
+ITEMS |= {"zip": build_zip, "sdist": build_sdist, "site": build_site}
 
 
 def main() -> None:
@@ -24,7 +26,8 @@ def main() -> None:
     (CHECKOUT / "dist").mkdir(exist_ok=True)
     try:
         for item in items:
-            print(shutil.copy(ITEMS[item](), CHECKOUT / "dist"), flush=True)
+            built = ITEMS[item]()
+            print(built if built.is_dir() else shutil.copy(built, CHECKOUT / "dist"), flush=True)
     except BuildError as error:
         sys.exit(str(error))
 

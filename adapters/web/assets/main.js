@@ -6,6 +6,7 @@ import { followAddress } from "./common/address.js";
 import { ask, connection, isServerAway } from "./common/api.js";
 import { button, html, iconButton, select, setChildren } from "./common/dom.js";
 import { learnGuest } from "./common/guest.js";
+import { host } from "./common/host.js";
 import { clearNotice, notify } from "./common/notices.js";
 import { allTabs, prefer, preference } from "./common/storage.js";
 import { capitalized, sentence } from "./common/words.js";
@@ -28,7 +29,7 @@ const VIEWS = {
   edit: ({ variant }) => new EditorView(variant, setup.levels),
   games: ({ variant }) => new LibraryView(variant),
   match: ({ game }) => (game === null ? new MatchView() : new ReplayView(game)),
-  share: ({ variant, detail }) => new SharedView(variant.name, detail ?? ""),
+  share: ({ variant }) => new SharedView(variant.name, location.hash),
 };
 const VIEWS_OF_ONE_GAME = ["play", "analyse", "edit"];
 let setup = null;
@@ -38,7 +39,7 @@ let address = null;
 
 async function start() {
   setup = await ask("setup");
-  allTabs.write("door", { path: location.pathname });
+  if (!host.isSite) allTabs.write("door", { path: location.pathname });
   learnGuest(setup.guest);
   await learnVariants(setup.variants);
   await takeOverOldGames();
@@ -51,7 +52,7 @@ function readAddress() {
     .map(variantOf)
     .find(Boolean);
   const name = Object.hasOwn(VIEWS, named) ? named : setup.hasMatch ? "match" : "play";
-  return { name, variant, id, detail, game: /^\d+$/.test(detail) ? Number(detail) : null };
+  return { name, variant, id, game: /^\d+$/.test(detail) ? Number(detail) : null };
 }
 
 const presentVariant = () => view?.variant ?? address.variant;
@@ -75,7 +76,7 @@ function drawBar({ name, variant }) {
   const wasChoosing = bar.querySelector("select") === document.activeElement;
   setChildren(
     bar,
-    html("span", { class: "brand" }, html("img", { src: "icon.svg", alt: "" }), html("span", {}, "Henka")),
+    html("span", { class: "brand" }, html("img", { src: new URL("icon.svg", import.meta.url), alt: "" }), html("span", {}, "Henka")),
     html("nav", {}, link("play"), link("analyse"), link("games"), setup.hasMatch && link("match")),
     VIEWS_OF_ONE_GAME.includes(name) && games,
     button("Rules", () => showRules(presentVariant()), { class: "quiet" }),
@@ -100,7 +101,9 @@ async function route() {
     document.title = `${isOfOneGame ? address.variant.title : capitalized(address.name)} · Henka`;
     setChildren(main, opened.element);
     scrollTo(0, 0);
-    await opened.open();
+    const opening = opened.open();
+    host.onOpening(address.variant, opening);
+    await opening;
   } catch (error) {
     if (view !== opened) return;
     const failure = [html("p", {}, sentence(error.message)), button("Try again", () => location.reload())];

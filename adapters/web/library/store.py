@@ -7,11 +7,9 @@ import os
 import re
 import threading
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
-
-from filelock import FileLock, Timeout
 
 from henka.engine.system import data_directory, write_atomically
 
@@ -60,6 +58,10 @@ class Receipt(NamedTuple):
 
 def revision_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:24]
+
+
+def is_game_file(name: str) -> bool:
+    return name.endswith(_SUFFIX) and bool(_NAME.fullmatch(name.removesuffix(_SUFFIX)))
 
 
 class Store:
@@ -111,7 +113,7 @@ class Store:
     def restore(self, name: str) -> None:
         with self._writing():
             if not self.holds(name):
-                _check_room(self.bin._path(name).stat().st_size, self.entries())
+                check_room([self.bin._path(name).stat().st_size], self.entries())
                 self.bin._move(name, self)
 
     def purge(self, names: Collection[str]) -> None:
@@ -154,6 +156,28 @@ class Store:
             known = next((entry.id for entry in entries if entry.key == key), None)
             return known or self._write(change, _new_name(change, key), entries).id
 
+    def adopt(self, files: Iterable[tuple[str, bytes, float]]) -> int:
+        """Add the files of another store, each a name, a content and when it changed. Return how many were new.
+
+        One whose name is taken by another state of its game gets a name of its own.
+        """
+        with self._writing():
+            new: dict[str, tuple[bytes, float]] = {}
+            for file_name, content, changed in files:
+                stem = file_name.removesuffix(_SUFFIX)
+                keys = (_key(revision_of(content), attempt) for attempt in itertools.count())
+                for name in itertools.chain([stem], (f"{stem.rpartition('-')[0]}-{key}" for key in keys)):
+                    if self.holds(name):
+                        if self._path(name).read_bytes() == content:
+                            break
+                    elif not self.bin.holds(name) and new.setdefault(name, (content, changed))[0] == content:
+                        break
+            check_room([len(content) for content, _ in new.values()], self.entries())
+            for name, (content, changed) in new.items():
+                write_atomically(path := self.folder / f"{name}{_SUFFIX}", content, sync=False)
+                os.utime(path, (min(changed, time.time()),) * 2)
+            return len(new)
+
     def _may_replace(self, entry: Entry, change: Change) -> bool:
         if entry.size > LARGEST_GAME:
             return False
@@ -168,7 +192,7 @@ class Store:
         writer, number, written = self._last_writes.get(name, ("", 0, ""))
         if writer == change.writer and number > change.number:  # it was overtaken on its way
             return Receipt(name, written)
-        _check_room(len(change.content), [entry for entry in entries if entry.id != name])
+        check_room([len(change.content)], [entry for entry in entries if entry.id != name])
         write_atomically(self.folder / f"{name}{_SUFFIX}", change.content)
         receipt = Receipt(name, revision_of(change.content))
         self._last_writes[name] = change.writer, change.number, receipt.revision
@@ -182,18 +206,24 @@ class Store:
 
     @contextlib.contextmanager
     def _writing(self) -> Iterator[None]:
-        """Another `henka play` may use the same folder."""
         with self._telling_faults("write to"), self._lock:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with FileLock(self.folder / ".lock", timeout=_LOCK_SECONDS):
+            with self._excluding_others():
                 yield
+
+    def _excluding_others(self) -> contextlib.AbstractContextManager[object]:
+        """Another `henka play` may use the same folder."""
+        from filelock import FileLock, Timeout  # which the site does without
+
+        try:
+            return FileLock(self.folder / ".lock").acquire(_LOCK_SECONDS)
+        except Timeout:
+            raise RequestError(f"another `henka play` holds {self.folder} and does not let go", 503) from None
 
     @contextlib.contextmanager
     def _telling_faults(self, deed: str) -> Iterator[None]:
         try:
             yield
-        except Timeout:
-            raise RequestError(f"another `henka play` holds {self.folder} and does not let go", 503) from None
         except OSError as error:
             raise RequestError(f"cannot {deed} {self.folder}: {error.strerror}", 500) from None
 
@@ -206,10 +236,10 @@ def _new_name(change: Change, key: str) -> str:
     return f"{time.strftime('%Y-%m-%d-%H%M%S')}-{change.variant}-{change.kind}-{key}"
 
 
-def _check_room(size: int, others: Collection[Entry]) -> None:
-    if size > LARGEST_GAME:
+def check_room(sizes: Collection[int], others: Collection[Entry]) -> None:
+    if max(sizes, default=0) > LARGEST_GAME:
         raise RequestError(f"a game may take {LARGEST_GAME >> 20} MB, and this one takes more", 413)
-    if len(others) >= MOST_GAMES:
+    if len(sizes) + len(others) > MOST_GAMES:
         raise RequestError(f"at most {MOST_GAMES:,} games are kept; delete some to make room", 507)
-    if size + sum(entry.size for entry in others) > MOST_BYTES:
+    if sum(sizes) + sum(entry.size for entry in others) > MOST_BYTES:
         raise RequestError(f"the kept games may take {MOST_BYTES // 10**6} MB in all; delete some to make room", 507)

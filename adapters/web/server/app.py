@@ -14,13 +14,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from ..answers import RequestError
-from ..api import Api
 from ..board.variants import ASSETS
+from .api import ServerApi
 from .guard import Guard, Keys
 from .routes import routes
 
 
-def create_app(api: Api, keys: Keys) -> ASGIApp:
+def create_app(api: ServerApi, keys: Keys) -> ASGIApp:
     # Browsers refuse a module or a style sheet of any other type, and some systems' tables name another.
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
@@ -48,5 +48,5 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def serve(listener: socket.socket, api: Api, keys: Keys, announce: Callable[[], None]) -> None:
+def serve(listener: socket.socket, api: ServerApi, keys: Keys, announce: Callable[[], None]) -> None:
     _Server(create_app(api, keys), announce, api.closing).run([listener])

@@ -9,6 +9,7 @@ from starlette.responses import FileResponse, JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..board.variants import ASSETS
+from ..library.archive import LARGEST_ARCHIVE
 
 LARGEST_REQUEST = 1 << 20
 # Any port will do, so that an SSH tunnel works.
@@ -45,7 +46,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        refusal = _refusal(Headers(scope=scope))
+        largest = LARGEST_ARCHIVE if scope["path"].endswith("/api/unpack") else LARGEST_REQUEST
+        refusal = _refusal(Headers(scope=scope), largest)
         app = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._admit(scope)
         await app(scope, receive, send_with_headers)
 
@@ -66,7 +68,7 @@ class Guard:
         return JSONResponse({"error": "this address lacks the secret: open the one that `henka play` printed"}, 403)
 
 
-def _refusal(headers: Headers) -> tuple[int, str] | None:
+def _refusal(headers: Headers, largest: int) -> tuple[int, str] | None:
     host = headers.get("host", "")
     if not _OWN_HOST.fullmatch(host):
         return 403, "this server answers only to 127.0.0.1 and localhost"
@@ -75,6 +77,6 @@ def _refusal(headers: Headers) -> tuple[int, str] | None:
     # The HTTP server holds a body to its declared length, so that is all there is to check.
     if "transfer-encoding" in headers:
         return 411, "a request must declare its length"
-    if int(headers.get("content-length", 0)) > LARGEST_REQUEST:
-        return 413, f"the text is longer than {LARGEST_REQUEST >> 20} MB"
+    if int(headers.get("content-length", 0)) > largest:
+        return 413, f"the text is longer than {largest >> 20} MB"
     return None

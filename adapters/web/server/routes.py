@@ -7,18 +7,19 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..answers import Json, RequestError
-from ..api import Api
+from ..answers import RequestError
+from ..questions import read_question
+from .api import ServerApi
 from .streaming import stream
 
 
-def routes(api: Api) -> list[Route]:
+def routes(api: ServerApi) -> list[Route]:
     async def respond(request: Request) -> Response:
         name = request.path_params["name"]
         if name == "ping":
             return Response(status_code=204)
-        body = await _body(request)
-        answer = await run_in_threadpool(api.answer, name, _file(request, body) if name == "file" else _object(body))
+        asked = read_question(name, request.query_params, await _body(request))
+        answer = await run_in_threadpool(api.answer, name, asked)
         if callable(answer):
             return stream(request, answer, api.closing)
         # In ASCII, since a match's files may hold text that is not valid Unicode.
@@ -32,20 +33,3 @@ async def _body(request: Request) -> bytes:
         return await request.body()
     except ClientDisconnect:
         raise RequestError("the request was broken off") from None
-
-
-def _file(request: Request, body: bytes) -> Json:
-    """The body is the file itself, in whatever encoding it was saved."""
-    index = request.query_params.get("index", "")
-    chosen = {"index": int(index)} if index.isdecimal() and len(index) < 10 else {}
-    return {"content": body, "variant": request.query_params.get("variant"), **chosen}
-
-
-def _object(body: bytes) -> Json:
-    try:
-        asked = json.loads(body)
-    except (ValueError, RecursionError):
-        asked = None
-    if not isinstance(asked, dict):
-        raise RequestError("the request is not a JSON object")
-    return asked

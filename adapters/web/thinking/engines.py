@@ -4,35 +4,24 @@ import contextlib
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
-from henka.adapters.engines.analysis import Report, analyse
+from henka.adapters.engines.analysis import analyse
 from henka.adapters.engines.client import EngineClient
 from henka.adapters.engines.errors import AbortedError, EngineFaultError
 from henka.adapters.engines.process import EngineProcess
 from henka.adapters.engines.supervisor import Supervisor
-from henka.engine import Analysis, Board, Limits
+from henka.engine import Analysis
 
 from ..answers import RequestError
-from .levels import Level
+from .search import Search
 
 MOST_ENGINES = 4
 _HENKA = (sys.executable, "-P", "-m", "henka.adapters.cli")
 _QUEUE_SECONDS = 3.0
 _PATIENCE_SECONDS = 15.0
-
-
-class Search(NamedTuple):
-    """`report` gets each line. `poll` is called often, and returns True to stop the search."""
-
-    board: Board
-    level: Level
-    limits: Limits
-    poll: Callable[[], bool]
-    report: Report = lambda _: None
-    lines: int = 1
 
 
 class Thinker(Protocol):

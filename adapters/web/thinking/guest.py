@@ -9,7 +9,8 @@ from henka.adapters.entrants.searcher import EngineSearcher
 from henka.adapters.match.game.clock import Limit
 from henka.engine import VARIANTS, Analysis, Limits, SearchControl
 
-from .engines import EnginePool, Search
+from .engines import EnginePool
+from .search import Search
 
 
 class Guest:

@@ -6,14 +6,26 @@ its book, or give up a little to end a stand-off.
 
 from collections.abc import Callable
 from time import monotonic
+from typing import NamedTuple
 
 from henka.engine import Analysis, Board, Limits
 from henka.engine.review import as_integer
 
 from ..answers import Emit, IsUnwanted, Json, RequestError
 from ..board.moves import play_and_note
-from .engines import Search
 from .levels import ANALYSIS, HINT, Level
+
+
+class Search(NamedTuple):
+    """`report` gets each line. `poll` is called often, and returns True to stop the search."""
+
+    board: Board
+    level: Level
+    limits: Limits
+    poll: Callable[[], bool]
+    report: Callable[[Analysis], None] = lambda _: None
+    lines: int = 1
+
 
 Run = Callable[[Search], Analysis]
 

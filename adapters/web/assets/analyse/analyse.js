@@ -3,6 +3,7 @@
 import { Stage } from "../board/stage.js";
 import { connection, isServerAway } from "../common/api.js";
 import { button, buttonRow, html } from "../common/dom.js";
+import { host } from "../common/host.js";
 import { confirmed, inform, openDialog } from "../common/notices.js";
 import { commentOf, counted, labelOf, resultText, titleOf } from "../common/words.js";
 import { editPosition } from "../editor/editor.js";
@@ -86,7 +87,7 @@ export class AnalyseView {
       "div",
       { class: "view analyse" },
       stage.element,
-      html("aside", { class: "panel" }, heading, cards),
+      html("aside", { class: "panel" }, heading, cards, variant.lacksTablebase && host.omissions()),
       this.#tablebase && html("aside", { class: "panel second" }, this.#tablebase.element),
     );
   }

@@ -2,14 +2,12 @@
 // Every failure is an Error whose message can be shown as it is.
 
 import { pause } from "./dom.js";
+import { host } from "./host.js";
 
 const LARGEST_REQUEST = 1 << 20;
 const [PING_INTERVAL, PING_PATIENCE] = [1500, 4000];
 const MOST_ATTEMPTS = 3;
 let outage = null;
-
-/** The page's address without its secret. */
-export const PUBLIC_ADDRESS = new URL("/", location.href).href;
 
 /** The server understood, and said no. */
 export class Refusal extends Error {
@@ -27,7 +25,7 @@ export const connection = new EventTarget();
 export const isServerAway = () => outage !== null;
 
 const isAnswering = () =>
-  fetch("api/ping", { method: "POST", signal: AbortSignal.timeout(PING_PATIENCE) }).then(
+  host.send("api/ping", { method: "POST", signal: AbortSignal.timeout(PING_PATIENCE) }).then(
     (response) => response.ok,
     () => false,
   );
@@ -79,12 +77,12 @@ const broken = () => Promise.reject(new BrokenConnection());
 
 async function post(route, question, signal) {
   const body = question instanceof Blob ? question : JSON.stringify(question);
-  if ((body.size ?? new TextEncoder().encode(body).length) > LARGEST_REQUEST)
+  if (route !== "unpack" && (body.size ?? new TextEncoder().encode(body).length) > LARGEST_REQUEST)
     throw new Refusal(
       `the page takes at most ${LARGEST_REQUEST >> 20} MB at once; \`henka convert\` can split a larger file`,
       413,
     );
-  const response = await fetch(`api/${route}`, { method: "POST", body, signal }).catch(broken);
+  const response = await host.send(`api/${route}`, { method: "POST", body, signal }).catch(broken);
   if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
   if (answer.error) throw new Refusal(answer.error, response.status);

@@ -33,6 +33,7 @@
 /**
  * @typedef {object} GameData
  * @property {string} variant
+ * @property {"game" | "record" | "analysis"} kind
  * @property {string[]} players
  * @property {number[]} levels For each side, an engine's level or 0 for a person.
  * @property {{ main: number, increment: number, byoyomi: number } | null} clock In seconds.
@@ -52,7 +53,11 @@
  * @property {MoveNode} node
  * @property {{ sfen: string } | null} position
  * @property {boolean} flipped
- * @property {{ name: string, sides: string[] }} variant
+ * @property {Variant} variant
  */
+
+/** @typedef {{ name: string } & Record<"sides" | "files" | "ranks" | "hand" | "pile", string[]>} Variant */
+
+/** @typedef {{ pieces: object, last: object | null, checkers: object[], turn: number }} Position */
 
 export {};

@@ -1,6 +1,7 @@
 // Records out of the page: as a file, or as text to copy.
 
 import { ask } from "../common/api.js";
+import { copyText } from "../common/browser.js";
 import { button, buttonRow, field, html, select, setChildren } from "../common/dom.js";
 import { openDialog } from "../common/notices.js";
 import { prefer, preference } from "../common/storage.js";
@@ -11,16 +12,12 @@ export function copyable(caption, text, rows = 2) {
   const box = html("textarea", { rows, readonly: true, onfocus: () => box.select() }, text);
   const copy = button("Copy", async () => {
     box.select();
-    const isCopied = await navigator.clipboard.writeText(text).then(
-      () => true,
-      () => false,
-    );
-    copy.textContent = isCopied ? "Copied" : "Press Ctrl-C";
+    copy.textContent = (await copyText(text)) ? "Copied" : "Press Ctrl-C";
   });
   return html("div", { class: "copyable" }, field(caption, box), copy);
 }
 
-const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+export const bytesOf = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
 export function download(name, content) {
   const address = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));

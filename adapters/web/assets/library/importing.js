@@ -4,9 +4,11 @@ import { ask } from "../common/api.js";
 import { button, buttonRow, field, html } from "../common/dom.js";
 import { notify, openDialog } from "../common/notices.js";
 import { counted, resultText, sentence, titleOf } from "../common/words.js";
+import { isArchive, openArchive } from "./archive.js";
 import { openIn } from "./keeper.js";
+import { readShared } from "./sharing.js";
 
-export function analyseRead({ game, notes }) {
+function analyseRead({ game, notes }) {
   openIn("analyse", game.variant, { draft: game, keeps: true, notes });
 }
 
@@ -37,8 +39,8 @@ function chooseGame(headings, count, read) {
 
 /** `source` is a file or a text. A record that does not name its game is taken for one of `variant` first. */
 export async function openRecord(variant, source) {
-  const [, code] = (typeof source === "string" && source.match(/^\s*\S*#share\/(\S*)\s*$/)) || [];
-  if (code !== undefined) return analyseRead(await ask("shared", { variant, code }));
+  if (typeof source === "string" && /^\S*#share\/\S*$/.test(source.trim()))
+    return (await readShared(variant, source.trim())).open();
   // A file is read here, since one that cannot be read would look like a server that does not answer.
   const bytes =
     source instanceof File &&
@@ -47,6 +49,7 @@ export async function openRecord(variant, source) {
       .arrayBuffer()
       .catch(() => null));
   if (bytes === null) throw new Error(`${source.name} cannot be read: is it a folder?`);
+  if (bytes && isArchive(bytes)) return openArchive(source);
   const read = (index) =>
     bytes
       ? ask(`file?${new URLSearchParams({ variant, index: index ?? "" })}`, new Blob([bytes]))

@@ -2,6 +2,7 @@
 
 import { correctAddress, goTo } from "../common/address.js";
 import { Refusal, ask } from "../common/api.js";
+import { uniqueName } from "../common/browser.js";
 import { pause } from "../common/dom.js";
 import { inform, notify } from "../common/notices.js";
 import { thisTab } from "../common/storage.js";
@@ -40,7 +41,7 @@ export class Keeper {
   #variant;
   #onReplaced;
   #revision = null;
-  #writer = crypto.randomUUID();
+  #writer = uniqueName();
   #count = 0;
   #place = {};
   #isClosed = false;
@@ -98,7 +99,7 @@ export class Keeper {
 
   /** Leaves the present file as it is. The next change begins a new one. */
   begin(game) {
-    [this.game, this.id, this.#revision, this.#writer, this.#count] = [game, null, null, crypto.randomUUID(), 0];
+    [this.game, this.id, this.#revision, this.#writer, this.#count] = [game, null, null, uniqueName(), 0];
   }
 
   /** A bookmark by which another view opens this very game. */

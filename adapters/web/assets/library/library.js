@@ -2,11 +2,13 @@
 
 import { ask } from "../common/api.js";
 import { button, html, iconButton, select, setChildren } from "../common/dom.js";
+import { host } from "../common/host.js";
 import { clearNotice, confirmed, inform } from "../common/notices.js";
 import { Pager } from "../common/pager.js";
 import { thisTab } from "../common/storage.js";
 import { clockText, counted, playersText, resultText, sentence, titleOf } from "../common/words.js";
 import { allVariants, variantOf } from "../games/index.js";
+import { downloadAll } from "./archive.js";
 import { exportDialog } from "./exporting.js";
 import { importDialog } from "./importing.js";
 import { allUnsent, discardUnsent, enqueue, sendUnsent } from "./outbox.js";
@@ -56,6 +58,7 @@ export class LibraryView {
   #heading = html("h1");
   #binButton = button("Bin", () => this.#showBin(!this.#inBin));
   #purge = button("Empty the bin", () => this.#emptyBin(), { hidden: true });
+  #download = button("Download all", downloadAll, { hidden: true, title: "As a zip file, which Open takes back" });
   #bin = null;
   #pager = new Pager((page) => this.#turnTo(page));
   #unsent = html("div", { class: "card unsent" });
@@ -72,6 +75,7 @@ export class LibraryView {
       this.#heading,
       this.#purge,
       this.#binButton,
+      this.#download,
       button("Open a record", () => importDialog(variant.name)),
     );
     const filters = html("div", { class: "filters" }, this.#search, this.#variant, this.#kinds, this.#pager.element);
@@ -82,6 +86,7 @@ export class LibraryView {
       this.#unsent,
       html("div", { class: "card" }, filters, this.#list),
       this.#footer,
+      host.omissions(),
     );
   }
 
@@ -115,6 +120,7 @@ export class LibraryView {
     this.#heading.textContent = this.#inBin ? "Bin" : "Your games";
     this.#binButton.textContent = this.#inBin ? "Back to your games" : `Bin (${bin.count.toLocaleString("en")})`;
     this.#purge.hidden = !this.#inBin || !bin.count;
+    this.#download.hidden = this.#inBin || !total;
     this.#pager.draw(listing);
     const emptiness = total
       ? "No game fits these filters."
@@ -130,7 +136,7 @@ export class LibraryView {
       this.#inBin
         ? "Deleted games wait until you empty the bin, in "
         : `${total.toLocaleString("en")} of at most ${most.toLocaleString("en")}, as PGN files in `,
-      html("code", {}, folder),
+      host.isSite ? "this browser. Clearing its data for this site removes them." : html("code", {}, folder),
     );
     const unsent = allUnsent().map((change) => this.#unsentEntry(change));
     setChildren(

@@ -16,6 +16,12 @@ export function enqueue(change) {
   allTabs.write(nameOf(change.writer), change);
 }
 
+// Where the browser stores nothing, a change would go with the tab.
+window.addEventListener("beforeunload", (event) => {
+  const isOnlyHere = ({ writer, count }) => allTabs.read(nameOf(writer))?.count !== count;
+  if ([...waiting.values()].some(isOnlyHere)) event.preventDefault();
+});
+
 export const unsentBy = (writer) => waiting.get(writer) ?? allTabs.read(nameOf(writer));
 
 /** Those of other tabs too, which may have been closed. */

@@ -2,6 +2,7 @@
 // Gives a kept game a name of its own. That is the record's title, so it goes wherever the game is exported.
 
 import { ask } from "../common/api.js";
+import { uniqueName } from "../common/browser.js";
 import { buttonRow, field, html } from "../common/dom.js";
 import { openDialog } from "../common/notices.js";
 import { playersText } from "../common/words.js";
@@ -16,7 +17,7 @@ const LONGEST_NAME = 200;
 async function rename(id, name) {
   const { revision, game } = await ask("kept", { id });
   const renamed = { ...new Game(game).toJSON(), tags: { ...game.tags, Title: name } };
-  const change = { writer: crypto.randomUUID(), count: 1, yields: true, id, revision, game: renamed };
+  const change = { writer: uniqueName(), count: 1, yields: true, id, revision, game: renamed };
   if ((await ask("keep", change)).isOvertaken) throw new Error("the game has just been changed elsewhere; try again");
 }
 

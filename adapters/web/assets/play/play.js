@@ -3,6 +3,7 @@
 import { RESET_MILLISECONDS } from "../board/animation.js";
 import { Stage } from "../board/stage.js";
 import { connection, isServerAway, reachServer, searchFor } from "../common/api.js";
+import { inTurn, uniqueName } from "../common/browser.js";
 import { button, buttonRow, html, iconButton, pause, setChildren } from "../common/dom.js";
 import { askingAnalyst } from "../common/guest.js";
 import { confirmed, inform, notify, retract } from "../common/notices.js";
@@ -211,8 +212,7 @@ export class PlayView {
     this.#hasFailed = false;
     this.#drawControls();
     try {
-      const name = `reply ${this.#keeper.id ?? crypto.randomUUID()}`;
-      await navigator.locks.request(name, { signal }, () => this.#playReply(signal));
+      await inTurn(`reply ${this.#keeper.id ?? uniqueName()}`, signal, () => this.#playReply(signal));
     } catch (error) {
       if (signal.aborted) return;
       notify(error.message, null, "reply");

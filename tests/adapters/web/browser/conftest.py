@@ -1,12 +1,17 @@
 import json
+import re
 import shutil
 
 import pytest
 
 from tests.adapters.web.browser.person import PATIENCE_MILLISECONDS, Person
+from tests.adapters.web.browser.static_site import BUILT, hosting
 
 # An emulated GPU, and the hidden pages of each window's address bar, cost much processor time.
 THRIFT = ["--disable-gpu", "--disable-software-rasterizer", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"]
+# This name leads to the same machine, but a browser treats it as it does any host of plain HTTP.
+PLAIN_HOST = "--host-resolver-rules=MAP plain.test 127.0.0.1"
+OWN_ADDRESS = re.compile(r"(blob:)?http://(127\.0\.0\.1|plain\.test):")
 
 
 # Playwright's event loop would disturb other tests, so it lives no longer than a module.
@@ -18,7 +23,7 @@ def browser():
     playwright = pytest.importorskip("playwright.sync_api")
     playwright.expect.set_options(timeout=PATIENCE_MILLISECONDS)
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program, args=THRIFT)
+        yield driver.chromium.launch(executable_path=program, args=[*THRIFT, PLAIN_HOST, "--no-proxy-server"])
 
 
 @pytest.fixture
@@ -27,6 +32,19 @@ def server(server):
     for path in server.games.rglob("*.pgn"):
         path.unlink()
     return server
+
+
+@pytest.fixture(scope="session")
+def site():
+    if not BUILT.exists():
+        pytest.skip("the site is not built: run `make site`")
+    with hosting() as hosted:
+        yield hosted
+
+
+@pytest.fixture(params=["server", "site"])
+def host(request):
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture
@@ -40,13 +58,12 @@ def visitor(browser):
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.on(
             "request",
-            lambda sent: sent.url.removeprefix("blob:").startswith("http://127.0.0.1:") or faults.append(sent.url),
+            lambda sent: OWN_ADDRESS.match(sent.url) or faults.append(sent.url),
         )
 
     def visit(**options):
-        context = browser.new_context(
-            **{"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", **options}
-        )
+        usual = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", "service_workers": "block"}
+        context = browser.new_context(**usual | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MILLISECONDS)
         context.on("page", watch)

@@ -3,16 +3,19 @@
 import time
 import uuid
 
-from henka.engine.records import read_records
+from henka.engine.records import parse_records
+from tests.adapters.web.browser.static_site import Site
 
 PATIENCE_MILLISECONDS = 15_000
-
-
-def keep(server, game):
-    """Return the address of a game that is put among the kept ones."""
-    status, answer = server.ask("keep", writer=str(uuid.uuid4()), count=1, game=game)
-    assert status == 200, answer
-    return f"#{'play' if game['kind'] == 'game' else 'analyse'}/{game['variant']}/{answer['id']}"
+API = """(await import(new URL("common/api.js", document.querySelector("script[src$='main.js']").src)))"""
+_STORED_GAMES = """async () => {
+  const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+  const database = await done(indexedDB.open("henka"));
+  const games = database.transaction("games").objectStore("games");
+  const [keys, records] = await Promise.all([games.getAllKeys(), games.getAll()].map(done));
+  database.close();
+  return records.filter((_, index) => !keys[index][0].startsWith("bin/")).map(({ text }) => text);
+}"""
 
 
 class Person:
@@ -26,11 +29,25 @@ class Person:
     def new_tab(self):
         return Person(self.page.context.new_page())
 
-    def open(self, server, address=""):
-        self.navigate(lambda: self.page.goto(server.url + address))
+    def open(self, host, address=""):
+        self.navigate(lambda: self.page.goto(host.url + address))
 
-    def set_up(self, server, game):
-        self.open(server, keep(server, game))
+    def ask(self, host, name, **question):
+        if not isinstance(host, Site):
+            status, answer = host.ask(name, **question)
+            assert status == 200, answer
+            return answer
+        if not self.page.url.startswith(host.url):
+            self.open(host, "#edit/more10")
+        return self.page.evaluate(f"async ([name, question]) => {API}.ask(name, question)", [name, question])
+
+    def keep(self, host, game):
+        """Return the address of a game that is put among the kept ones."""
+        answer = self.ask(host, "keep", writer=str(uuid.uuid4()), count=1, game=game)
+        return f"#{'play' if game['kind'] == 'game' else 'analyse'}/{game['variant']}/{answer['id']}"
+
+    def set_up(self, host, game):
+        self.open(host, self.keep(host, game))
 
     def navigate(self, action):
         """Do something that opens another view, and wait for it."""
@@ -96,11 +113,16 @@ class Person:
             text,
         )
 
-    def await_kept(self, server, expected, view=lambda record: " ".join(record.moves)):
-        """Wait until the files on the disk are these, in any order."""
+    def kept_texts(self, host):
+        if isinstance(host, Site):
+            return self.page.evaluate(_STORED_GAMES)
+        return [path.read_text("utf-8") for path in host.games.glob("*.pgn")]
+
+    def await_kept(self, host, expected, view=lambda record: " ".join(record.moves)):
+        """Wait until the stored games are these, in any order."""
         deadline = time.monotonic() + PATIENCE_MILLISECONDS / 1000
         while True:
-            kept = sorted(view(record) for path in server.games.glob("*.pgn") for record in read_records(path))
+            kept = sorted(view(record) for text in self.kept_texts(host) for record in parse_records(text))
             if kept == sorted(expected) or time.monotonic() > deadline:
                 break
             self.page.wait_for_timeout(50)

@@ -14,9 +14,9 @@ pytestmark = pytest.mark.heavy
 KIF = "先手：羽生\r\n後手：谷川\r\n手数----指手--\r\n1 ７六歩(77)\r\n*角道を開ける\r\n2 投了\r\n"
 
 
-def test_nothing_that_is_opened_replaces_an_analysis(server, person):
+def test_nothing_that_is_opened_replaces_an_analysis(host, person):
     page = person.page
-    person.open(server, "#analyse/bario")
+    person.open(host, "#analyse/bario")
     person.play("2h7hR")
     person.navigate(lambda: person.paste("startpos moves 2h6hR"))
     person.navigate(lambda: person.paste("position startpos moves 7g7f 3c3d 8h2b+"))  # only shogi fits
@@ -37,12 +37,12 @@ def test_nothing_that_is_opened_replaces_an_analysis(server, person):
     )
     page.dispatch_event("main", "drop", {"dataTransfer": dropped})
     person.navigate(page.locator(".choices button").last.click)
-    person.await_kept(server, ["2h7hR", "2h6hR", "7g7f 3c3d 8h2b+", "7g7f", "5g5f 5c5d"])
+    person.await_kept(host, ["2h7hR", "2h6hR", "7g7f 3c3d 8h2b+", "7g7f", "5g5f 5c5d"])
 
 
-def test_variations_stay_and_can_be_promoted_and_deleted(server, person):
+def test_variations_stay_and_can_be_promoted_and_deleted(host, person):
     page, game = person.page, ["P7g-7f", "P3c-3d", "B8hx2b+", "S3ax2b"]
-    person.set_up(server, game_of("shogi", "7g7f 3c3d 8h2b+ 3a2b", kind="record"))
+    person.set_up(host, game_of("shogi", "7g7f 3c3d 8h2b+ 3a2b", kind="record"))
     person.play("B*4e")
     expect(person.variations).to_have_text(["5B*4e"])
     person.press("Delete")
@@ -74,7 +74,7 @@ def test_variations_stay_and_can_be_promoted_and_deleted(server, person):
     person.press("Delete")
     expect(person.variations).to_have_text(["3P6g-6f"])
     kept = [("7g7f 3c3d 8h2b+ 3a2b", 2), ("7g7f 3c3d 2g2f 8c8d", 1)]
-    person.await_kept(server, kept, lambda record: (" ".join(record.moves), len(record.plies[2].variations)))
+    person.await_kept(host, kept, lambda record: (" ".join(record.moves), len(record.plies[2].variations)))
 
     person.press("Export")
     board = Board("shogi")
@@ -88,9 +88,9 @@ def test_variations_stay_and_can_be_promoted_and_deleted(server, person):
     expect(person.moves).to_have_text(game[:2])
 
 
-def test_a_comment_a_promotion_and_a_deletion_are_undone_even_after_a_reload(server, person):
+def test_a_comment_a_promotion_and_a_deletion_are_undone_even_after_a_reload(host, person):
     page = person.page
-    person.set_up(server, game_of("shogi", "7g7f 3c3d", "7g7f 8c8d", kind="analysis"))
+    person.set_up(host, game_of("shogi", "7g7f 3c3d", "7g7f 8c8d", kind="analysis"))
     person.press("Comment")
     page.locator("dialog textarea").fill("a long thought")
     page.mouse.click(3, 300)
@@ -109,13 +109,13 @@ def test_a_comment_a_promotion_and_a_deletion_are_undone_even_after_a_reload(ser
     person.press("Undo")
     expect(page.locator(".comment")).to_be_hidden()
     person.await_kept(
-        server, [("3c3d", "", 2)], lambda game: (game.moves[1], game.plies[1].comment, len(game.plies[1].variations))
+        host, [("3c3d", "", 2)], lambda game: (game.moves[1], game.plies[1].comment, len(game.plies[1].variations))
     )
 
 
-def test_the_books_moves_are_listed_and_followed(server, person):
-    [best, *_] = server.ask("book", variant="bario", start="startpos", moves=[])[1]["moves"]
-    person.open(server, "#analyse/bario")
+def test_the_books_moves_are_listed_and_followed(host, person):
+    [best, *_] = person.ask(host, "book", variant="bario", start="startpos", moves=[])["moves"]
+    person.open(host, "#analyse/bario")
     expect(person.page.locator(".book button").first).to_have_text(re.compile(rf"{re.escape(best['label'])} [+−]?\d"))
     person.page.locator(".book button").first.click()
     expect(person.moves).to_have_text([best["label"]])
@@ -141,20 +141,20 @@ def test_a_partial_review_says_so_and_the_records_marks_stay(server, person):
     )
 
 
-def test_the_editor_takes_a_pasted_position(server, person):
+def test_the_editor_takes_a_pasted_position(host, person):
     text, position = person.page.get_by_label("As text"), "4k4/9/9/9/9/9/9/9/4K4 w 2P 1"
-    person.open(server, "#edit/shogi")
+    person.open(host, "#edit/shogi")
     text.fill("position startpos moves 7g7f")
     text.press("Enter")
     expect(person.place("7f")).to_have_attribute("aria-label", "7f, Sente pawn")
     text.fill(f"position sfen {position}")
     person.press_on("Analyse")
-    person.await_kept(server, [position], lambda record: record.start)
+    person.await_kept(host, [position], lambda record: record.start)
 
 
-def test_the_engines_lines_are_drawn_and_followed(server, person):
+def test_the_engines_lines_are_drawn_and_followed(host, person):
     page = person.page
-    person.set_up(server, game_of("shogi", start=THROWN_AWAY[0], kind="analysis"))
+    person.set_up(host, game_of("shogi", start=THROWN_AWAY[0], kind="analysis"))
     page.get_by_label("Engine").check()
     expect(page.locator(".line .score").first).to_have_text("+M1")
     expect(page.locator(".arrow")).to_have_count(3)
@@ -172,15 +172,15 @@ def test_a_win_by_repetition_is_said_in_words(server, person):
         expect(person.page.locator(".line .score")).to_have_text(words)
 
 
-def test_one_press_reviews_a_finished_game_in_its_own_file(server, person):
+def test_one_press_reviews_a_finished_game_in_its_own_file(host, person):
     page = person.page
     start, moves = THROWN_AWAY
-    person.set_up(server, game_of("shogi", start=start))
+    person.set_up(host, game_of("shogi", start=start))
     person.play(moves)
     person.press_on("Review")
     page.get_by_role("button", name="1 blunder").click()
     person.await_kept(
-        server,
+        host,
         [([(4,), ()], [["G*5b"]])],
         lambda game: ([ply.nags for ply in game.plies], [line.moves for line in game.plies[0].variations]),
     )
@@ -193,9 +193,9 @@ def test_one_press_reviews_a_finished_game_in_its_own_file(server, person):
     expect(person.status).to_contain_text("Sente winsCheckmate.")
 
 
-def test_the_editor_sets_up_a_position_and_says_why_one_is_impossible(server, person):
+def test_the_editor_sets_up_a_position_and_says_why_one_is_impossible(host, person):
     page = person.page
-    person.open(server, "#analyse/bario")
+    person.open(host, "#analyse/bario")
     person.press_on("Edit")
     person.choose("Load", "An empty board")
     expect(page.locator(".square .piece")).to_have_count(0)
@@ -216,7 +216,7 @@ def test_the_editor_sets_up_a_position_and_says_why_one_is_impossible(server, pe
     expect(page.get_by_label("As text")).to_have_value(position)
     person.press_on("Analyse")
     expect(person.status).to_contain_text("Gote to move")
-    person.await_kept(server, [position], lambda record: record.start)
+    person.await_kept(host, [position], lambda record: record.start)
 
 
 def test_the_tablebase_is_offered_built_and_shown(person, tmp_path):

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 from playwright.sync_api import expect
 
+from tests.adapters.web.browser.person import API
 from tests.adapters.web.support import game_of, serving
 
 pytestmark = pytest.mark.heavy
@@ -19,6 +20,13 @@ def stop_time(person):
     person.page.clock.pause_at(datetime.now() + timedelta(hours=1))
 
 
+def run_for(person, milliseconds):
+    """A leap of seconds would leave the server no time to answer, and the page would take it for gone."""
+    for passed in range(0, milliseconds, 1000):
+        person.page.clock.run_for(min(1000, milliseconds - passed))
+        assert person.page.evaluate(f"async () => {API}.reachServer()")
+
+
 def run_until(person, locator):
     """The page's timers need time to pass, such as those of saving and of looking for the server."""
     for _ in range(3000):
@@ -29,40 +37,40 @@ def run_until(person, locator):
     expect(locator).to_have_count(1)
 
 
-def test_time_is_neither_given_back_nor_slept_away(server, person):
+def test_time_is_neither_given_back_nor_slept_away(host, person):
     page = person.page
     top, bottom = page.locator(".top .clock"), page.locator(".bottom .clock")
     stop_time(person)
-    person.set_up(server, timed(main=60, increment=5))
+    person.set_up(host, timed(main=60, increment=5))
     expect(bottom).to_have_text("1:00paused")
     person.play("7g7f")
-    page.clock.run_for(12_050)
+    run_for(person, 12_050)
     expect(top).to_have_text("0:48")
     person.navigate(page.reload)
     person.go_to("Games")
     page.clock.run_for(20_000)
     person.go_to("Play")
-    page.clock.run_for(2150)
+    run_for(person, 2150)
     expect(top).to_have_text("0:46")
 
     page.clock.fast_forward("30:00")
     page.clock.run_for(3000)
     expect(top).to_have_text("0:46paused")
     person.press("Start the clock")
-    page.clock.run_for(6000)
+    run_for(person, 6000)
     person.play("3c3d")
     expect(top).to_have_text("0:45")
     person.press("Undo")
     person.await_ply(1)
-    page.clock.run_for(1100)
+    run_for(person, 1100)
     expect(top).to_have_text("0:44")
     expect(bottom).to_have_text("1:05")
 
 
-def test_a_flag_falls_after_the_byoyomi_and_undo_gives_the_move_to_the_loser(server, person):
+def test_a_flag_falls_after_the_byoyomi_and_undo_gives_the_move_to_the_loser(host, person):
     page = person.page
     stop_time(person)
-    person.open(server, "#play/shogi")
+    person.open(host, "#play/shogi")
     person.press("New game")
     person.check("Two people")
     person.choose("Clock", "Other…")
@@ -72,12 +80,12 @@ def test_a_flag_falls_after_the_byoyomi_and_undo_gives_the_move_to_the_loser(ser
     person.play("7g7f")
     run_until(person, page.locator(".status.over"))
     expect(person.status).to_contain_text("Sente winsGote ran out of time.")
-    page.clock.run_for(2000)
+    run_for(person, 2000)
     person.press("Undo")
     expect(person.status).to_contain_text("Gote to move")
     expect(page.locator(".top .clock")).to_have_text("0:03byoyomi")
     page.clock.run_for(500)
-    person.await_kept(server, [(1, "time"), (1, "")], lambda game: (len(game.plies), game.ending.reason))
+    person.await_kept(host, [(1, "time"), (1, "")], lambda game: (len(game.plies), game.ending.reason))
 
 
 def test_nobody_loses_on_time_while_the_server_is_away(person, tmp_path):
@@ -98,14 +106,14 @@ def test_nobody_loses_on_time_while_the_server_is_away(person, tmp_path):
         person.await_kept(server, [(2, "*")], lambda game: (len(game.plies), game.ending.result))
 
 
-def test_two_tabs_show_one_game_and_one_clock(server, person):
-    person.set_up(server, timed(main=3600, levels=(0, 1)))
+def test_two_tabs_show_one_game_and_one_clock(host, person):
+    person.set_up(host, timed(main=3600, levels=(0, 1)))
     second = person.new_tab()
-    second.open(server, "#play/shogi")
+    second.open(host, "#play/shogi")
     for mover, move, ply in ((person, "7g7f", 2), (second, "5i5h", 4)):
         mover.click_move(move)
         for tab in (person, second):
             tab.await_ply(ply)
             expect(tab.page.locator(".bottom .clock.running")).to_be_visible()
     assert person.moves.all_inner_texts() == second.moves.all_inner_texts()
-    person.await_kept(server, [4], lambda game: len(game.plies))
+    person.await_kept(host, [4], lambda game: len(game.plies))

@@ -7,8 +7,8 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from henka.adapters.web.library.sharing import LONGEST_CODE
 from henka.engine.records import read_records
-from tests.adapters.web.browser.person import keep
 from tests.adapters.web.support import MARKUP_NAME, RELEASED_STORAGE, game_of, serving
 
 pytestmark = pytest.mark.heavy
@@ -16,13 +16,13 @@ pytestmark = pytest.mark.heavy
 RESIGNED = {"winner": 0, "reason": "resignation"}
 
 
-def test_a_game_is_listed_reopened_exported_and_deleted(server, person):
+def test_a_game_is_listed_reopened_exported_and_deleted(host, person):
     page = person.page
-    keep(
-        server,
+    person.keep(
+        host,
         game_of("shogi", "7g7f 3c3d", players=[MARKUP_NAME, "羽生"], ending=RESIGNED, date="2026-03-04T05:06:07"),
     )
-    person.open(server, "#play/bario")
+    person.open(host, "#play/bario")
     person.click_move("7g7f")
     person.await_ply(2)
     person.press("New game")
@@ -45,15 +45,15 @@ def test_a_game_is_listed_reopened_exported_and_deleted(server, person):
     for name in ("Close", "Delete"):
         person.press(name)
     expect(page.locator(".entries a")).to_have_count(1)
-    person.await_kept(server, ["bario"], lambda game: game.variant)
+    person.await_kept(host, ["bario"], lambda game: game.variant)
 
 
-def test_a_deleted_game_comes_back_until_the_bin_is_emptied(server, person):
+def test_a_deleted_game_comes_back_until_the_bin_is_emptied(host, person):
     rows = person.page.locator(".entries a")
-    address = keep(server, game_of("shogi", "7g7f"))
+    address = person.keep(host, game_of("shogi", "7g7f"))
     player = person.new_tab()
-    player.open(server, address)
-    person.open(server, "#games")
+    player.open(host, address)
+    person.open(host, "#games")
     for steps, count in (
         ("Delete", 0),
         ("Undo", 1),
@@ -69,17 +69,18 @@ def test_a_deleted_game_comes_back_until_the_bin_is_emptied(server, person):
     for name in ("Bin (1)", "Empty the bin", "Delete"):
         person.press(name)
     expect(person.page.locator(".entries")).to_have_text("The bin is empty.")
-    assert len(list(server.games.rglob("*.pgn"))) == 1
+    assert len(person.kept_texts(host)) == 1
+    assert person.ask(host, "library", variant="", kinds=[], page=1, size=1)["bin"]["count"] == 0
 
 
-def test_a_game_is_searched_for_and_renamed_and_back_keeps_the_filters(server, person):
+def test_a_game_is_searched_for_and_renamed_and_back_keeps_the_filters(host, person):
     page = person.page
-    keep(server, game_of("shogi", "7g7f", kind="record", tags={"Event": "Spring Cup"}))
+    person.keep(host, game_of("shogi", "7g7f", kind="record", tags={"Event": "Spring Cup"}))
     for pawns in (1, 2):
-        keep(
-            server, game_of("shogi", start=f"4k4/9/9/9/9/9/9/9/4K4 b {pawns + 1}P 1", kind="analysis", players=["", ""])
+        person.keep(
+            host, game_of("shogi", start=f"4k4/9/9/9/9/9/9/9/4K4 b {pawns + 1}P 1", kind="analysis", players=["", ""])
         )
-    person.open(server, "#games")
+    person.open(host, "#games")
     expect(page.locator(".entries li")).to_contain_text(["b 3P 1", "b 2P 1", "Spring Cup"])
     page.get_by_label("Search").fill("cup")
     expect(page.locator(".entries li")).to_have_count(1)
@@ -98,7 +99,7 @@ def test_a_game_is_searched_for_and_renamed_and_back_keeps_the_filters(server, p
 def test_a_shared_address_has_the_game_and_no_secret(server, visitor):
     person = visitor(permissions=["clipboard-read", "clipboard-write"])
     page = person.page
-    person.set_up(server, game_of("bario", "2h7hR 3c3d", "7g7f", players=[MARKUP_NAME, "羽生"]))
+    person.set_up(server, game_of("bario", "2h7hR 3c3d", "7g7f", players=[MARKUP_NAME, "羽生"], ending=RESIGNED))
     person.press("Share")
     expect(page.locator("dialog")).to_contain_text("address is copied")
     address = page.evaluate("navigator.clipboard.readText()")
@@ -127,28 +128,28 @@ def test_a_shared_address_has_the_game_and_no_secret(server, visitor):
     stranger.await_kept(server, ["2h7hR 3c3d", "2h7hR 3c3d", ""])
 
 
-def test_an_older_tab_never_overwrites_a_newer_game(server, person):
-    person.set_up(server, game_of("shogi", "7g7f 3c3d"))
+def test_an_older_tab_never_overwrites_a_newer_game(host, person):
+    person.set_up(host, game_of("shogi", "7g7f 3c3d"))
     second = person.new_tab()
-    second.open(server, "#play/shogi")
+    second.open(host, "#play/shogi")
     second.play("2g2f")
-    second.await_kept(server, ["7g7f 3c3d 2g2f"])
+    second.await_kept(host, ["7g7f 3c3d 2g2f"])
     person.step("ArrowLeft", 1)
     person.navigate(person.page.reload)
     expect(person.moves).to_have_count(3)
 
     second.play("8c8d")
-    second.await_kept(server, ["7g7f 3c3d 2g2f 8c8d"])
+    second.await_kept(host, ["7g7f 3c3d 2g2f 8c8d"])
     person.page.evaluate("dispatchEvent(new Event('focus'))")
     expect(person.moves).to_have_count(4)
 
     second.play("2f2e")
-    second.await_kept(server, ["7g7f 3c3d 2g2f 8c8d 2f2e"])
+    second.await_kept(host, ["7g7f 3c3d 2g2f 8c8d 2f2e"])
     person.play("6i7h")  # without having looked
     expect(person.notice).to_contain_text("goes on as a copy")
     person.play("4a3b")
     second.play("8d8e")
-    person.await_kept(server, ["7g7f 3c3d 2g2f 8c8d 2f2e 8d8e", "7g7f 3c3d 2g2f 8c8d 6i7h 4a3b"])
+    person.await_kept(host, ["7g7f 3c3d 2g2f 8c8d 2f2e 8d8e", "7g7f 3c3d 2g2f 8c8d 6i7h 4a3b"])
 
 
 def test_the_page_outlasts_a_dead_engine_and_a_suspended_or_stopped_server(person, tmp_path):
@@ -196,7 +197,7 @@ def test_the_page_outlasts_a_dead_engine_and_a_suspended_or_stopped_server(perso
 
 
 def test_a_full_folder_is_told_and_the_game_waits_for_room(server, person):
-    keep(server, game_of("more10", "b2b3t"))
+    person.keep(server, game_of("more10", "b2b3t"))
     ballast = server.games / "2020-01-01-000000-more10-record-000000000000.pgn"
     with ballast.open("wb") as file:
         file.truncate(200_000_000)
@@ -239,3 +240,20 @@ def test_what_the_release_stored_is_taken_over(server, person):
     person.navigate(page.reload)
     person.await_kept(server, [moves for moves in kept if moves != "b2b3t a4a3d"])
     assert json.loads(page.evaluate("localStorage['henka.play.more10']"))["moves"] == ["b2b3t", "a4a3d"]
+
+
+def test_two_friends_play_by_sending_links(host, visitor):
+    one, other = visitor(), visitor()
+    one.set_up(host, game_of("bario"))
+    other.open(host, "#share/1." + "A" * LONGEST_CODE)
+    expect(other.page.locator(".failure")).to_contain_text("may have 200,000 characters")
+    for mover, friend, move, corner in ((one, other, "2h7hR", "1i"), (other, one, "3c3d", "9a")):
+        mover.play(move)
+        mover.press("Share")
+        address = mover.page.get_by_label("The whole game").input_value()
+        mover.press("Close")
+        assert address.startswith(f"{host.public_url}#share/")
+        friend.page.goto(address)
+        friend.await_ply(mover.ply())
+        expect(friend.page.locator(".play .square").first).to_have_attribute("data-place", corner)
+    one.await_kept(host, ["2h7hR", "2h7hR 3c3d"])

@@ -16,8 +16,8 @@ pytestmark = pytest.mark.heavy
 DECLARABLE = "+R+R+B+BK4/GGGGSS3/9/9/9/9/9/9/4k4 b 2S 1"
 
 
-def test_a_whole_more10_game_against_the_first_level_and_a_rematch(server, person):
-    person.open(server, "#play/more10")
+def test_a_whole_more10_game_against_the_first_level_and_a_rematch(host, person):
+    person.open(host, "#play/more10")
     expect(person.page.locator(".captures > div")).to_have_count(4)
     board = Board("more10")
     while not board.outcome():
@@ -35,13 +35,13 @@ def test_a_whole_more10_game_against_the_first_level_and_a_rematch(server, perso
     person.await_ply(1)
     expect(person.page.locator(".bottom .player")).to_have_text("YouBlack")
     kept = [("You", "Henka (Beginner)", board.outcome().result(), len(board.move_stack))]
-    person.await_kept(server, kept, lambda game: (game.first, game.second, game.ending.result, len(game.plies)))
+    person.await_kept(host, kept, lambda game: (game.first, game.second, game.ending.result, len(game.plies)))
 
 
-def test_a_bario_game_through_a_reset(server, visitor):
+def test_a_bario_game_through_a_reset(host, visitor):
     person = visitor(reduced_motion="no-preference")
     opening = "9i9hL 5a5b 1i1hL 5b5a 7g7f 8b7bR 8h6fB 5a5b 8i7gN 5b5a 3g3f 5a5b 2i3gN 5b5a 7i7hS 5a5b 3i3hS 5b5a"
-    person.set_up(server, game_of("bario", opening))
+    person.set_up(host, game_of("bario", opening))
     person.play("6i6hG 5a5b 4i4hG 5b5a")
     expect(person.page.locator(".bottom .tray-note")).to_have_text("1 blank left")
     expect(person.page.locator(".square .tile")).to_have_count(10)
@@ -63,8 +63,8 @@ def test_a_bario_game_through_a_reset(server, visitor):
     expect(person.place("6b")).to_have_attribute("aria-label", "6b, Gote gold")
 
 
-def test_a_blank_asks_for_its_tile_only_when_several_fit(server, person):
-    person.set_up(server, game_of("bario"))
+def test_a_blank_asks_for_its_tile_only_when_several_fit(host, person):
+    person.set_up(host, game_of("bario"))
     person.place("2h").click()
     person.place("3h").click()
     expect(person.page.locator(".chooser button")).to_have_text(["Rook", "Gold"])
@@ -92,8 +92,8 @@ def test_the_keyboard_keeps_its_focus(server, person):
     expect(person.page.locator(".square").first).to_have_attribute("data-place", "1i")
 
 
-def test_a_shogi_promotion_by_dragging_and_a_drop(server, person):
-    person.set_up(server, game_of("shogi", "7g7f 3c3d"))
+def test_a_shogi_promotion_by_dragging_and_a_drop(host, person):
+    person.set_up(host, game_of("shogi", "7g7f 3c3d"))
     person.place("8h").drag_to(person.place("2b"))
     person.press("Promote")
     expect(person.place("2b")).to_have_attribute("aria-label", "2b, Sente horse")
@@ -113,8 +113,8 @@ def test_a_shogi_promotion_by_dragging_and_a_drop(server, person):
     expect(person.place("2b")).to_have_text("銀")
 
 
-def test_a_handicap_game_with_a_hint_and_a_resignation_that_stays(server, person):
-    person.open(server, "#play/shogi")
+def test_a_handicap_game_with_a_hint_and_a_resignation_that_stays(host, person):
+    person.open(host, "#play/shogi")
     person.press("New game")
     person.check("Casual")
     person.choose("Clock", "10 min, 30 s byoyomi")
@@ -142,12 +142,12 @@ def test_a_handicap_game_with_a_hint_and_a_resignation_that_stays(server, person
     person.await_ply(1)
     expect(person.page.locator(".square").first).to_have_attribute("data-place", "1i")
     kept = [(get_variant("shogi").handicaps["2-piece"], "You", "0-1")]
-    person.await_kept(server, kept, lambda game: (game.start, game.first, game.ending.result))
+    person.await_kept(host, kept, lambda game: (game.start, game.first, game.ending.result))
 
 
-def test_undo_loses_nothing(server, person):
+def test_undo_loses_nothing(host, person):
     moves = "7g7f 3c3d 2g2f 8c8d 2f2e 8d8e 6i7h 4a3b"
-    person.set_up(server, game_of("shogi", moves, levels=(0, 1)))
+    person.set_up(host, game_of("shogi", moves, levels=(0, 1)))
     person.step("Home", 0)
     person.step("ArrowRight", 1)
     expect(person.page.get_by_role("button", name="Undo")).to_have_count(0)
@@ -155,30 +155,30 @@ def test_undo_loses_nothing(server, person):
     person.press("Undo")
     expect(person.moves).to_have_count(6)
     person.await_kept(
-        server,
+        host,
         [(6, [["6i7h", "4a3b"]])],
         lambda game: (len(game.plies), [line.moves for line in game.ending.variations]),
     )
     for name in ("Resign", "Resign", "Undo"):
         person.press(name)
     expect(person.status).to_contain_text("Your move")
-    person.await_kept(server, ["0-1", "*"], lambda game: game.ending.result)
+    person.await_kept(host, ["0-1", "*"], lambda game: game.ending.result)
 
 
-def test_the_board_explains_a_check_and_a_piece_that_cannot_move(server, person):
-    person.set_up(server, game_of("bario", start="4k3u/9/9/9/4U4/9/9/9/K7U w - 1 GLg"))
+def test_the_board_explains_a_check_and_a_piece_that_cannot_move(host, person):
+    person.set_up(host, game_of("bario", start="4k3u/9/9/9/4U4/9/9/9/K7U w - 1 GLg"))
     expect(person.status).to_contain_text("Check from the blank on 5e, which could be a lance.")
     expect(person.page.locator(".checking")).to_have_attribute("data-kind", "L")
-    person.set_up(server, game_of("bario", start="u3k4/r8/9/9/4g4/9/9/9/U3K4 b - 1 Gs"))
+    person.set_up(host, game_of("bario", start="u3k4/r8/9/9/4g4/9/9/9/U3K4 b - 1 Gs"))
     person.place("9i").click()
     expect(person.status).to_contain_text("The blank on 9i cannot move: that causes a reset")
-    person.set_up(server, game_of("shogi", start="k8/9/9/9/9/9/4P4/9/4K4 b P 1"))
+    person.set_up(host, game_of("shogi", start="k8/9/9/9/9/9/4P4/9/4K4 b P 1"))
     person.click_move("P*5e")
     expect(person.status).to_contain_text("The pawn cannot be dropped on 5e: a side may not have two unpromoted pawns")
     person.place("*P").drag_to(person.place("4a"))
     expect(person.status).to_contain_text("it could never move from there")
     checks = " ".join((["2i1i", "1a2a", "1i2i", "2a1a"] * 3)[:10])
-    person.set_up(server, game_of("shogi", checks, start="8k/9/9/9/9/9/9/9/K6R1 b - 1"))
+    person.set_up(host, game_of("shogi", checks, start="8k/9/9/9/9/9/9/9/K6R1 b - 1"))
     person.place("1i").click()
     expect(person.status).to_contain_text("perpetual check loses")
 
@@ -197,8 +197,8 @@ def test_a_double_click_on_the_winning_move_leaves_the_result_in_sight(server, p
     assert person.ply() == 0
 
 
-def test_more10_warns_of_the_third_repetition(server, person):
-    person.set_up(server, game_of("more10", "a1b1 a5b5 b1a1 b5a5 a1b1 a5b5 b1a1", start="k1/2/2/2/K1 w"))
+def test_more10_warns_of_the_third_repetition(host, person):
+    person.set_up(host, game_of("more10", "a1b1 a5b5 b1a1 b5a5 a1b1 a5b5 b1a1", start="k1/2/2/2/K1 w"))
     expect(person.page.locator(".repetitions")).to_contain_text("stood twice")
     person.place("b5").click()
     expect(person.place("a5").locator(".repeats")).to_be_visible()
@@ -206,11 +206,11 @@ def test_more10_warns_of_the_third_repetition(server, person):
     expect(person.status).to_contain_text("White winsBlack made a position stand for the third time.")
 
 
-def test_either_side_may_declare(server, person):
-    person.set_up(server, game_of("shogi", start=DECLARABLE, levels=(0, 1)))
+def test_either_side_may_declare(host, person):
+    person.set_up(host, game_of("shogi", start=DECLARABLE, levels=(0, 1)))
     person.press("Declare a win")
     expect(person.status).to_contain_text("You winYou declared")
-    person.set_up(server, game_of("shogi", start=DECLARABLE, levels=(1, 0)))
+    person.set_up(host, game_of("shogi", start=DECLARABLE, levels=(1, 0)))
     expect(person.status).to_contain_text("Henka winsHenka declared")
 
 
@@ -244,11 +244,11 @@ def test_the_first_players_hand_shows_in_the_dark(server, visitor):
     assert luminance(".bottom .hand .items", "backgroundColor") / luminance(".bottom .hand .body", "fill") > 3
 
 
-def test_each_games_rules_begin_with_the_goal(server, person):
+def test_each_games_rules_begin_with_the_goal(host, person):
     page = person.page
     for variant, diagrams in (("more10", 4), ("shogi", 14), ("bario", 14)):
         page.keyboard.press("Escape")
-        person.open(server, f"#play/{variant}")
+        person.open(host, f"#play/{variant}")
         person.press("Rules")
         expect(page.locator("dialog dt").first).to_have_text("Goal")
         expect(page.locator(".diagram")).to_have_count(diagrams)

@@ -3,7 +3,7 @@ import subprocess
 import threading
 
 from henka.adapters.web.board.moves import load_board
-from henka.adapters.web.thinking.review import Reviews
+from henka.adapters.web.thinking.reviews import Reviews
 from henka.adapters.web.thinking.tablebase import Tablebases
 from henka.engine import Searcher
 from henka.engine.records.scores import MATE

@@ -1,0 +1,55 @@
+// @ts-check
+// The site's large files. They are compressed beforehand, since a plain file server does not do that.
+
+/**
+ * What `make site` has written into the page.
+ * @typedef {object} Built
+ * @property {{ variants: { title: string, lacksTablebase: boolean }[] }} setup The answer to the page's first question.
+ * @property {Record<string, import("../common/types.js").Position>} starts Each game's first position.
+ * @property {Record<string, number>} packs Each file's size, by name.
+ * @property {string} source The address of Henka's source archive.
+ */
+
+/** @type {Built} */
+export const built = JSON.parse(document.querySelector("#built")?.textContent ?? "");
+
+/** @type {Map<string, Promise<Blob>>} */
+const downloads = new Map();
+
+/** Has a `change` event as bytes arrive. */
+export const progress = Object.assign(new EventTarget(), { received: 0, expected: 0 });
+
+/** @param {string} name */
+async function download(name) {
+  progress.expected += built.packs[name];
+  const counter = new TransformStream({
+    transform(chunk, next) {
+      progress.received += chunk.length;
+      progress.dispatchEvent(new Event("change"));
+      next.enqueue(chunk);
+    },
+  });
+  try {
+    const { ok, status, body } = await fetch(new URL(`../packs/${name}.bin`, import.meta.url));
+    if (!ok || !body) throw new Error(`status ${status}`);
+    return await new Response(body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"))).blob();
+  } catch (error) {
+    downloads.delete(name);
+    throw new Error(`the file ${name}.bin did not arrive whole (${error}); check the connection, or reload the page`);
+  }
+}
+
+/**
+ * Returns these files by name, but for those that the site has no need of, such as a network for a game without one.
+ * @param {string[]} names
+ * @returns {Promise<Record<string, Blob>>}
+ */
+export async function fetchPacks(names) {
+  const entries = names
+    .filter((name) => Object.hasOwn(built.packs, name))
+    .map(async (name) => {
+      if (!downloads.has(name)) downloads.set(name, download(name));
+      return [name, await downloads.get(name)];
+    });
+  return Object.fromEntries(await Promise.all(entries));
+}

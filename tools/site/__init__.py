@@ -1,0 +1,1 @@
+"""`make site`: the board as static files, which run Henka under Pyodide."""
