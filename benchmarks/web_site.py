@@ -31,12 +31,17 @@ new MutationObserver(() => {
 }).observe(document, { childList: true, subtree: true, attributes: true });
 """
 BENCH = """
-import json
+import json, sys
 from henka.engine import SearchControl
 from henka.engine.facade import bench_searches
 
 def bench(variant):
-    found = [each for _, each in bench_searches(variant, None, SearchControl())]
+    control = SearchControl()
+    if sys.platform == "emscripten":  # it pays for being stoppable, as the page's searches do
+        from js import isUnwanted
+        sys.on_core_pulse = isUnwanted
+        control.stop_after(1e9)
+    found = [each for _, each in bench_searches(variant, None, control)]
     return json.dumps([sum(each.nodes for each in found), sum(each.time for each in found)])
 """
 # The site's own Python, in a worker that runs whatever it is sent.
@@ -46,14 +51,18 @@ START_PYTHON = """async (variants) => {
   const { RUNTIME } = await import(`${site}python.js`);
   const script = `
     import { install, startPyodide } from "${site}workers/runtime.js";
+    import { watch } from "${site}workers/leash.js";
+    self.isUnwanted = watch("${URL.createObjectURL(new Blob())}");
     let pyodide;
+    onunhandledrejection = ({ reason }) => reportError(reason);
     onmessage = async ({ data: { files, code } }) => {
       await install((pyodide ??= await startPyodide(files)), files);
       postMessage(pyodide.runPython(code));
     };`;
   const worker = new Worker(URL.createObjectURL(new Blob([script], { type: "text/javascript" })), { type: "module" });
   const files = await fetchPacks([...RUNTIME, ...variants.map((variant) => `network-${variant}`)]);
-  window.runPython = (code) => new Promise((resolve) => {
+  window.runPython = (code) => new Promise((resolve, reject) => {
+    worker.onerror = ({ message }) => reject(new Error(message));
     worker.onmessage = ({ data }) => resolve(data);
     worker.postMessage({ files, code });
   });

@@ -34,7 +34,8 @@ export async function startPyodide(files) {
       instantiating.catch(reject);
       return instantiating;
     };
-    loadPyodide({ indexURL: "/", lockFileContents, env: { PYTHONPATH: PACKAGES } }).then(resolve, reject);
+    const indexURL = new URL(".", import.meta.url).href;
+    loadPyodide({ indexURL, lockFileContents, env: { PYTHONPATH: PACKAGES } }).then(resolve, reject);
   });
 }
 

@@ -2,13 +2,13 @@
 // Answers the page's questions by calling site/host.py.
 
 import { StorageRefusal, withGames } from "./database.js";
+import { watch } from "./leash.js";
 import { install, startPyodide } from "./runtime.js";
 
 /** @import { Answer, Order, Reply } from "./messages.js" */
 /** @import { Pyodide } from "./runtime.js" */
 
 const [GAMES, BODY] = ["/games", "/tmp/body"];
-const TUG_INTERVAL = 50;
 const STORAGE_FULL = 507;
 // Where nothing can be stored, these find no games, and the page still opens.
 const READING = ["library", "kept"];
@@ -32,35 +32,18 @@ async function start(files) {
   return { pyodide, host: pyodide.pyimport("henka.adapters.web.site.host").Host(GAMES) };
 }
 
-/** @param {string} leash */
-function holds(leash) {
-  try {
-    const request = new XMLHttpRequest();
-    request.open("GET", leash, false);
-    request.send();
-    return request.status === 200;
-  } catch {
-    return false;
-  }
-}
-
 /** @param {Order} order */
 async function answer({ id, question: { name, query, body, leash }, files }) {
   ready = (ready ?? start(files)).then((python) => install(python.pyodide, files).then(() => python));
   const { pyodide, host } = await ready;
   const content = typeof body === "string" ? new TextEncoder().encode(body) : new Uint8Array(await body.arrayBuffer());
-  let [isStopped, tuggedAt] = [false, -Infinity];
-  const isUnwanted = () => {
-    if (!leash || isStopped || performance.now() < tuggedAt + TUG_INTERVAL) return isStopped;
-    [isStopped, tuggedAt] = [!holds(leash), performance.now()];
-    return isStopped;
-  };
-  const emit = (/** @type {string} */ line) => isStopped || tell({ id, line });
+  const isUnwanted = leash ? watch(leash) : () => false;
+  const emit = (/** @type {string} */ line) => isUnwanted() || tell({ id, line });
   /** @returns {Answer} */
   const work = () => {
     pyodide.FS.writeFile(BODY, content);
     const text = !isUnwanted() && host.answer(name, JSON.stringify(query), BODY, emit, isUnwanted);
-    return isStopped ? refusal(500, "the search was cut short") : JSON.parse(text);
+    return isUnwanted() ? refusal(500, "the search was cut short") : JSON.parse(text);
   };
   if (!host.uses_store(name)) return work();
   try {
