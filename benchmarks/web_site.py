@@ -46,7 +46,7 @@ def bench(variant):
 """
 # The site's own Python, in a worker that runs whatever it is sent.
 START_PYTHON = """async (variants) => {
-  const site = new URL("site/", document.querySelector("script[src$='main.js']").src);
+  const site = new URL(".", document.querySelector("script[src$='start.js']").src);
   const { fetchPacks } = await import(`${site}downloads.js`);
   const { RUNTIME } = await import(`${site}python.js`);
   const script = `
@@ -131,7 +131,7 @@ def measure_visits(open_profile: Callable[..., BrowserContext], site: Site, roun
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--only", choices=("visits", "speed"))
     arguments = parser.parse_args()
     if not BUILT.exists():

@@ -3,6 +3,7 @@
 import hashlib
 import importlib.metadata
 import json
+import posixpath
 import re
 import shutil
 import sysconfig
@@ -20,6 +21,7 @@ from .pyodide import VERSION, fetch_pyodide
 
 SITE = CHECKOUT / "dist" / "site"
 _WORK = WORK / "site"
+_ENTRY = "site/start.js"
 _SERVICE_WORKER = "site/workers/service-worker.js"
 _RELEASE = '{ folder: "", files: [] }'
 # A worker takes its policy from the host's headers, so this is the page's alone.
@@ -56,18 +58,26 @@ def _built(packs: Files, source: str) -> str:
     return json.dumps(built, separators=(",", ":")).replace("<", "\\u003c")
 
 
+def _first_modules(files: Files) -> list[str]:
+    """Return those that draw the first board. Named at once, they arrive together, and not level by level."""
+    modules = [_ENTRY, *(name for name in sorted(files) if re.fullmatch(r"games/\w+/index.js", name))]
+    for module in modules:
+        for path in re.findall(r'^import .* from "(.*)";', files[module].decode(), re.MULTILINE):
+            if (name := posixpath.normpath(f"{module}/../{path}")) not in modules:
+                modules.append(name)
+    return modules
+
+
 def _page(template: str, folder: str, files: Files, built: str) -> str:
-    # Named at once, the modules arrive together, and not one level of imports after another.
-    modules = [name for name in sorted(files) if re.fullmatch(r"(?!pyodide|site/workers/).*\.js", name)]
     head = [
-        f'<link rel="stylesheet" href="{folder}/site/site.css">',
-        *(f'<link rel="modulepreload" href="{folder}/{name}">' for name in modules),
+        '<link rel="stylesheet" href="site/site.css">',
+        *(f'<link rel="modulepreload" href="{name}">' for name in _first_modules(files)),
         f'<script type="application/json" id="built">{built}</script>',
-        f'<script type="module" src="{folder}/site/start.js"></script>',
+        f'<script type="module" src="{_ENTRY}"></script>',
     ]
-    page = re.sub(r'\b(href|src)="', rf'\1="{folder}/', template)
+    page = template.replace('<script type="module" src="main.js"></script>', "\n    ".join(head))
     page = page.replace("<title>", f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n    <title>')
-    return page.replace("<script", "\n    ".join([*head, "<script"]), 1)
+    return re.sub(r'\b(href|src)="', rf'\1="{folder}/', page)
 
 
 def build_site() -> Path:

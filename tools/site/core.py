@@ -16,6 +16,7 @@ _FLAGS += ["-DCYTHON_INLINE=inline __attribute__((always_inline, unused))"]
 # Pyodide's C library is musl, so the headers of zig's musl for WASI declare what little the core calls.
 _TARGET = ["--target=wasm32-emscripten", "-msimd128", "-fPIC", "-fvisibility=hidden", "-nostdinc", "-D__wasi__"]
 _LIBC = ("include", "libc/include/wasm-wasi-musl", "libc/include/generic-musl")
+_SHIFTS = ["-include", str(_OWN_HEADERS / "shifts.h")]
 _SIDE_MODULE = ["-shared", "--experimental-pic", "-Bsymbolic", "--unresolved-symbols=import-dynamic", "--strip-debug"]
 
 
@@ -31,6 +32,6 @@ def build_core(work: Path) -> bytes:
     headers = [f"-I{each}" for each in (_OWN_HEADERS, CHECKOUT / "engine" / "core", python)]
     headers += [f"-isystem{library / each}" for each in _LIBC]
     zig = sys.executable, "-m", "ziglang"
-    run(*zig, "clang", *_TARGET, *_FLAGS, *headers, "-c", source, "-o", folder / "core.o")
+    run(*zig, "clang", *_TARGET, *_FLAGS, *headers, *_SHIFTS, "-c", source, "-o", folder / "core.o")
     run(*zig, "wasm-ld", *_SIDE_MODULE, "--export=PyInit__plain", folder / "core.o", "-o", folder / "core.so")
     return (folder / "core.so").read_bytes()

@@ -101,14 +101,13 @@ async function route() {
     document.title = `${isOfOneGame ? address.variant.title : capitalized(address.name)} · Henka`;
     setChildren(main, opened.element);
     scrollTo(0, 0);
-    const opening = opened.open();
-    host.onOpening(address.variant, opening);
-    await opening;
+    await opened.open();
   } catch (error) {
     if (view !== opened) return;
     const failure = [html("p", {}, sentence(error.message)), button("Try again", () => location.reload())];
     setChildren(main, html("div", { class: "card failure", role: "alert" }, failure));
   }
+  host.onOpened();
 }
 
 const isInText = ({ target }) => Boolean(target.closest?.("textarea, [type=search], dialog"));

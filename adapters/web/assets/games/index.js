@@ -6,14 +6,16 @@ import { plain } from "./plain.js";
 
 const variants = new Map();
 
+export async function withLook(description) {
+  const { look } = description.hasLook && (await import(`./${description.name}/index.js`));
+  const variant = { ...plain, ...look, ...description };
+  if (!(variant.emblem in variant.pieces)) [variant.emblem] = Object.keys(variant.pieces);
+  if (variant.stylesheet) document.head.append(html("link", { rel: "stylesheet", href: variant.stylesheet }));
+  return variant;
+}
+
 export async function learnVariants(descriptions) {
-  const looks = await Promise.all(descriptions.map(({ name, hasLook }) => hasLook && import(`./${name}/index.js`)));
-  descriptions.forEach((description, index) => {
-    const variant = { ...plain, ...looks[index].look, ...description };
-    if (!(variant.emblem in variant.pieces)) [variant.emblem] = Object.keys(variant.pieces);
-    if (variant.stylesheet) document.head.append(html("link", { rel: "stylesheet", href: variant.stylesheet }));
-    variants.set(variant.name, variant);
-  });
+  for (const variant of await Promise.all(descriptions.map(withLook))) variants.set(variant.name, variant);
 }
 
 export const allVariants = () => [...variants.values()];

@@ -1,10 +1,12 @@
 // @ts-check
-// The site's large files. They are compressed beforehand, since a plain file server does not do that.
+// The site's large files. They are compressed beforehand, since a plain file server does not do that, and
+// stay so until a worker takes them.
 
 /**
  * What `make site` has written into the page.
  * @typedef {object} Built
- * @property {{ variants: { title: string, lacksTablebase: boolean }[] }} setup The answer to the page's first question.
+ * @property {{ variants: { name: string, title: string, lacksTablebase: boolean }[], defaultVariant: string }} setup
+ *   The answer to the page's first question.
  * @property {Record<string, import("../common/types.js").Position>} starts Each game's first position.
  * @property {Record<string, number>} packs Each file's size, by name.
  * @property {string} source The address of Henka's source archive.
@@ -32,7 +34,9 @@ async function download(name) {
   try {
     const { ok, status, body } = await fetch(new URL(`../packs/${name}.bin`, import.meta.url));
     if (!ok || !body) throw new Error(`status ${status}`);
-    return await new Response(body.pipeThrough(counter).pipeThrough(new DecompressionStream("gzip"))).blob();
+    const file = await new Response(body.pipeThrough(counter)).blob();
+    if (file.size !== built.packs[name]) throw new Error(`${file.size} of ${built.packs[name]} bytes`);
+    return file;
   } catch (error) {
     downloads.delete(name);
     throw new Error(`the file ${name}.bin did not arrive whole (${error}); check the connection, or reload the page`);

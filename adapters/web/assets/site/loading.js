@@ -12,10 +12,10 @@ import { built, progress } from "./downloads.js";
 const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
 /**
+ * Returns what takes it away, once it is on the screen.
  * @param {Variant} variant
- * @param {Promise<unknown>} end
  */
-export function showLoading(variant, end) {
+export async function showLoading(variant) {
   const [board, position] = [new Board(variant), built.starts[variant.name]];
   const [top, bottom] = [1, 0].map((side) => {
     const tray = html("div", { class: `tray ${side ? "top" : "bottom"}` });
@@ -38,8 +38,9 @@ export function showLoading(variant, end) {
   draw();
   progress.addEventListener("change", draw);
   document.body.append(cover);
-  end.then(() => {
+  if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  return () => {
     progress.removeEventListener("change", draw);
     cover.remove();
-  });
+  };
 }

@@ -26,6 +26,7 @@ export class Python {
    * @returns {Promise<Answer>}
    */
   async ask(question, packs, onLine) {
+    this.#worker ??= this.#start(); // so that its script arrives beside the files
     const files = await fetchPacks([...RUNTIME, ...packs]);
     this.#count += 1;
     const id = this.#count;

@@ -79,7 +79,7 @@ def test_it_works_offline_and_a_new_release_replaces_the_old(folder, visitor):
         person.set_up(site, game_of("shogi", "7g7f", levels=(0, 1)))  # with a network that the host has no more
         person.await_ply(2)
     person.navigate(page.reload)
-    expect(page.locator("script[src$='main.js']")).to_have_attribute("src", "release-next/main.js")
+    expect(page.locator("script[src$='main.js']")).to_have_attribute("src", re.compile("/release-next/"))
     person.open(site, "#play/bario")
     person.click_move("7g7f")
     person.await_ply(2)

@@ -1,7 +1,8 @@
 // @ts-check
 // How a busy worker learns that its search is no longer wanted: the page revokes an address.
 
-const TUG_INTERVAL = 50;
+// Each try costs the search about 4 ms.
+const TUG_INTERVAL = 150;
 
 /** @param {string} leash */
 function holds(leash) {

@@ -11,21 +11,27 @@
 
 const PACKAGES = "/packages";
 
+/** @param {Blob} file */
+const unpacked = (file) => new Response(file.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+
 /**
  * @param {Record<string, Blob>} files
  * @returns {Promise<Pyodide>}
  */
 export async function startPyodide(files) {
-  const { "pyodide-wasm": wasm, "pyodide-script": script, "standard-library": library } = files;
+  const [wasm, library] = [unpacked(files["pyodide-wasm"]), unpacked(files["standard-library"])];
   const [{ loadPyodide, lockFileContents }] = await Promise.all([
     import(new URL("../../pyodide.js", import.meta.url).href),
-    import(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))),
+    unpacked(files["pyodide-script"]).then(
+      (script) => import(URL.createObjectURL(new Blob([script], { type: "text/javascript" }))),
+    ),
   ]);
   // Pyodide has no other way to be handed these two, and so can fetch nothing else.
   self.fetch = async (address) =>
-    new Response(String(address).endsWith(".wasm") ? wasm : library, {
+    new Response(await (String(address).endsWith(".wasm") ? wasm : library), {
       headers: { "Content-Type": "application/wasm" },
     });
+  await Promise.all([wasm, library]);
   return new Promise((resolve, reject) => {
     // It would only log that the browser cannot run it, and wait for ever.
     const instantiate = WebAssembly.instantiateStreaming;
@@ -48,7 +54,7 @@ const installed = new Set(["pyodide-wasm", "pyodide-script", "standard-library"]
 export async function install(pyodide, files) {
   for (const [name, file] of Object.entries(files)) {
     if (installed.has(name)) continue;
-    pyodide.unpackArchive(await file.arrayBuffer(), "zip", { extractDir: PACKAGES });
+    pyodide.unpackArchive(await unpacked(file), "zip", { extractDir: PACKAGES });
     pyodide.pyimport("importlib").invalidate_caches();
     installed.add(name);
   }
