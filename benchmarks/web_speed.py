@@ -25,9 +25,13 @@ GAMES_CLICKED = 2
 STOPWATCH = """
 window.timings = [];
 let released;
+let shown = "0";
 addEventListener("pointerup", (event) => (released = event.timeStamp), true);
-new MutationObserver(() => requestAnimationFrame(() => setTimeout(() => timings.push(performance.now() - released))))
-  .observe(document.querySelector(".stage"), { attributeFilter: ["data-ply"] });
+new MutationObserver(([{ target }]) => {
+  if (target.dataset.ply === shown) return; // the end of a game draws its position again
+  shown = target.dataset.ply;
+  requestAnimationFrame(() => setTimeout(() => timings.push(performance.now() - released)));
+}).observe(document.querySelector(".stage"), { attributeFilter: ["data-ply"] });
 """
 
 
@@ -51,17 +55,25 @@ def serving(*arguments: str) -> Iterator[str]:
             server.terminate()
 
 
+def shortened(record: dict[str, Any], plies: int) -> dict[str, Any]:
+    length = len(record["moves"])
+    by_ply = [name for name, value in record.items() if isinstance(value, list) and len(value) == length]
+    return record | {name: record[name][: length - plies] for name in by_ply}
+
+
 def make_folder(folder: Path) -> list[dict[str, Any]]:
     """Play 20 Bario games with clocks, and repeat them up to the full number."""
     flags = ["--games", "20", "--each", "tc=600+1", "depth=4", "--seed", "1", "--sprt", "elo0=0", "elo1=5"]
     subprocess.run([required("henka"), "match", *flags, "--out", str(folder)], check=True, capture_output=True)
     journal = folder / "games.jsonl"
-    records = [json.loads(line) for line in journal.read_text().splitlines()]
+    records = sorted(map(json.loads, journal.read_text().splitlines()), key=lambda record: record["game"])
     with journal.open("w") as file:
         for index in range(GAMES):
-            print(json.dumps(records[index % len(records)] | {"game": index + 1}, separators=(",", ":")), file=file)
-    plies = statistics.mean(len(record["moves"]) for record in records)
-    print(f"{GAMES:,} games of {plies:.0f} plies on average, {journal.stat().st_size / 1e6:.0f} MB")
+            copy, place = divmod(index, len(records))
+            # A match leaves out a pair that repeats another, so each copy's two games end at plies of their own.
+            game = shortened(records[place], divmod(copy, 25)[place % 2])
+            print(json.dumps(game | {"game": index + 1}, separators=(",", ":")), file=file)
+    print(f"{GAMES:,} games, {journal.stat().st_size / 1e6:.0f} MB")
     return records
 
 
@@ -74,6 +86,7 @@ def time_opening(page: Page, folder: Path) -> tuple[float, float]:
         page.wait_for_function("() => document.querySelector('.games tbody tr')")
         shown = time.perf_counter()
         assert f"{GAMES:,} games" in page.locator(".pager").inner_text()
+        assert page.locator(".card.warning").is_hidden()
     return shown - launched, shown - printed
 
 
