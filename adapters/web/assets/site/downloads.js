@@ -21,8 +21,12 @@ const downloads = new Map();
 /** Has a `change` event as bytes arrive. */
 export const progress = Object.assign(new EventTarget(), { received: 0, expected: 0 });
 
-/** @param {string} name */
-async function download(name) {
+/**
+ * @param {string} name
+ * @param {RequestCache} cache
+ * @returns {Promise<Blob>}
+ */
+async function download(name, cache = "default") {
   progress.expected += built.packs[name];
   const counter = new TransformStream({
     transform(chunk, next) {
@@ -32,12 +36,13 @@ async function download(name) {
     },
   });
   try {
-    const { ok, status, body } = await fetch(new URL(`../packs/${name}.bin`, import.meta.url));
+    const { ok, status, body } = await fetch(new URL(`../packs/${name}.bin`, import.meta.url), { cache });
     if (!ok || !body) throw new Error(`status ${status}`);
     const file = await new Response(body.pipeThrough(counter)).blob();
     if (file.size !== built.packs[name]) throw new Error(`${file.size} of ${built.packs[name]} bytes`);
     return file;
   } catch (error) {
+    if (cache !== "reload") return download(name, "reload"); // a cache may have kept a damaged copy
     downloads.delete(name);
     throw new Error(`the file ${name}.bin did not arrive whole (${error}); check the connection, or reload the page`);
   }

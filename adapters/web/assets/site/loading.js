@@ -12,10 +12,10 @@ import { built, progress } from "./downloads.js";
 const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
 
 /**
- * Returns what takes it away, once it is on the screen.
+ * Returns what takes it away.
  * @param {Variant} variant
  */
-export async function showLoading(variant) {
+export function showLoading(variant) {
   const [board, position] = [new Board(variant), built.starts[variant.name]];
   const [top, bottom] = [1, 0].map((side) => {
     const tray = html("div", { class: `tray ${side ? "top" : "bottom"}` });
@@ -38,7 +38,6 @@ export async function showLoading(variant) {
   draw();
   progress.addEventListener("change", draw);
   document.body.append(cover);
-  if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   return () => {
     progress.removeEventListener("change", draw);
     cover.remove();

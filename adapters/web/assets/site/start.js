@@ -48,7 +48,7 @@ async function start() {
   const names = [location.hash.split("/")[1], preference("variant"), defaultVariant];
   const [description] = names.flatMap((name) => variants.filter((each) => each.name === name));
   applyTheme();
-  const uncover = await showLoading(await withLook(description));
+  const uncover = showLoading(await withLook(description));
   await Promise.all([ready, loadPage()]).finally(uncover);
   checkStorage();
   await searcher.prepare([`network-${preference("variant") ?? description.name}`]).catch(() => {});

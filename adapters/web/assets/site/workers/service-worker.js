@@ -41,12 +41,15 @@ async function dropOlderReleases(newcomer) {
  */
 const keptOrFetched = async (request, kept) => (await kept.catch(() => undefined)) ?? fetch(request);
 
+/** @param {Request} request */
+const isPackAskedAnew = ({ cache, url }) => cache === "reload" && url.endsWith(".bin");
+
 worker.addEventListener("install", (event) => event.waitUntil(keepRelease()));
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
   if (request.mode !== "navigate") {
-    if (request.url.startsWith(scope))
+    if (request.url.startsWith(scope) && !isPackAskedAnew(request))
       event.respondWith(keptOrFetched(request, caches.match(request, { ignoreVary: true })));
   } else if ([scope, PAGE].includes(request.url.replace(/[?#].*/, ""))) {
     event.respondWith(keptOrFetched(request, caches.match(PAGE, { cacheName: OWN })));
