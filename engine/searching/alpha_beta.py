@@ -1,7 +1,7 @@
 """Deepens the ordinary search: aspiration windows, the time manager's decisions, and lazy SMP."""
 
 import threading
-from collections import deque
+from collections import Counter, deque
 
 from ..core import Signals, Worker
 from ..core.constants import INFINITE, MATE, MAX_DEPTH, MAX_EVALUATION, PROVEN
@@ -11,9 +11,24 @@ from .timing import share_to_use
 
 __all__: list[str] = []
 
+_LEAST_VOTE = 30  # centipawns
+
+
+def elect(lines: list[Line]) -> Line:
+    """Choose among the threads' lines, the leader's first. A vote grows with a line's depth and its score."""
+    if proofs := [line for line in lines if line.value >= PROVEN]:
+        return max(proofs, key=lambda line: line.value)
+    if proofs := [line for line in lines if line.value <= -PROVEN]:
+        return min(proofs, key=lambda line: line.value)
+    least = min(line.value for line in lines)
+    votes: Counter[int] = Counter()
+    for line in lines:
+        votes[line.codes[0]] += (line.value - least + _LEAST_VOTE) * line.depth
+    return max(lines, key=lambda line: votes[line.codes[0]])
+
 
 class AlphaBeta(Deepening):
-    """The first worker leads. The others only fill the shared transposition table for it."""
+    """The first worker leads. The others fill the shared transposition table for it, and vote at the end."""
 
     def __init__(self, request: Request, workers: list[Worker]) -> None:
         super().__init__(request)
@@ -23,10 +38,11 @@ class AlphaBeta(Deepening):
         self._earlier_nodes = 0
 
     def deepen_with_helpers(self, helpers_signals: Signals) -> None:
+        helpers = [AlphaBeta(self.request._replace(multipv=1), [worker]) for worker in self._workers[1:]]
         threads = []
         try:
-            for index, worker in enumerate(self._workers[1:], 1):
-                depths = AlphaBeta(self.request._replace(multipv=1), [worker]).depths(1 + index % 2, MAX_DEPTH)
+            for index, helper in enumerate(helpers, 1):
+                depths = helper.depths(1 + index % 2, MAX_DEPTH)
                 thread = threading.Thread(target=deque, args=(depths, 0), daemon=True)
                 try:
                     thread.start()
@@ -38,6 +54,11 @@ class AlphaBeta(Deepening):
             helpers_signals.stop()
             for thread in threads:
                 thread.join()
+        # Whoever asks for a depth or for several lines wants the leader's own.
+        if self.lines and self.request.multipv == 1 and self.request.limits.depth is None:
+            elected = elect([*self.lines, *(line for helper in helpers for line in helper.lines)])
+            if elected is not self.lines[0]:
+                self.lines, self._reported_nodes = [elected], -1
 
     def search_line(self, depth: int, moves: list[int], guess: int | None) -> tuple[Line | None, bool]:
         margin = parameters.ASPIRATION_WINDOW
