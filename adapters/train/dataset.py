@@ -13,7 +13,7 @@ from henka.engine.training.game_file import Batch, GameFileError, GameReader
 from henka.engine.training.played_game import PlayedGame, unpack_games
 
 # How much of a position's target comes from the next one's.
-TD_LAMBDA = 0.8
+TD_LAMBDA = 0.9
 SHARD_SAMPLES = 2_000_000
 _FEWEST = 1000
 _MOST_HELD_OUT = 50_000

@@ -28,14 +28,14 @@ LARGE_BATCH = 8192
 MANY_SAMPLES = 1_000_000
 LEARNING_RATE = 2e-3
 # At that rate, the noise of the steps would cost a trained network more than a million positions teach it.
-REFINING_RATE = 6e-4
-OWN_REFINING_RATE = 2e-4
+REFINING_RATE = 1e-3
+OWN_REFINING_RATE = 4e-4
 WARM_UP_STEPS = 50
 # A row's own weights decay much faster than those that it shares, so a rare row stays near its groups.
 OWN_DECAY = 0.2
 SHARED_DECAY = 0.05
 # How much of a target is the game's result. The rest is the search's score.
-RESULT_SHARE = 0.1
+RESULT_SHARE = 0.05
 # The move played should also lead to a better score than other moves do. Its odds rise e-fold with this lead.
 RANKING_CENTIPAWNS = 100
 RANKING_WEIGHT = 0.004
