@@ -7,7 +7,7 @@ import zipfile
 # The flag of bytecode that is never compared with its source, and a hash that is therefore never read.
 _HEADER = importlib.util.MAGIC_NUMBER + b"\1\0\0\0" + bytes(8)
 
-with zipfile.ZipFile("/work/sources.zip") as sources, zipfile.ZipFile("/work/compiled.zip", "w") as compiled:
+with zipfile.ZipFile("/files/sources.zip") as sources, zipfile.ZipFile("/files/compiled.zip", "w") as compiled:
     for name in sources.namelist():
         if name.endswith(".py"):
             # Pyodide's own modules read their docstrings.
