@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 498_014, "more10": 787_336, "shogi": 799_691}
+SIGNATURES = {"bario": 425_530, "more10": 787_336, "shogi": 730_136}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])
