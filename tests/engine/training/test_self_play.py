@@ -121,7 +121,7 @@ def test_the_result_is_that_of_the_side_that_proved_a_win():
 @pytest.mark.parametrize("variant", network_variants())
 def test_every_second_opening_is_sensible_and_most_decided_games_end_early(variant):
     games = play_batch(Order(variant, 250, 1, 0, 48), shipped_network(variant), SearchControl())
-    at_random, sensible = (median(abs(game.scores[:21][-1]) for game in games[first::2]) for first in (0, 1))
+    at_random, sensible = (median(abs(game.scores[:15][-1]) for game in games[first::2]) for first in (0, 1))
     assert sensible < min(at_random, 250)
     assert len({game.moves[:10] for game in games}) == len(games)
     assert all(game.scores.count(NO_SCORE) == 10 for game in games[1::2])
