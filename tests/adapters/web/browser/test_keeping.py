@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from henka.adapters.web.library.sharing import LONGEST_CODE
 from henka.engine.records import read_records
+from tests.adapters.web.browser.static_site import Site
 from tests.adapters.web.support import MARKUP_NAME, RELEASED_STORAGE, game_of, serving
 
 pytestmark = pytest.mark.heavy
@@ -256,4 +257,6 @@ def test_two_friends_play_by_sending_links(host, visitor):
         friend.page.goto(address)
         friend.await_ply(mover.ply())
         expect(friend.page.locator(".play .square").first).to_have_attribute("data-place", corner)
-    one.await_kept(host, ["2h7hR", "2h7hR 3c3d"])
+    # A server keeps both friends' games in one folder; on the site each browser has its own.
+    friends_copy = [] if isinstance(host, Site) else ["2h7hR 3c3d"]
+    one.await_kept(host, ["2h7hR", "2h7hR 3c3d", *friends_copy])
