@@ -85,6 +85,7 @@ def teach_cython() -> None:
 def make_tunable(numbers: dict[str, Any]) -> None:
     """Turn each search parameter from a literal into an element of the core's array TUNED."""
     places = {name: str(place) for place, name in enumerate(numbers["parameters"]())}
+    numbers["IS_TUNING"] = True
     numbers["TUNING_DEFAULTS"] = tuple(numbers.pop(name) for name in places)
     transform: Any = InterpretCompilerDirectives
     visit_name = transform.visit_NameNode

@@ -34,7 +34,7 @@ def in_python(variant: str, game: list[Board], nodes: int) -> int:
 
 def in_the_core(variant: str, game: list[Board], nodes: int) -> int:
     worker, table, signals = Worker(), TranspositionTable(HASH_MEGABYTES), SearchControl()._signals
-    network, policy = shipped_network(variant).weights, shipped_network(variant).policy
+    network, policy = shipped_network(variant).weights, shipped_network(variant).extras.policy
     worker.clear()
     table.clear()
     searched = 0

@@ -15,7 +15,7 @@ from henka.engine.variant import get_variant
 
 BARIO = get_variant("bario")
 # So many plies in a row with such a lead decide a game.
-LARGE_LEAD, LARGE_LEAD_PLIES = 3000, 6
+LARGE_LEAD, LARGE_LEAD_PLIES = 2000, 6
 
 
 def play(opening: str, tolls: list[int], searchers: list[Searcher], nodes: int) -> tuple[int, str, int]:

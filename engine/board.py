@@ -20,7 +20,7 @@ from .core.constants import (
 from .errors import IllegalMoveError, InvalidMoveError, InvalidPositionError
 from .interruption import interruptibly
 from .moves import LegalMoves, Move
-from .network import shipped_network
+from .network import LoadedNetwork, in_centipawns, shipped_network
 from .notation import Setup, split_game
 from .pieces import SIDES, Piece, Side
 from .variant import DEFAULT_ENTERING_KING_RULE, DEFAULT_VARIANT, Variant, get_variant
@@ -156,7 +156,10 @@ class Board:
 
     def evaluate(self) -> int:
         """Return the engine's score without a search, in centipawns for the side to move."""
-        return self._game.evaluate(shipped_network(self.variant).weights if self._variant.has_network else None)
+        return self._evaluate_by(shipped_network(self.variant) if self._variant.has_network else None)
+
+    def _evaluate_by(self, network: LoadedNetwork | None) -> int:
+        return in_centipawns(self._game.evaluate(network and network.weights), network)
 
     def can_declare(self, rule: str = DEFAULT_ENTERING_KING_RULE) -> bool:
         """Tell whether the side to move may claim the win by declaration, under one of ENTERING_KING_RULES."""

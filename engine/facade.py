@@ -9,9 +9,10 @@ from .core.constants import MAX_DEPTH, MAX_GAME_PLIES, MAX_HASH_MEGABYTES, MAX_P
 from .errors import TablebaseError
 from .mate import MateResult, solve_mate
 from .moves import Move
-from .network import LoadedNetwork
-from .searching.analysis import Analysis, Limits, core_score
+from .network import USUAL_LEAD, LoadedNetwork
+from .searching.analysis import Analysis, Limits, Score, core_score
 from .searching.bench import bench_searches
+from .searching.chances import winning_chance, wins_draws_losses
 from .searching.control import SearchControl
 from .searching.deepening import Request, TablebasePlayer
 from .searching.searcher import DEFAULT_HASH_MEGABYTES, MAX_THREADS, Searcher
@@ -88,7 +89,7 @@ class Engine(Searcher):
         """Do now what would otherwise delay the first search."""
         if is_idle and self._variant is None:
             self.clear()
-        self._network(variant)
+        self._loaded_network(variant)
         with contextlib.suppress(TablebaseError):
             if is_idle and (player := self._tablebase_player(variant)):
                 player.prepare()
@@ -102,7 +103,13 @@ class Engine(Searcher):
         return self._loaded_network(variant)
 
     def evaluate(self, board: Board) -> int:
-        return board._game.evaluate(self._network(board.variant))
+        return board._evaluate_by(self._loaded_network(board.variant))
+
+    def wins_draws_losses(self, name: str, score: Score) -> tuple[int, int, int]:
+        """In thousandths, for a score of this engine's."""
+        network, variant = self._loaded_network(name), get_variant(name)
+        lead = USUAL_LEAD if network and network.extras.lead else variant.unscaled_lead
+        return wins_draws_losses(winning_chance(score, lead), variant.draw_chance)
 
     def solve_mate(
         self, board: Board, movetime: float | None, control: SearchControl, report: Callable[[MateResult], None]

@@ -6,9 +6,11 @@ import struct
 import threading
 import zlib
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from .core import Network
+from .core.constants import MAX_EVALUATION
 from .core.nnue.constants import MAX_WIDTH, OUTPUT_BUCKETS
 from .errors import InvalidNetworkError
 from .games.shogi.core.constants import FEATURES, FORMAT_1_FEATURES, POLICY_FEATURES
@@ -20,13 +22,15 @@ __all__: list[str] = []
 MAGIC = b"HENKANET"
 FORMAT = 3
 MOST_SOURCES = 100_000
+# The centipawns that win 73% of the points, as GUIs and tournament managers assume.
+USUAL_LEAD = 600
 # The checksum covers all that follows it.
 _PREAMBLE = struct.Struct("<8sII")
 _SHAPE = struct.Struct("<12sI")
-# From format 3 on: the bytes of the policy, and the number of sources.
-_EXTRAS = struct.Struct("<II")
+# From format 3 on: the fields of Extras, of which the last three give only their sizes in bytes.
+_EXTRAS = struct.Struct("<IIII")
 _SOURCE = struct.Struct("<QIIQ")
-_LARGEST = 2 * (FEATURES + 3 * OUTPUT_BUCKETS) * MAX_WIDTH + POLICY_FEATURES + MOST_SOURCES * _SOURCE.size
+_LARGEST = 2 * (FEATURES + 4 * OUTPUT_BUCKETS) * MAX_WIDTH + POLICY_FEATURES + MOST_SOURCES * _SOURCE.size
 _loading = threading.Lock()
 
 
@@ -40,15 +44,26 @@ class Source(NamedTuple):
     positions: int
 
 
+class Extras(NamedTuple):
+    """What a file has besides the weights of its score. It may lack any of these."""
+
+    lead: int = 0
+    """The network's own score that wins 73% of the points, which is reported as USUAL_LEAD."""
+    volatility: bytes = b""
+    policy: bytes = b""
+    sources: Sequence[Source] = ()
+
+
+NO_EXTRAS = Extras()
+
+
 class LoadedNetwork(NamedTuple):
     name: str
     variant: str
     checksum: str
     weights: Network
     width: int
-    policy: bytes
-    """Empty if it brings none."""
-    sources: tuple[Source, ...]
+    extras: Extras
     packed: bytes
     """The whole file."""
 
@@ -56,38 +71,38 @@ class LoadedNetwork(NamedTuple):
         return _parts_of(self.packed)[0]
 
     def positions(self) -> int:
-        return sum(source.positions for source in self.sources)
+        return sum(source.positions for source in self.extras.sources)
 
     def last_seed(self) -> int:
-        return max((source.seed for source in self.sources), default=0)
+        return max((source.seed for source in self.extras.sources), default=0)
 
 
-def _parts_of(packed: bytes) -> tuple[bytes, bytes, bytes]:
-    """Return the numbers, the policy and the sources, as today's format holds them."""
+def _parts_of(packed: bytes) -> tuple[bytes, Extras]:
+    """Return the numbers as today's format holds them."""
     version, start = _PREAMBLE.unpack_from(packed)[1], _PREAMBLE.size + _SHAPE.size
     if version == FORMAT:
-        policy_size, sources = _EXTRAS.unpack_from(packed, start)
-        end = len(packed) - sources * _SOURCE.size
-        if policy_size not in (0, POLICY_FEATURES) or end - policy_size < start:
+        lead, *sizes = _EXTRAS.unpack_from(packed, start)
+        ends = [start + _EXTRAS.size, *accumulate(sizes, initial=len(packed) - sum(sizes))]
+        numbers, volatility, policy, listed = (packed[first:end] for first, end in pairwise(ends))
+        if len(policy) not in (0, POLICY_FEATURES) or ends[1] < ends[0]:
             raise ValueError
-        return packed[start + _EXTRAS.size : end - policy_size], packed[end - policy_size : end], packed[end:]
+        return numbers, Extras(lead, volatility, policy, tuple(map(Source._make, _SOURCE.iter_unpack(listed))))
     # With zeros for the features that it lacks and the same weights in every bucket, it scores as it always has.
     row = 2 * min(_SHAPE.unpack_from(packed, _PREAMBLE.size)[1], MAX_WIDTH)
     features = FORMAT_1_FEATURES if version == 1 else FEATURES
     end = start + features * row
     rows = packed[start:end] + bytes((FEATURES - features) * row)
-    return rows + OUTPUT_BUCKETS * packed[end:-2] + OUTPUT_BUCKETS * packed[-2:], b"", b""
+    return rows + OUTPUT_BUCKETS * packed[end:-2] + OUTPUT_BUCKETS * packed[-2:], NO_EXTRAS
 
 
 def network_variants() -> list[str]:
     return [name for name in VARIANTS if get_variant(name).has_network]
 
 
-def pack_network(
-    variant: str, width: int, numbers: bytes, policy: bytes = b"", sources: Sequence[Source] = ()
-) -> bytes:
-    head = _SHAPE.pack(variant.encode(), width) + _EXTRAS.pack(len(policy), len(sources))
-    content = b"".join((head, numbers, policy, *(_SOURCE.pack(*source) for source in sources)))
+def pack_network(variant: str, width: int, numbers: bytes, extras: Extras = NO_EXTRAS) -> bytes:
+    parts = extras.volatility, extras.policy, b"".join(_SOURCE.pack(*source) for source in extras.sources)
+    head = _SHAPE.pack(variant.encode(), width) + _EXTRAS.pack(extras.lead, *map(len, parts))
+    content = b"".join((head, numbers, *parts))
     return _PREAMBLE.pack(MAGIC, FORMAT, zlib.crc32(content)) + content
 
 
@@ -105,12 +120,11 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
     if variant not in VARIANTS or not get_variant(variant).has_network:
         raise InvalidNetworkError(f"{name} is a network for an unknown game")
     try:
-        numbers, policy, listed = _parts_of(packed)
-        weights = Network(width, numbers)
+        numbers, extras = _parts_of(packed)
+        weights = Network(width, numbers, extras.volatility)
     except (ValueError, OverflowError, struct.error):
         raise InvalidNetworkError(f"{name} is damaged: its size does not fit its width") from None
-    sources = tuple(map(Source._make, _SOURCE.iter_unpack(listed)))
-    return LoadedNetwork(name, variant, f"{checksum:08x}", weights, width, policy, sources, packed)
+    return LoadedNetwork(name, variant, f"{checksum:08x}", weights, width, extras, packed)
 
 
 def _read_file(path: str | os.PathLike[str]) -> bytes:
@@ -141,8 +155,15 @@ def _load_shipped(variant: str) -> LoadedNetwork:
     return load_network(shipped_path(variant))._replace(name=f"{variant}.nnue")
 
 
+def in_centipawns(value: int, network: LoadedNetwork | None) -> int:
+    """Put one of the core's scores on the usual scale. A win stays what it is."""
+    if not network or not network.extras.lead or abs(value) > MAX_EVALUATION:
+        return value
+    return max(-MAX_EVALUATION, min(round(value * USUAL_LEAD / network.extras.lead), MAX_EVALUATION))
+
+
 def policy_for(variant: str, network: LoadedNetwork | None) -> bytes:
     """The hand-written evaluation, and a network that brings no policy, use the shipped one's."""
-    if network and network.policy:
-        return network.policy
-    return shipped_network(variant).policy if get_variant(variant).has_network else b""
+    if network and network.extras.policy:
+        return network.extras.policy
+    return shipped_network(variant).extras.policy if get_variant(variant).has_network else b""

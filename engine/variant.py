@@ -107,8 +107,8 @@ class Variant:
     opening_plies = 8
     """How many random moves make an opening."""
 
-    chance_scale = 600
-    """A lead of so many centipawns wins e games for each one that it loses."""
+    unscaled_lead = 600
+    """The score that wins 73% of the points, by the hand-written evaluation or a network that names no lead."""
     draw_chance = 0.0
     """Of a level game."""
 

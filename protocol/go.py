@@ -4,7 +4,6 @@ import threading
 import time
 
 from henka.engine import Analysis, Board, Clock, MateResult, Move, Score, Side
-from henka.engine.searching.chances import wins_draws_losses
 from henka.engine.variant import get_variant
 
 from .dialects import Dialect
@@ -31,7 +30,7 @@ class Reporter:
 
     def report(self, analysis: Analysis) -> None:
         session = self._session
-        wdl = wins_draws_losses(session.variant, analysis.score) if session.shows_wdl else None
+        wdl = session.engine.wins_draws_losses(session.variant, analysis.score) if session.shows_wdl else None
         if wdl and not analysis.pv and analysis.score.cp == 0:
             wdl = (0, 1000, 0)  # the game is over
         line = self._dialect.info(analysis, numbers_lines=session.engine.multipv > 1, wdl=wdl)

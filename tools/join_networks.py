@@ -22,7 +22,9 @@ def join(first: LoadedNetwork, second: LoadedNetwork) -> bytes:
     one, other = (Quantised.of(network.width, network.numbers()) for network in (first, second))
     outputs = torch.cat([(1 - SECOND_SHARE) * one.outputs, SECOND_SHARE * other.outputs], 2).round()
     joined = Quantised(torch.cat([one.rows, other.rows], 1), outputs, one.tempos)
-    return pack_network(first.variant, first.width + second.width, joined.numbers(), first.policy, first.sources)
+    return pack_network(
+        first.variant, first.width + second.width, joined.numbers(), first.extras._replace(volatility=b"")
+    )
 
 
 def main() -> None:

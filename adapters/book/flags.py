@@ -11,7 +11,7 @@ from henka.engine.books.openings import DEFAULT_NODES, MAX_PLIES
 from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 
 DEFAULT_COUNT = 100
-SEARCH_DEFAULTS = {"positions": 1000, "nodes": 200_000, "margin": 200}
+SEARCH_DEFAULTS = {"positions": 1000, "nodes": 200_000, "margin": 100}
 
 _DESCRIPTION = """\
 Openings for matches, and books for the engine. Each has its own --help:

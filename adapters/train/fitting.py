@@ -12,7 +12,15 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import replace_file
 from henka.adapters.common.progress import progress_display
-from henka.engine.network import MOST_SOURCES, LoadedNetwork, Source, pack_network, policy_for, unpack_network
+from henka.engine.network import (
+    MOST_SOURCES,
+    NO_EXTRAS,
+    Extras,
+    LoadedNetwork,
+    pack_network,
+    policy_for,
+    unpack_network,
+)
 from henka.engine.training import RIVALS, Minibatch, Samples, comparisons
 
 from .config import TrainingConfig, Writer
@@ -21,6 +29,7 @@ from .files import locked, say
 from .model import Model, Quantised, buffer_of
 from .policy import refit_policy
 from .self_play import name_of
+from .volatility import fit_volatility
 
 # Every step touches every row, so large batches are quicker. Few samples need small ones, to make enough steps.
 SMALL_BATCH = 2048
@@ -174,12 +183,10 @@ class _Trainer:
 
 
 @torch.no_grad()
-def checked_file(
-    model: Model, variant: str, batch: Minibatch, policy: bytes, sources: Sequence[Source]
-) -> tuple[bytes, float]:
+def checked_file(model: Model, variant: str, batch: Minibatch, extras: Extras) -> tuple[bytes, float]:
     """Quantise, and make sure that the engine reads the file as meant. Return it and the mean cost of rounding."""
     quantised = model.quantise()
-    packed = pack_network(variant, quantised.rows.shape[1], quantised.numbers(), policy, sources)
+    packed = pack_network(variant, quantised.rows.shape[1], quantised.numbers(), extras)
     engine = torch.tensor(batch.engine_scores(unpack_network(packed, "the new network").weights))
     if differences := int((engine != quantised.scores(batch)).sum()):
         raise CommandError(f"the engine and the trainer disagree on {differences} of {len(batch)} positions")
@@ -197,7 +204,8 @@ def fit(games: Sequence[Path], out: Path, config: TrainingConfig, parent: Loaded
         dataset = Dataset(games)
         if parent and parent.variant != dataset.variant:
             raise UsageError(f"--eval is a network for {parent.variant}, and the games are {dataset.variant}")
-        sources = dataset.sources_after(parent.sources if parent else ())
+        inherited = parent.extras if parent else NO_EXTRAS
+        sources = dataset.sources_after(inherited.sources)
         if len(sources) > MOST_SOURCES:
             raise UsageError(f"a network can learn from {MOST_SOURCES:,} files of games at most")
         say(f"Learning from {dataset.training_count:,} quiet positions")
@@ -206,7 +214,10 @@ def fit(games: Sequence[Path], out: Path, config: TrainingConfig, parent: Loaded
         trainer.train()
         say("Refitting the policy")
         refit = refit_policy(dataset.variant, dataset.newest_games(), policy_for(dataset.variant, parent))
-        packed, rounding = checked_file(trainer.model, dataset.variant, dataset.held_out, refit.policy, sources)
+        sample = _fair_sample(dataset)
+        volatility = fit_volatility(trainer.model.quantise(), sample, _labels(sample)[0])
+        extras = Extras(inherited.lead, volatility, refit.policy, sources)
+        packed, rounding = checked_file(trainer.model, dataset.variant, dataset.held_out, extras)
         write([packed])
         checkpoint.unlink(missing_ok=True)
     return (

@@ -35,7 +35,7 @@ class Gate(NamedTuple):
 
     def flags(self) -> list[str]:
         limit = f"tc={self.tc}" if self.tc else f"nodes={self.nodes}"
-        resign = ["--resign", "movecount=3", "score=3000", "twosided=true"]
+        resign = ["--resign", "movecount=3", "score=2000", "twosided=true"]
         return ["--each", limit, *resign, "--sprt", "elo0=0", "elo1=20", "--games", str(self.games)]
 
     def check(self) -> None:

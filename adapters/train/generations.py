@@ -50,7 +50,7 @@ class Plan(NamedTuple):
 
 
 def _status(leader: LoadedNetwork | None) -> str:
-    if leader and not leader.sources:
+    if leader and not leader.extras.sources:
         return "The leader keeps no count of its positions"
     return f"The leader has learned from {leader.positions() if leader else 0:,} positions"
 

@@ -139,9 +139,13 @@ class Quantised(NamedTuple):
     def numbers(self) -> bytes:
         return b"".join(part.numpy().astype("<i2").tobytes() for part in self)
 
+    def hidden(self, batch: Minibatch) -> tuple[Tensor, Tensor]:
+        """Return the hidden units as the engine has them, before and after their activation."""
+        units = _gather(self.rows.float(), batch).long()
+        return units, units.clamp(0, UNIT).square() * SQUARED_UNIT // UNIT**2
+
     def scores(self, batch: Minibatch) -> Tensor:
         """Work out, in integers too wide to overflow, what the engine should answer."""
-        units, buckets = _gather(self.rows.float(), batch).long(), _buckets_of(batch)
-        squares = units.clamp(0, UNIT).square() * SQUARED_UNIT // UNIT**2
+        (units, squares), buckets = self.hidden(batch), _buckets_of(batch)
         weighed = (squares * self.outputs[buckets]).sum((1, 2)) // SQUARED_UNIT
         return (weighed + units[:, 0, 0] - units[:, 1, 0] + self.tempos[buckets]).clamp(-MAX_EVALUATION, MAX_EVALUATION)

@@ -117,7 +117,7 @@ def settle(
     path: Path, variant: str, nodes: int | None, seed: int | None, network: LoadedNetwork | None
 ) -> DatagenConfig:
     """Fill in what the user has left open: as in the file, or for a new one with a seed that is new to the network."""
-    unplayed = network.last_seed() + 1 if network and network.sources else 0
+    unplayed = network.last_seed() + 1 if network and network.extras.sources else 0
     usual = GameReader(path).config if path.is_file() else DatagenConfig(variant, NODES, unplayed, "")
     return DatagenConfig(variant, nodes or usual.nodes, usual.seed if seed is None else seed, name_of(network))
 

@@ -34,7 +34,7 @@ _STAGES = (
     _Stage(1, 4, 2, 0.15),
 )
 # The opponent is taken to be e times less likely to play a move for every so many centipawns that it loses.
-_OPPONENTS_TEMPERATURE = 45
+_OPPONENTS_TEMPERATURE = 32
 # A position with the opponent to move only leads to those in which the book can help.
 _OPPONENTS_TURN_WORTH = 0.25
 _SMALLEST_ROUND = 16

@@ -15,10 +15,10 @@ PositionTest = Callable[[Board], bool]
 
 # Each search has a window, in centipawns either side of level. A position must pass the cheap ones to earn the last.
 _STEERING_NODES = 300
-_STEERING_WINDOW = 140
+_STEERING_WINDOW = 100
 _SCREENING_SHARE = 6
-_SCREENING_WINDOW = 70
-_LEVEL_WINDOW = 45
+_SCREENING_WINDOW = 50
+_LEVEL_WINDOW = 32
 # A score swings from one depth to the next by more than that.
 _AVERAGED_DEPTHS = 2
 _MOVES_TRIED = 12

@@ -68,8 +68,9 @@ MAX_EVALUATION = 25_000
 UPPER_BOUND = 1
 LOWER_BOUND = 2
 EXACT = 3
-# Stored with a bound: the position has been on a principal variation.
+# Stored with a bound: whether the position has been on a principal variation, and above that its volatility.
 ON_PV = 4
+VOLATILITY_SHIFT = 3
 HISTORY_LIMIT = 8192
 
 # Which quiet moves the move picker lists.
@@ -87,5 +88,6 @@ LIST_QUIET_MOVES = 5
 OTHER_QUIET_MOVES = 6
 BAD_CAPTURES = 7
 
-# A tuning build puts the search parameters' defaults here.
+# A tuning build sets this, and puts the search parameters' defaults after it.
+IS_TUNING = False
 TUNING_DEFAULTS: tuple[int, ...] = ()

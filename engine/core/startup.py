@@ -6,9 +6,9 @@ from henka.engine.core.native import cpu_runs_avx2_build
 from henka.engine.core.native.memory import require
 from henka.engine.core.rules.dispatch import prepare_games
 from henka.engine.core.rules.encoding import prepare_keys
-from henka.engine.core.search.odds import prepare_logarithms
+from henka.engine.core.search.scaling import prepare_logarithms, prepare_powers
 
-from .constants import TUNING_DEFAULTS
+from .constants import IS_TUNING, TUNING_DEFAULTS
 
 tables_are_ready = declare(bint, False)
 # The search parameters, in a tuning build.
@@ -28,11 +28,12 @@ def prepare_tables() -> None:
     prepare_keys()
     prepare_games()
     prepare_logarithms()
+    prepare_powers()
     tables_are_ready = True
 
 
 def is_tuning_build() -> bool:
-    return len(TUNING_DEFAULTS) > 0
+    return IS_TUNING
 
 
 def tune_parameter(place: i32, value: i32) -> None:

@@ -105,7 +105,7 @@ class Reviewer:
             except BaseException:
                 self.stop()
                 raise
-        return [BestLine(board.turn, _prospect(board, score), line) for score, line in findings]
+        return [BestLine(board.turn, _prospect(score), line) for score, line in findings]
 
     def _search_game(self, root: Board, moves: list[str]) -> Generator[Judgement, None, None]:
         variant, start = root.variant, root.sfen()
@@ -139,15 +139,15 @@ class Reviewer:
     def _judge(self, board: Board, ply: int, before: _Finding, after: _Finding) -> Judgement:
         """`board` stands after the move."""
         move = board.pop().usi()
-        played = _prospect(board, _one_ply_earlier(after.score))
-        judgement = Judgement(ply, board.turn, move, played, _prospect(board, before.score), before.line)
+        played = _prospect(_one_ply_earlier(after.score))
+        judgement = Judgement(ply, board.turn, move, played, _prospect(before.score), before.line)
         if judgement.best_move == move:
             return judgement._replace(best=played, line=(move, *after.line)[:LINE_PLIES])
         if judgement.mark and judgement.best_move != DECLARATION:
             # The played move was searched a ply further on. Before it is blamed, its rival must pass the same test.
             board.push(judgement.best_move)
             rival = self._search(board)
-            best = _prospect(board, _one_ply_earlier(rival.score))
+            best = _prospect(_one_ply_earlier(rival.score))
             if best.chance < judgement.best.chance:
                 return judgement._replace(best=best, line=(judgement.best_move, *rival.line)[:LINE_PLIES])
         return judgement
@@ -228,8 +228,8 @@ def _one_ply_earlier(score: Score) -> Score:
     return Score(mate=-score.mate - 1 if score.mate > 0 else 1 - score.mate)
 
 
-def _prospect(board: Board, score: Score) -> Prospect:
-    return Prospect(score, winning_chance(board.variant, score))
+def _prospect(score: Score) -> Prospect:
+    return Prospect(score, winning_chance(score))
 
 
 def _exact_values(board: Board, tablebase: "Tablebase") -> dict[str, Prospect]:

@@ -61,7 +61,7 @@ class AlphaBeta(Deepening):
                 self.lines, self._reported_nodes = [elected], -1
 
     def search_line(self, depth: int, moves: list[int], guess: int | None) -> tuple[Line | None, bool]:
-        margin = parameters.ASPIRATION_WINDOW
+        margin = self._worker.aspiration_window()
         alpha, beta = -INFINITE, INFINITE
         if guess is not None and depth >= parameters.ASPIRATION_DEPTH and abs(guess) < MAX_EVALUATION:
             guess = self._worker.with_toll(guess, moves[0], -1)

@@ -9,6 +9,7 @@ from ..board import Board
 from ..core import TranspositionTable
 from ..core.constants import MAX_DEPTH, PROVEN
 from ..interruption import interruptibly
+from ..network import LoadedNetwork, in_centipawns
 from .analysis import Analysis, Limits, score_from_core
 from .control import SearchControl
 
@@ -30,6 +31,7 @@ class Request(NamedTuple):
     control: SearchControl
     report: Callable[[Analysis], None]
     tt: TranspositionTable
+    network: LoadedNetwork | None
 
 
 class Line(NamedTuple):
@@ -146,7 +148,7 @@ class Deepening(ABC):
 
     def describe(self, line: Line, rank: int) -> Analysis:
         return Analysis(
-            score=score_from_core(line.value),
+            score=score_from_core(in_centipawns(line.value, self.request.network)),
             pv=tuple(self.request.board._moves(line.codes)),
             depth=line.depth,
             seldepth=max(self.seldepth(), len(line.codes)),

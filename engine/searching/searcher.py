@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ..board import Board
-from ..core import Network, Signals, TranspositionTable, Worker
+from ..core import Signals, TranspositionTable, Worker
 from ..core.constants import MAX_PLY, WON
 from ..network import LoadedNetwork, load_network, policy_for, shipped_network
 from ..system import largest_table_megabytes
@@ -51,7 +51,7 @@ class Searcher:
         self.breaks_stand_offs = False
         self._chosen_network: LoadedNetwork | None = None
         # The one whose scores the table holds.
-        self._network_in_use: Network | None = None
+        self._network_in_use: LoadedNetwork | None = None
         self._busy = threading.Lock()
         self._hash_megabytes = 0
         self._workers: list[Worker] = []
@@ -71,10 +71,6 @@ class Searcher:
             return None
         chosen = self._chosen_network
         return chosen if chosen and chosen.variant == variant else shipped_network(variant)
-
-    def _network(self, variant: str) -> Network | None:
-        loaded = self._loaded_network(variant)
-        return loaded and loaded.weights
 
     def resize(self, hash_megabytes: int) -> None:
         """Replace the hash table. Raise ValueError, and keep the old one, if memory does not allow the size."""
@@ -160,13 +156,14 @@ class Searcher:
         helpers_signals = Signals()
         workers = self._loaded_workers(board, limits, control._signals, helpers_signals)
         moves = [code for code in workers[0].ordered_moves() if code in allowed or not allowed]
-        request = Request(board, moves, limits, max(1, self.multipv), self.max_plies, control, report, self._tt)
+        lines, network = max(1, self.multipv), self._network_in_use
+        request = Request(board, moves, limits, lines, self.max_plies, control, report, self._tt, network)
         return self._choose(request, workers, helpers_signals)
 
     def _choose(self, request: Request, workers: list[Worker], helpers_signals: Signals) -> Analysis:
         search = AlphaBeta(request, workers)
         search.deepen_with_helpers(helpers_signals)
-        return search.conclude(lambda: request.board._game.evaluate(self._network_in_use))
+        return search.conclude(lambda: request.board._game.evaluate(request.network and request.network.weights))
 
     def _rule(self) -> str:
         return self.entering_king_rule if self.declarations else NO_ENTERING_KING
@@ -179,7 +176,7 @@ class Searcher:
         return None
 
     def _loaded_workers(self, board: Board, limits: Limits, main: Signals, helpers: Signals) -> list[Worker]:
-        network = self._network(board.variant)
+        network = self._loaded_network(board.variant)
         if self._variant is not None and (self._variant != board.variant or self._network_in_use is not network):
             self._clear()
         self._variant, self._network_in_use = board.variant, network
@@ -190,10 +187,10 @@ class Searcher:
         plies_left = self.max_plies - board.ply()
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
         bonuses = board._variant.declaration_bonuses(board._game, self._rule())
-        policy = policy_for(board.variant, self._loaded_network(board.variant))
+        weights, policy = network and network.weights, policy_for(board.variant, network)
         for index, worker in enumerate(self._workers):
             signals = helpers if index else main
-            worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, network, policy)
+            worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, weights, policy)
             if self.breaks_stand_offs and self.multipv == 1 and limits._replace(moves=()) != Limits():
                 discourage_waiting(worker)
         return self._workers

@@ -24,9 +24,9 @@ class Skill(NamedTuple):
         return dice.choices(lines, [math.exp((value - best) / self.temperature) for value in values])[0]
 
 
-# By level, below full strength. A temperature under about 120 costs little, so from there on the nodes make the steps.
+# By level, below full strength. A temperature under about 85 costs little, so from there on the nodes make the steps.
 SKILLS = (
-    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (1300, 980, 750, 580, 450, 340, 255, 185)),
-    Skill(2, None, 12, 130),
-    *(Skill(None, round(900 * 1.5**step), 3 - step // 6, 60 * 0.85**step) for step in range(11)),
+    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (910, 690, 525, 405, 315, 240, 180, 130)),
+    Skill(2, None, 12, 90),
+    *(Skill(None, round(900 * 1.5**step), 3 - step // 6, 42 * 0.85**step) for step in range(11)),
 )

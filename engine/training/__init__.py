@@ -3,19 +3,37 @@
 from ..board import Board
 from ..core import Minibatch, Samples, add_comparisons
 from ..core.constants import MAX_EVALUATION
-from ..core.nnue.constants import BIAS_FEATURE, MAX_WIDTH, OUTPUT_BUCKETS, RIVALS, SQUARED_UNIT, UNIT, WIDTH_STEP
+from ..core.nnue.constants import (
+    BIAS_FEATURE,
+    LEAD_PER_STEP,
+    LEAST_SWING,
+    LEVEL_VOLATILITY,
+    MAX_WIDTH,
+    OUTPUT_BUCKETS,
+    RIVALS,
+    SQUARED_UNIT,
+    STEPS_PER_DOUBLING,
+    UNIT,
+    VOLATILE_LEAD,
+    WIDTH_STEP,
+)
 from ..games.shogi.core.constants import FEATURES
 from ..games.shogi.feature_groups import memberships
 
 __all__ = [
     "BIAS_FEATURE",
     "FEATURES",
+    "LEAD_PER_STEP",
+    "LEAST_SWING",
+    "LEVEL_VOLATILITY",
     "MAX_EVALUATION",
     "MAX_WIDTH",
     "OUTPUT_BUCKETS",
     "RIVALS",
     "SQUARED_UNIT",
+    "STEPS_PER_DOUBLING",
     "UNIT",
+    "VOLATILE_LEAD",
     "WIDTH_STEP",
     "Minibatch",
     "Samples",

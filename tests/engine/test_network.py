@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from henka.engine import Board, InvalidNetworkError, Limits, Searcher
+from henka.engine import Board, InvalidNetworkError, Limits, Score, Searcher
+from henka.engine.facade import Engine
 from henka.engine.games.shogi.core.constants import (
     CHECK_FEATURES,
     FEATURES,
@@ -16,6 +17,7 @@ from henka.engine.games.shogi.core.constants import (
     SIEGE_FEATURES,
 )
 from henka.engine.network import (
+    Extras,
     Source,
     load_network,
     network_variants,
@@ -25,9 +27,12 @@ from henka.engine.network import (
     shipped_path,
     unpack_network,
 )
+from henka.engine.variant import get_variant
 from tests.cases import DATA, known_positions, random_game
 from tests.driver import posix_only
 from tests.networks import random_network, random_numbers, released_network, with_content
+
+SHOGI = get_variant("shogi")
 
 
 def weights(variant, **how):
@@ -130,22 +135,58 @@ def test_a_stored_network_of_format_2_keeps_its_meaning(variant):
 
 
 def test_a_network_brings_its_policy_and_what_it_has_learned_from():
-    policy, sources = bytes([1]) * POLICY_FEATURES, (Source(7, 250, 0, 1000), Source(10**15, 250, 2**32 - 1, 2**33))
-    network = unpack_network(pack_network("shogi", 64, random_numbers(), policy, sources), "")
-    assert (policy_for("shogi", network), network.sources, network.numbers()) == (policy, sources, random_numbers())
+    sources = Source(7, 250, 0, 1000), Source(10**15, 250, 2**32 - 1, 2**33)
+    extras = Extras(900, bytes([2]) * 258, bytes([1]) * POLICY_FEATURES, sources)
+    network = unpack_network(pack_network("shogi", 64, random_numbers(), extras), "")
+    assert (policy_for("shogi", network), network.extras, network.numbers()) == (
+        extras.policy,
+        extras,
+        random_numbers(),
+    )
     assert (network.positions(), network.last_seed()) == (2**33 + 1000, 10**15)
     older = unpack_network(released_network("shogi", 2), "")
-    assert (policy_for("shogi", older), older.positions()) == (shipped_network("shogi").policy, 0)
+    assert (policy_for("shogi", older), older.positions()) == (shipped_network("shogi").extras.policy, 0)
 
 
 def test_a_search_orders_its_moves_by_the_policy_of_its_network(tmp_path):
     shipped, nodes = shipped_network("shogi"), []
-    for policy in (shipped.policy, b"", bytes(POLICY_FEATURES)):
-        (tmp_path / "new.nnue").write_bytes(pack_network("shogi", shipped.width, shipped.numbers(), policy))
+    for policy in (shipped.extras.policy, b"", bytes(POLICY_FEATURES)):
+        extras = shipped.extras._replace(policy=policy)
+        (tmp_path / "new.nnue").write_bytes(pack_network("shogi", shipped.width, shipped.numbers(), extras))
         searcher = Searcher()
         searcher.load_network(tmp_path / "new.nnue")
         nodes.append(searcher.search(Board("shogi"), Limits(depth=6)).nodes)
     assert nodes[0] == nodes[1] != nodes[2]
+
+
+def searcher_with(folder, **extras):
+    shipped, searcher = shipped_network("shogi"), Engine()
+    packed = pack_network("shogi", shipped.width, shipped.numbers(), shipped.extras._replace(**extras))
+    (folder / "changed.nnue").write_bytes(packed)
+    searcher.load_network(folder / "changed.nnue")
+    return searcher
+
+
+def test_a_search_prunes_less_the_more_volatile_its_network_finds_the_positions(tmp_path):
+    def nodes(steps):
+        volatility = bytes(4 * shipped_network("shogi").width) + struct.pack("<h", 64 * steps)
+        searcher = searcher_with(tmp_path, volatility=volatility)
+        return sum(searcher.search(Board("shogi", each), Limits(depth=8)).nodes for each in SHOGI.bench_positions)
+
+    assert nodes(-500) < nodes(0) < nodes(500)
+
+
+def test_a_lead_changes_the_scores_that_are_reported_and_nothing_else(tmp_path):
+    board = Board("shogi", SHOGI.handicaps["2-piece"])
+    raw, halved = (searcher_with(tmp_path, lead=lead) for lead in (0, 1200))
+    one, other = (searcher.search(board, Limits(depth=6)) for searcher in (raw, halved))
+    assert (one.pv, one.nodes) == (other.pv, other.nodes)
+    assert other.score.cp == round(one.score.cp / 2) < -300
+    assert halved.evaluate(board) == round(raw.evaluate(board) / 2)
+    assert halved.search(Board("shogi", "4k4/9/4P4/9/9/9/9/9/4K4 b G 1"), Limits(depth=2)).score == Score(mate=1)
+    assert halved.wins_draws_losses("shogi", Score(cp=600)) == raw.wins_draws_losses("shogi", Score(cp=1020))
+    wins, draws, _ = halved.wins_draws_losses("shogi", Score(cp=600))
+    assert wins + draws / 2 == pytest.approx(731, abs=1)
 
 
 def has_feature(position, feature):
@@ -200,7 +241,8 @@ BAD_FILES = {
     "vast": (pack_network("shogi", 2**32 - 64, b""), "its size does not fit its width"),
     "format 2 marked as 1": (with_content(released_network("shogi", 2)[16:], 1), "its size does not fit its width"),
     "format 3 marked as 2": (with_content(GOOD[16:], 2), "its size does not fit its width"),
-    "short policy": (pack_network("shogi", 64, random_numbers(), bytes(100)), "its size does not fit its width"),
+    "short policy": (pack_network("shogi", 64, random_numbers(), Extras(policy=bytes(100))), "does not fit its width"),
+    "short volatility": (pack_network("shogi", 64, random_numbers(), Extras(0, bytes(256))), "does not fit its width"),
     "too many sources": (with_content(GOOD[16:36] + bytes([255] * 4) + GOOD[40:], 3), "its size does not fit"),
     "no extras": (with_content(GOOD[16:32], 3), "its size does not fit its width"),
     "no shape": (with_content(b"shogi", 1), "is damaged"),

@@ -4,6 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from henka.engine import Board
+from henka.engine.network import USUAL_LEAD
 from henka.engine.records.writing import FORMAT_OF_SUFFIX, FORMATS
 from henka.engine.variant import get_variant
 
@@ -35,7 +36,7 @@ def describe_variant(name: str) -> Json:
         "formats": [each for each in _PREFERRED_FORMATS if name in FORMATS[FORMAT_OF_SUFFIX[f".{each}"]].variants],
         "hasJapaneseNotation": has_japanese_notation(name),
         "repetitionLimit": variant.repetition_limit,
-        "chanceScale": variant.chance_scale,
+        "chanceScale": USUAL_LEAD,
         "hasTablebase": variant.has_tablebase,
         "hasLook": (ASSETS / "games" / name / "index.js").is_file(),
         **variant.piece_guide()._asdict(),

@@ -2,7 +2,7 @@
 
 from cython import NULL, address, cfunc, declare, int as i32, pointer, short as i16, sizeof, struct, uchar as u8, void
 
-from henka.engine.core.constants import MAX_EVALUATION, MAX_PLY
+from henka.engine.core.constants import MAX_PLY
 from henka.engine.core.native import memset, native, native_inline
 from henka.engine.core.rules.dispatch import (
     AttackMaps,
@@ -13,7 +13,7 @@ from henka.engine.core.rules.dispatch import (
     has_network,
 )
 
-from .network import Accumulator, Network, Weights, network_score, update_accumulator
+from .network import Accumulator, Evaluation, Network, Weights, evaluate_by_network, evaluation_of, update_accumulator
 from .refresh import RefreshCache, refresh_from_cache
 
 # The positions from the root on. Whoever writes one clears its `computed`, which has a bit for each side's accumulator.
@@ -25,11 +25,6 @@ Path = struct(
     computed=u8[MAX_PLY + 3],
     weights=Weights,
 )
-
-
-@native_inline
-def bounded_evaluation(score: i32) -> i32:
-    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 
 @native_inline
@@ -66,12 +61,12 @@ def update_accumulators(path: pointer[Path], ply: i32) -> void:
 
 
 @native_inline
-def evaluate_with_maps(path: pointer[Path], ply: i32, maps: pointer[AttackMaps]) -> i32:
+def evaluate_with_maps(path: pointer[Path], ply: i32, maps: pointer[AttackMaps]) -> Evaluation:
     """The accumulators are up to date."""
     position: pointer[Position] = path.positions + ply
     if path.weights.rows == NULL:
-        return bounded_evaluation(evaluate_by_hand(position, maps))
-    return bounded_evaluation(network_score(address(path.weights), path.accumulators + ply, position, maps))
+        return evaluation_of(evaluate_by_hand(position, maps), 0)
+    return evaluate_by_network(address(path.weights), path.accumulators + ply, position, maps)
 
 
 @native
@@ -80,7 +75,7 @@ def evaluate(path: pointer[Path], ply: i32) -> i32:
     maps = declare(AttackMaps)
     update_accumulators(path, ply)
     find_attack_maps(path.positions + ply, address(maps))
-    return evaluate_with_maps(path, ply, address(maps))
+    return evaluate_with_maps(path, ply, address(maps)).score
 
 
 @cfunc

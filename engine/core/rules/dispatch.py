@@ -99,7 +99,7 @@ from henka.engine.games.shogi.core.position import (
 )
 from henka.engine.games.shogi.core.see import capture_swing, declines_promotion, shogi_gain, shogi_see_at_least
 
-from .encoding import Tally, destination_of, landing_piece
+from .encoding import Tally, destination_of, includes, landing_piece
 from .key_history import KeyHistory
 from .position import captures_enemy
 
@@ -329,6 +329,21 @@ def play_null_move(after: pointer[Position], before: pointer[Position]) -> void:
     after[0] = before[0]
     if is_shogi(before):
         pass_turn(as_shogi(after))
+
+
+@native_inline
+def has_same_board(position: pointer[Position], other: pointer[Position]) -> bint:
+    """Tell whether two positions differ at most in their hands."""
+    return is_shogi(position) and position.of.shogi.board_key == other.of.shogi.board_key
+
+
+@native_inline
+def compare_hands(position: pointer[Position], other: pointer[Position]) -> i32:
+    """Return 1 if the mover holds all that it does in `other` and more, -1 for the reverse, or else 0."""
+    side: i32 = side_to_move(position)
+    hand: Tally = held_counts(position, side, False)
+    others: Tally = held_counts(other, side, False)
+    return includes(hand, others) - includes(others, hand)
 
 
 @native_inline

@@ -1,6 +1,6 @@
 """How moves, pieces, hands and hash keys are packed. Shared by all games."""
 
-from cython import cast, declare, int as i32, typedef, ulonglong as u64, void
+from cython import bint, cast, declare, int as i32, typedef, ulonglong as u64, void
 
 from henka.engine.core.constants import ORIGIN_SHIFT, PIECE_SHIFT, PIECES, SIDE_SHIFT, SQUARES
 from henka.engine.core.native import Key, Move, native, native_inline
@@ -48,6 +48,12 @@ def one_of(kind: i32) -> Tally:
 @native_inline
 def count_of(tally: Tally, kind: i32) -> i32:
     return (tally >> (8 * (kind - 1))) & 255
+
+
+@native_inline
+def includes(tally: Tally, other: Tally) -> bint:
+    """No count reaches 128, so one that falls short sets its top bit."""
+    return cast(Tally, tally) - other & cast(Tally, 0x8080808080808080) == 0
 
 
 @native_inline

@@ -150,12 +150,12 @@ def list_quiet_moves(picker: pointer[MovePicker], position: pointer[Position]) -
     context = declare(PolicyContext)
     find_check_squares(position, context.checks)
     first: i32 = picker.first_quiet
-    count: i32 = 1
+    count: i32 = 0
     if picker.quiets == CHECKS_AND_PROMOTIONS:
         count = generate_checks_and_promotions(position, picker.moves + first, context.checks)
     elif picker.quiets == ALL_QUIETS:
         count = generate(position, picker.moves + first, QUIET_MOVES)
-    has_policy: bint = policy != NULL and count > in_check(position)
+    has_policy: bint = policy != NULL and (picker.quiets == POINTED_QUIETS or count > in_check(position))
     if has_policy and in_check(position):
         find_attack_maps(position, address(picker.maps))
     has_policy = has_policy and find_policy_context(position, address(picker.maps), address(context), picker.last)

@@ -22,9 +22,10 @@ Node = struct(
     tried=i32,  # moves searched before this one
     # odds.py sets the rest.
     scale=i32,  # of a lead over alpha, in 1024ths
-    lead=i32,
     quiet_odds=i32,
     capture_odds=i32,
+    check_odds=i32,  # added for a quiet move that checks
+    loss_odds=i32,  # and for one that loses its piece
     least_odds=i32,  # that are worth a search
     odds=i32,  # of the move in hand
 )

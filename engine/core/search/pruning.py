@@ -6,6 +6,7 @@ from henka.engine.core.constants import (
     ALL_QUIETS,
     BAD_CAPTURES,
     CHECKS_AND_PROMOTIONS,
+    INFINITE,
     LOWER_BOUND,
     MAX_EVALUATION,
     NO_MOVE,
@@ -14,19 +15,30 @@ from henka.engine.core.constants import (
     POINTED_QUIETS,
 )
 from henka.engine.core.native import Move, native_inline
-from henka.engine.core.rules.dispatch import is_pointless, may_reset, play_null_move, see_at_least
+from henka.engine.core.nnue.constants import USUAL_VOLATILITY
+from henka.engine.core.rules.dispatch import (
+    Position,
+    compare_hands,
+    has_same_board,
+    is_pointless,
+    may_reset,
+    play_null_move,
+    see_at_least,
+)
 from henka.engine.core.rules.position import captures_enemy, in_check, push_position
 
 from .movepick import MovePicker, next_move
 from .node import Node, is_improving
 from .parameters import (
     FUTILE_NODE,
+    MARGIN_VOLATILITY,
     NON_PROMOTION_DEPTH,
     NULL_MOVE_DEPTH,
-    NULL_MOVE_DEPTH_DIVISOR,
-    NULL_MOVE_LEAD_PER_PLY,
-    NULL_MOVE_LEAD_PLIES,
+    NULL_MOVE_LEAD,
+    NULL_MOVE_LEAD_LIMIT,
+    NULL_MOVE_PER_PLY,
     NULL_MOVE_REDUCTION,
+    NULL_MOVE_VOLATILITY,
     POINTED_QUIETS_DEPTH,
     PROBCUT_DEPTH,
     PROBCUT_MARGIN,
@@ -35,17 +47,20 @@ from .parameters import (
     PRUNING_REST,
     RAZORING_BASE,
     RAZORING_PER_PLY_SQUARED,
+    RAZORING_VOLATILITY,
+    REVERSE_FUTILITY_BASE,
     REVERSE_FUTILITY_DEPTH,
     REVERSE_FUTILITY_IMPROVING,
     REVERSE_FUTILITY_ODDS,
     REVERSE_FUTILITY_PER_PLY,
-    REVERSE_FUTILITY_SCORE,
-    TT_PROBCUT_MARGIN,
+    REVERSE_FUTILITY_TT_PV,
+    REVERSE_FUTILITY_VOLATILITY,
 )
 from .quiescence import qsearch
+from .scaling import scaled, swing_exponent, widened
 from .search import search
-from .state import Frame, SearchState, begin_moves, make_move, tt_key, unmake_move
-from .transposition import TTEntry, tt_store
+from .state import Frame, SearchState, begin_moves, make_move, store_node, unmake_move
+from .transposition import TTEntry
 
 
 @native_inline
@@ -84,39 +99,44 @@ def probcut(state: pointer[SearchState], ply: i32, depth: i32, probcut_beta: i32
         unmake_move(state)
         if score >= probcut_beta and not state.aborted:
             proven_depth: i32 = max(1, depth - PROBCUT_REDUCTION + 1)
-            tt_store(state.tt, tt_key(state), ply, move, probcut_beta, frame.raw_eval, proven_depth, LOWER_BOUND)
+            store_node(state, ply, move, probcut_beta, proven_depth, LOWER_BOUND)
             return True
 
 
 @native_inline
-def reverse_futility_margin(state: pointer[SearchState], ply: i32, depth: i32, beta: i32) -> i32:
-    """Scores swing more when one side is far ahead. An unlikely move gets less benefit of the doubt."""
-    margin: i32 = REVERSE_FUTILITY_PER_PLY * depth - (REVERSE_FUTILITY_IMPROVING if is_improving(state, ply) else 0)
-    stretch: i32 = REVERSE_FUTILITY_SCORE * min(abs(beta), 4096)
-    stretch += 8 * REVERSE_FUTILITY_ODDS * state.frames[ply - 1].promise
-    return max(0, margin + (margin * (stretch >> 6) >> 10))
+def reverse_futility_margin(state: pointer[SearchState], node: pointer[Node]) -> i32:
+    """An unlikely move gets less benefit of the doubt."""
+    frame: pointer[Frame] = state.frames + node.ply
+    margin: i32 = REVERSE_FUTILITY_BASE + REVERSE_FUTILITY_PER_PLY * node.depth + REVERSE_FUTILITY_TT_PV * node.tt_pv
+    margin -= REVERSE_FUTILITY_IMPROVING * is_improving(state, node.ply)
+    doubt: i32 = REVERSE_FUTILITY_ODDS * state.frames[node.ply - 1].promise >> 10
+    return scaled(max(0, margin), swing_exponent(frame, REVERSE_FUTILITY_VOLATILITY) + doubt)
 
 
 @native_inline
 def prune_node(state: pointer[SearchState], node: pointer[Node], beta: i32, tt_entry: pointer[TTEntry]) -> i32:
     """Try reverse futility pruning, razoring, a null move and ProbCut. Return a score, or NO_SCORE to search on."""
     ply: i32 = node.ply
+    frame: pointer[Frame] = state.frames + ply
     depth: i32 = node.depth
     estimate: i32 = node.estimate
-    if depth <= REVERSE_FUTILITY_DEPTH and estimate - reverse_futility_margin(state, ply, depth, beta) >= beta:
+    if depth <= REVERSE_FUTILITY_DEPTH and estimate - reverse_futility_margin(state, node) >= beta:
         return (estimate + beta) // 2
     score: i32
-    if estimate + RAZORING_BASE + RAZORING_PER_PLY_SQUARED * depth * depth < beta:
+    razoring: i32 = min(RAZORING_BASE + RAZORING_PER_PLY_SQUARED * depth * depth, INFINITE)
+    if estimate + widened(razoring, frame, RAZORING_VOLATILITY) < beta:
         score = qsearch(state, ply, 0, beta - 1, beta)
         if score < beta:
             return score
     if depth >= NULL_MOVE_DEPTH and estimate >= beta and state.frames[ply - 1].move != NO_MOVE:
-        reduction: i32 = NULL_MOVE_REDUCTION + depth // NULL_MOVE_DEPTH_DIVISOR
-        reduction += min(NULL_MOVE_LEAD_PLIES, (estimate - beta) // NULL_MOVE_LEAD_PER_PLY)
-        score = null_move_search(state, ply, depth - reduction, beta)
+        reduction: i32 = NULL_MOVE_REDUCTION + NULL_MOVE_PER_PLY * depth
+        reduction -= NULL_MOVE_VOLATILITY * (frame.volatility - USUAL_VOLATILITY)
+        lead: i32 = widened(estimate - beta, frame, -MARGIN_VOLATILITY)
+        reduction += min(lead * NULL_MOVE_LEAD >> 4, NULL_MOVE_LEAD_LIMIT)
+        score = null_move_search(state, ply, depth - max(1, reduction >> 10), beta)
         if score >= beta:
             return score
-    probcut_beta: i32 = beta + PROBCUT_MARGIN
+    probcut_beta: i32 = beta + widened(PROBCUT_MARGIN, frame, MARGIN_VOLATILITY)
     if depth < PROBCUT_DEPTH or probcut_beta >= MAX_EVALUATION:
         return NO_SCORE
     is_refuted: bint = tt_entry.depth > depth - PROBCUT_REDUCTION and tt_entry.score < probcut_beta
@@ -124,10 +144,25 @@ def prune_node(state: pointer[SearchState], node: pointer[Node], beta: i32, tt_e
 
 
 @native_inline
-def tt_probcut(tt_entry: pointer[TTEntry], depth: i32, beta: i32) -> bint:
+def tt_probcut(tt_entry: pointer[TTEntry], depth: i32, probcut_beta: i32) -> bint:
     """Tell whether a shallower search has already put the score far above beta."""
-    is_far_ahead: bint = beta > -MAX_EVALUATION and beta + TT_PROBCUT_MARGIN <= tt_entry.score < MAX_EVALUATION
+    is_far_ahead: bint = probcut_beta <= tt_entry.score < MAX_EVALUATION
     return is_far_ahead and tt_entry.bound & LOWER_BOUND != 0 and tt_entry.depth >= max(1, depth - PROBCUT_REDUCTION)
+
+
+@native_inline
+def hand_dominance(state: pointer[SearchState], ply: i32) -> i32:
+    """Return 1 if the line has had this board before with a worse hand for the mover, -1 if with a better, or else 0.
+
+    The side that has lost by the detour could have done without it.
+    """
+    positions: pointer[Position] = state.path.positions
+    earliest: i32 = max(0, ply - 12, state.last_null_index - state.root_index)
+    earlier: i32
+    for earlier in range(ply - 4, earliest - 1, -2):
+        if has_same_board(positions + ply, positions + earlier):
+            return compare_hands(positions + ply, positions + earlier)
+    return 0
 
 
 @native_inline

@@ -32,12 +32,14 @@ from .parameters import (
     QSEARCH_MOVES,
     QSEARCH_RECAPTURES_ONLY_PLY,
     QSEARCH_SEE_MARGIN,
+    QSEARCH_VOLATILITY,
     STAND_PAT_SHARE,
 )
-from .state import Frame, SearchState, begin_moves, enter_node, make_move, tt_cutoff, tt_key, unmake_move, update_pv
+from .scaling import widened
+from .state import Frame, SearchState, begin_moves, enter_node, make_move, store_node, tt_cutoff, unmake_move, update_pv
 from .static_eval import mate_in_one_or_evaluate, tt_adjusted_eval
 from .terminal import terminal_score
-from .transposition import TTEntry, tt_store
+from .transposition import TTEntry
 
 
 @native_inline
@@ -51,9 +53,10 @@ def is_futile_capture(state: pointer[SearchState], ply: i32, move: Move, depth: 
         return True
     if gives_check(position, move):
         return False
-    if tried >= QSEARCH_MOVES or frame.static_eval + material_gain(position, move) + QSEARCH_FUTILITY <= alpha:
+    hope: i32 = frame.static_eval + widened(QSEARCH_FUTILITY, frame, QSEARCH_VOLATILITY)
+    if tried >= QSEARCH_MOVES or hope + material_gain(position, move) <= alpha:
         return True
-    wanted: i32 = alpha - frame.static_eval - QSEARCH_SEE_MARGIN
+    wanted: i32 = alpha - frame.static_eval - widened(QSEARCH_SEE_MARGIN, frame, QSEARCH_VOLATILITY)
     return wanted > -GOOD_CAPTURE_LOSS and not see_at_least(position, move, wanted)
 
 
@@ -76,15 +79,13 @@ def qsearch(state: pointer[SearchState], ply: i32, depth: i32, alpha: i32, beta:
 
     is_in_check: bint = in_check(position)
     best: i32 = ply - MATE
-    frame.static_eval = NO_SCORE
-    frame.raw_eval = NO_SCORE
     if not is_in_check:
-        if mate_in_one_or_evaluate(state, ply, tt_entry.raw_eval):
+        if mate_in_one_or_evaluate(state, ply, address(tt_entry)):
             return MATE - ply - 1
         best = tt_adjusted_eval(frame.static_eval, address(tt_entry))
         if best >= beta:
             if tt_entry.raw_eval == NO_SCORE:
-                tt_store(state.tt, tt_key(state), ply, NO_MOVE, best, frame.raw_eval, 0, 0)
+                store_node(state, ply, NO_MOVE, best, 0, 0)
             return best if beta < -MAX_EVALUATION else beta + (best - beta) * STAND_PAT_SHARE // 64
         alpha = max(alpha, best)
         if tt_entry.move and not captures_enemy(position, tt_entry.move):
@@ -121,5 +122,5 @@ def qsearch(state: pointer[SearchState], ply: i32, depth: i32, alpha: i32, beta:
         if best > -PROVEN:
             picker.skip_quiets = True
     bound: i32 = LOWER_BOUND if best >= beta else UPPER_BOUND
-    tt_store(state.tt, tt_key(state), ply, best_move, best, frame.raw_eval, 0, bound)
+    store_node(state, ply, best_move, best, 0, bound)
     return best

@@ -7,7 +7,6 @@ from henka.engine.core.rules.dispatch import allows_pruning, see_at_least
 from henka.engine.core.rules.position import in_check
 
 from .node import Node, is_improving
-from .odds import logarithm
 from .parameters import (
     CHECK_EXTENSION_DEPTH,
     CHECK_EXTENSION_MOVES,
@@ -22,6 +21,7 @@ from .parameters import (
     LMR_SLOPE_PER_LOG_PLY,
     LMR_TT_PV,
 )
+from .scaling import logarithm
 from .state import Frame, SearchState
 
 

@@ -7,6 +7,7 @@ from henka.engine.core.constants import (
     CHECKS_AND_PROMOTIONS,
     EXACT,
     INFINITE,
+    IS_TUNING,
     LOWER_BOUND,
     MATE,
     MAX_EVALUATION,
@@ -32,7 +33,9 @@ from .history_updates import (
 from .movepick import MovePicker, next_move, start_picking
 from .node import Node
 from .odds import find_node_odds, move_odds
+from .odds_sampling import sample_odds
 from .parameters import (
+    ALL_NODE_REDUCTION_DEPTH,
     DEEPER_MARGIN,
     DOUBLE_EXTENSION_MARGIN,
     EVALUATION_BONUS,
@@ -41,22 +44,25 @@ from .parameters import (
     HINDSIGHT_MARGIN,
     HINDSIGHT_REDUCTION,
     INTERNAL_REDUCTION_DEPTH,
+    MARGIN_VOLATILITY,
     NEGATIVE_EXTENSION,
     SHALLOWER_MARGIN,
     SINGULAR_DEPTH,
-    SINGULAR_MARGIN_PER_PLY,
+    SINGULAR_MARGIN,
     SINGULAR_TT_SLACK,
+    SINGULAR_VOLATILITY,
     TT_PROBCUT_MARGIN,
     USUAL_ODDS,
 )
-from .pruning import prune_node, quiets_to_list, should_prune, tt_probcut
+from .pruning import hand_dominance, prune_node, quiets_to_list, should_prune, tt_probcut
 from .quiescence import qsearch
 from .reductions import extension, late_move_reduction
+from .scaling import widened
 from .stand_off import plus_toll, root_toll
-from .state import Frame, SearchState, begin_moves, enter_node, make_move, tt_cutoff, tt_key, unmake_move, update_pv
+from .state import Frame, SearchState, begin_moves, enter_node, make_move, store_node, tt_cutoff, unmake_move, update_pv
 from .static_eval import mate_in_one_or_evaluate, tt_adjusted_eval
 from .terminal import terminal_score
-from .transposition import TTEntry, tt_store
+from .transposition import TTEntry
 
 
 @native
@@ -99,32 +105,37 @@ def search(
     node.excluded = NO_MOVE
     node.tt_extension = 0
     node.has_failed_low = tt_entry.bound == UPPER_BOUND
-    frame.static_eval = NO_SCORE
-    frame.raw_eval = NO_SCORE
     if not allows_pruning(frame.position):
         return search_moves(state, address(node), alpha, beta)
 
+    may_prune: bint = not pv_node and abs(beta) < MAX_EVALUATION
+    dominance: i32 = hand_dominance(state, ply) if may_prune else 0
+    if dominance:
+        return beta if dominance > 0 else alpha
     if not in_check(frame.position):
-        if mate_in_one_or_evaluate(state, ply, tt_entry.raw_eval):
+        if mate_in_one_or_evaluate(state, ply, address(tt_entry)):
             return MATE - ply - 1
         node.estimate = tt_adjusted_eval(frame.static_eval, address(tt_entry))
         if ply and tt_entry.depth < 0:
-            tt_store(state.tt, tt_key(state), ply, NO_MOVE, 0, frame.raw_eval, 0, 0)
+            store_node(state, ply, NO_MOVE, 0, 0, 0)
         if ply and state.frames[ply - 1].static_eval != NO_SCORE:
             learn_from_last_move(state, address(node))
-        if not pv_node and abs(beta) < MAX_EVALUATION:
+        if may_prune:
             score = prune_node(state, address(node), beta, address(tt_entry))
             if score != NO_SCORE:
                 return score
-    if not pv_node and tt_probcut(address(tt_entry), depth, beta):
-        return beta + TT_PROBCUT_MARGIN
-    if ply and depth >= INTERNAL_REDUCTION_DEPTH and not tt_entry.move:
+    probcut_beta: i32 = beta + widened(TT_PROBCUT_MARGIN, frame, MARGIN_VOLATILITY)
+    if may_prune and tt_probcut(address(tt_entry), depth, probcut_beta):
+        return probcut_beta
+    least_depth: i32 = INTERNAL_REDUCTION_DEPTH if pv_node or cut_node else ALL_NODE_REDUCTION_DEPTH
+    if ply and depth >= least_depth and not tt_entry.move:
         node.depth -= 1
     if may_be_singular(state, address(node), address(tt_entry)):
-        singular_beta: i32 = tt_entry.score - SINGULAR_MARGIN_PER_PLY * depth
+        singular_beta: i32 = tt_entry.score - widened(SINGULAR_MARGIN * depth >> 4, frame, SINGULAR_VOLATILITY)
         score = singular_search(state, node, singular_beta)
         if score < singular_beta:
-            node.tt_extension = 1 + (not pv_node and score < singular_beta - DOUBLE_EXTENSION_MARGIN)
+            margin: i32 = widened(DOUBLE_EXTENSION_MARGIN, frame, SINGULAR_VOLATILITY)
+            node.tt_extension = 1 + (not pv_node and score < singular_beta - margin)
         elif singular_beta >= beta:
             return singular_beta
         elif tt_entry.score >= beta or cut_node:
@@ -141,7 +152,7 @@ def learn_from_last_move(state: pointer[SearchState], node: pointer[Node]) -> vo
     update_last_move_history(state, node.ply, max(-400, min(their_gain + 100, 400)) * EVALUATION_BONUS // 16)
     if before.reduction >= HINDSIGHT_REDUCTION and their_gain > 0:
         node.depth += 1
-    elif before.reduction and node.depth >= 2 and their_gain < -HINDSIGHT_MARGIN:
+    elif before.reduction and node.depth >= 2 and their_gain < -widened(HINDSIGHT_MARGIN, frame, MARGIN_VOLATILITY):
         node.depth -= 1
 
 
@@ -176,7 +187,8 @@ def search_child(state: pointer[SearchState], node: pointer[Node], move: Move, a
         if score > alpha and reduction:
             reduced: i32 = remaining - reduction
             # A move that is far ahead is searched again more deeply, and one that only just is, less so.
-            remaining += (score > best + DEEPER_MARGIN + 4 * remaining) - (score < best + SHALLOWER_MARGIN)
+            lead: i32 = widened(score - best, state.frames + node.ply, -MARGIN_VOLATILITY)
+            remaining += (lead > DEEPER_MARGIN + 4 * remaining) - (lead < SHALLOWER_MARGIN)
             if remaining > reduced:
                 score = -search(state, child, remaining, -alpha - 1, -alpha, not node.cut_node)
     if node.pv_node and score > alpha:
@@ -224,7 +236,9 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
         node.seen += 1
         node.odds = 0
         if move != node.tt_move and (node.tried or best > -MAX_EVALUATION):
-            node.odds = move_odds(frame, node, move, alpha, best)
+            node.odds = move_odds(frame, node, move)
+            if IS_TUNING and state.odds_sampler.room and may_prune and best > -MAX_EVALUATION:
+                sample_odds(state, node[0], move, alpha)
             if may_prune and best > -MAX_EVALUATION and alpha < PROVEN and should_prune(frame, node, move):
                 continue
         nodes: int64_t = state.nodes
@@ -258,8 +272,7 @@ def search_moves(state: pointer[SearchState], node: pointer[Node], alpha: i32, b
             bound = 0
         if not best_move and may_prune:
             update_last_move_history(state, ply, history_bonus(node.depth) * FAIL_LOW_BONUS // 128)
-        flags: i32 = bound | ON_PV * node.pv_node
-        tt_store(state.tt, tt_key(state), ply, best_move, best, frame.raw_eval, node.depth, flags)
+        store_node(state, ply, best_move, best, node.depth, bound | ON_PV * node.pv_node)
         update_correction_history(state, ply, node.depth, best_move, best, bound)
     return best
 

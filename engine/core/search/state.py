@@ -1,10 +1,33 @@
 """What one search thread keeps, and how it steps through the tree."""
 
-from cython import address, bint, int as i32, pointer, schar as i8, short as i16, sizeof, struct, ushort as u16, void
+from cython import (
+    address,
+    bint,
+    int as i32,
+    pointer,
+    schar as i8,
+    short as i16,
+    sizeof,
+    struct,
+    uchar as u8,
+    ushort as u16,
+    void,
+)
 
-from henka.engine.core.constants import LOWER_BOUND, MATE, MAX_MOVES, MAX_PLY, NO_MOVE, PROVEN, UPPER_BOUND
+from henka.engine.core.constants import (
+    LOWER_BOUND,
+    MATE,
+    MAX_MOVES,
+    MAX_PLY,
+    NO_MOVE,
+    NO_SCORE,
+    PROVEN,
+    UPPER_BOUND,
+    VOLATILITY_SHIFT,
+)
 from henka.engine.core.native import Key, Move, int64_t, memcpy, native, native_inline, prefetch, store_shared
 from henka.engine.core.native.stop_flag import StopFlag, should_stop
+from henka.engine.core.nnue.constants import USUAL_VOLATILITY
 from henka.engine.core.nnue.evaluation import Path, update_accumulators
 from henka.engine.core.rules.dispatch import (
     Position,
@@ -21,12 +44,13 @@ from henka.engine.core.rules.position import captures_enemy, in_check, push_posi
 from .correction import CorrectionHistory
 from .history import History, HistoryTables, continuation_of
 from .movepick import MovePicker, start_picking
-from .transposition import TT, TTEntry, cluster_for, tt_probe
+from .transposition import TT, TTEntry, cluster_for, tt_probe, tt_store
 
 Frame = struct(
     position=pointer[Position],  # on the path
     raw_eval=i32,  # as the transposition table keeps it
     static_eval=i32,  # with its correction; NO_SCORE in check
+    volatility=i32,  # in check, that of the position before
     correction_keys=u16[5],
     move=Move,  # the one being searched from here
     is_quiet=bint,  # that move
@@ -37,6 +61,9 @@ Frame = struct(
     pv=Move[MAX_PLY + 1],
     picker=MovePicker,
 )
+
+# Which search parameters odds_sampling.py varies and by how much, where its next row goes, and the numbers left there.
+OddsSampler = struct(parameters=i32, places=u8[128], steps=i16[128], row=pointer[i16], room=i32)
 
 SearchState = struct(
     path=Path,
@@ -65,6 +92,7 @@ SearchState = struct(
     declaration_bonuses=i16[2],  # by side
     path_verdicts=int64_t,  # how many lines have ended in a way that holds only for their path
     salt=Key,  # see rules_salt
+    odds_sampler=OddsSampler,
 )
 
 
@@ -112,10 +140,20 @@ def unmake_move(state: pointer[SearchState]) -> void:
 def enter_node(state: pointer[SearchState], ply: i32, tt_entry: pointer[TTEntry]) -> void:
     """Find the accumulators and the attack maps, which most nodes need, while the TT entry comes from memory."""
     frame: pointer[Frame] = state.frames + ply
+    frame.static_eval = NO_SCORE
+    frame.raw_eval = NO_SCORE
+    frame.volatility = state.frames[ply - 1].volatility if ply else USUAL_VOLATILITY
     if not in_check(frame.position):
         update_accumulators(address(state.path), ply)
         find_attack_maps(frame.position, address(frame.picker.maps))
     tt_probe(state.tt, tt_key(state), ply, tt_entry)
+
+
+@native_inline
+def store_node(state: pointer[SearchState], ply: i32, move: Move, score: i32, depth: i32, flags: i32) -> void:
+    frame: pointer[Frame] = state.frames + ply
+    flags |= frame.volatility << VOLATILITY_SHIFT
+    tt_store(state.tt, tt_key(state), ply, move, score, frame.raw_eval, depth, flags)
 
 
 @native_inline

@@ -31,12 +31,12 @@ from henka.engine.core.native import (
 )
 from henka.engine.core.native.memory import require
 
-# `data` is the TT-PV flag, move, score, depth, and age with bound. `check` is the key xor the data, so an entry that
-# two threads wrote at once matches no key; its low 16 bits hold the static evaluation instead.
+# `data` is the volatility, TT-PV flag, move, score, depth, and age with bound. `check` is the key xor the data, so an
+# entry that two threads wrote at once matches no key; its low 16 bits hold the static evaluation instead.
 TTSlot = struct(check=Key, data=Key)
 TTCluster = struct(slots=TTSlot[4])
 TT = struct(clusters=pointer[TTCluster], count=Key, age=i32)
-TTEntry = struct(move=Move, score=i32, raw_eval=i32, depth=i32, bound=i32, was_pv=bint)
+TTEntry = struct(move=Move, score=i32, raw_eval=i32, volatility=i32, depth=i32, bound=i32, was_pv=bint)
 
 
 @native_inline
@@ -70,7 +70,8 @@ def tt_probe(tt: pointer[TT], key: Key, ply: i32, found: pointer[TTEntry]) -> vo
         if slot_holds(check, data, key):
             score: i32 = cast(i16, data >> 16)
             found.move = data >> 32 & MOVE_MASK
-            found.was_pv = data >> 63
+            found.was_pv = data >> 58 & 1
+            found.volatility = data >> 59
             found.score = score - ply if score >= PROVEN else score + ply if score <= -PROVEN else score
             found.raw_eval = cast(i16, check)
             found.depth = slot_depth(data)
@@ -79,6 +80,7 @@ def tt_probe(tt: pointer[TT], key: Key, ply: i32, found: pointer[TTEntry]) -> vo
     found.move = NO_MOVE
     found.score = NO_SCORE
     found.raw_eval = NO_SCORE
+    found.volatility = 0
     found.depth = -1
     found.bound = 0
     found.was_pv = False
@@ -93,22 +95,22 @@ def tt_store(
     score: i32,
     raw_eval: i32,
     depth: i32,
-    bound: i32,
+    flags: i32,
 ) -> void:
+    """`flags` are the bound, and what constants.py says is stored with it."""
     cluster: pointer[TTCluster] = cluster_for(tt, key)
     victim: pointer[TTSlot] = cluster.slots
-    was_pv: Key = 0
     least_worth: i32 = INFINITE
     index: i32
     for index in range(4):
         data: Key = cluster.slots[index].data
         if slot_holds(cluster.slots[index].check, data, key):
-            if bound != EXACT and depth + 3 < slot_depth(data) and not slot_staleness(tt, data):
+            if flags & EXACT != EXACT and depth + 3 < slot_depth(data) and not slot_staleness(tt, data):
                 return
             victim = cluster.slots + index
             if move == NO_MOVE:
                 move = data >> 32 & MOVE_MASK
-            was_pv = data >> 63
+            flags |= ON_PV * (data >> 58 & 1)
             break
         worth: i32 = slot_depth(data) - 4 * slot_staleness(tt, data) if data else -INFINITE
         if worth < least_worth:
@@ -116,8 +118,8 @@ def tt_store(
             victim = cluster.slots + index
     # A mate is stored as its distance from this position, not from the root.
     score = score + ply if score >= PROVEN else score - ply if score <= -PROVEN else score
-    data = cast(Key, move) << 32 | cast(Key, score & 0xFFFF) << 16 | depth << 8 | tt.age << 2 | bound & EXACT
-    data |= (was_pv | (bound & ON_PV != 0)) << 63
+    data = cast(Key, move) << 32 | cast(Key, score & 0xFFFF) << 16 | depth << 8 | tt.age << 2 | flags & EXACT
+    data |= cast(Key, flags >> 2) << 58
     victim.data = data
     victim.check = (key ^ data) >> 16 << 16 | raw_eval & 0xFFFF
 

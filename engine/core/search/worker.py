@@ -13,6 +13,7 @@ from cython import (
     p_void,
     pointer,
     schar as i8,
+    short as i16,
     sizeof,
     void,
 )
@@ -24,8 +25,8 @@ from henka.engine.core.constants import (
     MAX_MOVES,
     MAX_PLY,
     NO_MOVE,
-    NO_SCORE,
     PROVEN,
+    TUNING_DEFAULTS,
 )
 from henka.engine.core.native import (
     Move,
@@ -49,10 +50,11 @@ from henka.engine.core.rules.key_history import KeyEntry
 from henka.engine.core.rules.position import in_check, is_legal
 
 from .movepick import MovePicker, next_move
-from .parameters import SELF_PLAY_WINDOW
+from .parameters import ASPIRATION_VOLATILITY, ASPIRATION_WINDOW, SELF_PLAY_WINDOW
+from .scaling import widened
 from .search import search
 from .stand_off import count_idle_plies, plus_toll, root_toll
-from .state import Frame, SearchState, begin_moves, enter_node, rules_salt
+from .state import Frame, OddsSampler, SearchState, begin_moves, enter_node, rules_salt
 from .static_eval import mate_in_one_or_evaluate
 from .terminal import playable_length
 from .transposition import TranspositionTable, TTEntry
@@ -208,6 +210,24 @@ class Worker:
                 state.node_limit = 3 * nodes
         return state.root_move, self.with_toll(best, scored, 1) if scored else best
 
+    def sampled_search(self, nodes: int64_t, steps: dict[int, int]) -> bytes:
+        """Return rows of 16-bit numbers about some of the moves of a `fixed_node_search`.
+
+        A row has whether the move beat alpha, the depth, whether it captures, its odds, and how those change if each
+        parameter that `steps` numbers grows by its step.
+        """
+        sampler: pointer[OddsSampler] = address(self.state.odds_sampler)
+        require(len(steps) <= 128 and all(0 <= place < len(TUNING_DEFAULTS) for place in steps), "no such parameter")
+        for index, place in enumerate(steps):
+            sampler.places[index], sampler.steps[index] = place, steps[place]
+        rows = bytearray(2 << 20)
+        sampler.parameters, sampler.row, sampler.room = len(steps), cast(pointer[i16], cast(p_char, rows)), 1 << 20
+        try:
+            self.fixed_node_search(nodes, [])
+            return bytes(rows[: 2 * ((1 << 20) - sampler.room)])
+        finally:
+            sampler.room = 0
+
     @cfunc
     def choose_among(self, moves: list[int]) -> bint:
         state: pointer[SearchState] = self.state
@@ -230,9 +250,8 @@ class Worker:
         root: pointer[Frame] = self.state.frames
         tt_entry = declare(TTEntry)
         enter_node(self.state, 0, address(tt_entry))
-        root.static_eval = NO_SCORE
         if not in_check(root.position):
-            mate_in_one_or_evaluate(self.state, 0, NO_SCORE)
+            mate_in_one_or_evaluate(self.state, 0, address(tt_entry))
         picker: pointer[MovePicker] = begin_moves(self.state, 0, tt_entry.move, False)
         moves: list[int] = []
         while True:
@@ -243,6 +262,10 @@ class Worker:
 
     def nodes(self) -> int:
         return load_shared(address(self.state.nodes))
+
+    def aspiration_window(self) -> int:
+        """Ask only once the position has been searched."""
+        return max(1, widened(ASPIRATION_WINDOW, self.state.frames, ASPIRATION_VOLATILITY))
 
     def best_move_nodes(self) -> int:
         """Return the nodes that the last search spent on its best move."""

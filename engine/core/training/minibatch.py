@@ -21,9 +21,15 @@ from cython import (
 from henka.engine.core.native import add_to_rows, free, int64_t, native, native_class, sum_rows
 from henka.engine.core.native.memory import buffer_address, require, resized
 from henka.engine.core.nnue.constants import MAX_WIDTH, WIDTH_STEP
-from henka.engine.core.nnue.evaluation import bounded_evaluation
 from henka.engine.core.nnue.inputs import FeatureList
-from henka.engine.core.nnue.network import Accumulator, Network, Weights, network_score, refresh_accumulator
+from henka.engine.core.nnue.network import (
+    Accumulator,
+    Evaluation,
+    Network,
+    Weights,
+    evaluate_by_network,
+    refresh_accumulator,
+)
 from henka.engine.core.rules.dispatch import (
     FEATURES,
     AttackMaps,
@@ -142,19 +148,20 @@ class Minibatch:
                 total += width
         return True
 
-    def engine_scores(self, network: Network) -> list[int]:
-        """Return what the engine's integer arithmetic makes of each sample."""
+    @native
+    def evaluate_sample(self, weights: pointer[Weights], place: i32) -> Evaluation:
         position = declare(Position)
         maps = declare(AttackMaps)
         accumulator = declare(Accumulator)
-        weights: pointer[Weights] = address(network.weights)
-        scores: list[int] = []
-        place: i32
-        for place in range(self.count):
-            unpack_position(address(position), address(self.chosen[place].position), self.game)
-            find_attack_maps(address(position), address(maps))
-            refresh_accumulator(weights, accumulator.values[0], address(position), 0)
-            refresh_accumulator(weights, accumulator.values[1], address(position), 1)
-            score: i32 = network_score(weights, address(accumulator), address(position), address(maps))
-            scores.append(bounded_evaluation(score))
-        return scores
+        unpack_position(address(position), address(self.chosen[place].position), self.game)
+        find_attack_maps(address(position), address(maps))
+        refresh_accumulator(weights, accumulator.values[0], address(position), 0)
+        refresh_accumulator(weights, accumulator.values[1], address(position), 1)
+        return evaluate_by_network(weights, address(accumulator), address(position), address(maps))
+
+    def engine_scores(self, network: Network) -> list[int]:
+        """Return what the engine's integer arithmetic makes of each sample."""
+        return [self.evaluate_sample(address(network.weights), place).score for place in range(self.count)]
+
+    def engine_volatilities(self, network: Network) -> list[int]:
+        return [self.evaluate_sample(address(network.weights), place).volatility for place in range(self.count)]

@@ -43,7 +43,7 @@ class Bario(Shogi):
     pile_kinds = _TILES
     handicaps: Mapping[str, str] = {}
     is_usi_default = False
-    chance_scale = 1190
+    unscaled_lead = 1190
     draw_chance = 0.076
     xboard = XboardSetup(
         letters="PNBRLSU..G.++++++K",

@@ -63,7 +63,7 @@ class Shogi(Variant):
     repetition_limit = 4
     has_sfen = True
     is_usi_default = True
-    chance_scale = 1020
+    unscaled_lead = 1020
     draw_chance = 0.016
     has_network = True
     has_mate_solver = True

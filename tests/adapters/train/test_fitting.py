@@ -12,7 +12,7 @@ from henka.adapters.train.config import TrainingConfig
 from henka.adapters.train.dataset import TD_LAMBDA, Dataset
 from henka.engine import Board
 from henka.engine.games.shogi.core.constants import DESTINATION_CONTEXT, DESTINATION_LINES
-from henka.engine.network import Source, load_network, pack_network, shipped_network, unpack_network
+from henka.engine.network import Extras, Source, load_network, pack_network, shipped_network, unpack_network
 from henka.engine.training import Minibatch, empty_samples
 from henka.engine.training.game_file import GameReader
 from tests.adapters.support import line_count, wait_until
@@ -133,7 +133,7 @@ def test_the_first_layer_has_the_gradient_of_a_plain_sum(torch, model, games):
 def test_a_network_begins_as_its_parent(fitting, model, games):
     parent = shipped_network("shogi")
     child = model.Model(parent.width, model.Quantised.of(parent.width, parent.numbers()))
-    packed, _ = fitting.checked_file(child, "shogi", Dataset([games]).held_out, parent.policy, parent.sources)
+    packed, _ = fitting.checked_file(child, "shogi", Dataset([games]).held_out, parent.extras)
     assert packed == parent.packed
 
 
@@ -144,6 +144,22 @@ def test_a_network_keeps_its_parents_scale_whatever_that_of_the_games(fit, games
     child, batch = load_network(tmp_path / "new.nnue"), Dataset([games]).held_out
     before, after = (sum(map(abs, batch.engine_scores(each.weights))) for each in (parent, child))
     assert 0.9 < after / before < 1.1
+
+
+def test_the_volatility_that_is_fitted_is_the_one_that_the_engine_finds(fitting, model, games):
+    network, samples = unpack_network(random_network("shogi"), ""), Dataset([games]).shard(0)
+    batch, weights = Minibatch(samples, list(range(len(samples)))), model.Quantised.of(64, network.numbers())
+    scores, unit = weights.scores(batch), weights.hidden(batch)[1][:, 1].flatten(1)
+    unit = unit[:, unit.float().std(0).argmax()].float()
+    steps = 10 + scores.abs().clamp(max=3000) / 200 + 3 * (unit - unit.mean()) / unit.std()
+    searched = scores + 40 * 2 ** (steps / 6)
+    extras = Extras(volatility=fitting.fit_volatility(weights, batch, searched))
+    fitted = unpack_network(pack_network("shogi", 64, network.numbers(), extras), "")
+
+    def error(each):
+        return (steps.new_tensor(batch.engine_volatilities(each.weights)) - steps.clamp(0, 31)).abs().mean()
+
+    assert error(fitted) < 0.6 < 2 < error(network)
 
 
 def test_a_joined_network_blends_its_two(fitting, model, games):
@@ -165,7 +181,7 @@ def test_the_check_notices_an_engine_that_disagrees(fitting, model, games, monke
     batch, parent = Dataset([games]).held_out, shipped_network("shogi")
     monkeypatch.setattr(fitting, "unpack_network", lambda *_: unpack_network(parent.packed, "another"))
     with pytest.raises(CommandError, match="the engine and the trainer disagree"):
-        fitting.checked_file(model.Model(64, None), "shogi", batch, b"", [])
+        fitting.checked_file(model.Model(64, None), "shogi", batch, Extras())
 
 
 def test_what_cannot_be_trained_is_named(fit, games, tmp_path):
@@ -186,14 +202,14 @@ def test_a_position_counts_once_however_often_it_is_learned_from(fit, games, tmp
     fit([games, games, more], tmp_path / "child.nnue", TrainingConfig(), parent)
     child = load_network(tmp_path / "child.nnue")
     assert first < child.positions() < first + second
-    assert (child.sources[0].positions, child.last_seed()) == (first, 9)
+    assert (child.extras.sources[0].positions, child.last_seed()) == (first, 9)
     run("selfplay", *QUICK, "--eval", tmp_path / "child.nnue", "--positions", 1, "--out", tmp_path / "next.bin")
     assert GameReader(tmp_path / "next.bin").config.seed == 10
 
 
 def test_a_refitted_policy_predicts_better_and_is_no_surer_of_itself(torch, games, monkeypatch):
     policy = importlib.import_module("henka.adapters.train.policy")
-    parent, played = shipped_network("shogi").policy, list(Dataset([games]).newest_games())
+    parent, played = shipped_network("shogi").extras.policy, list(Dataset([games]).newest_games())
     # Its parent has forgotten what one of the fifteen features is worth, which a few games teach again.
     weights = torch.frombuffer(bytearray(parent), dtype=torch.int8).view(64, -1)
     weights[:, DESTINATION_CONTEXT:DESTINATION_LINES] = 0
@@ -233,7 +249,9 @@ def test_the_whole_loop_resumes_after_a_kill_in_its_match(tmp_path):
 
 
 def test_an_endless_run_plays_from_its_own_copy_in_bounded_room(tmp_path):
-    (tmp_path / "first.nnue").write_bytes(pack_network("shogi", 64, random_numbers(), b"", [Source(40, 30, 0, 777)]))
+    (tmp_path / "first.nnue").write_bytes(
+        pack_network("shogi", 64, random_numbers(), Extras(sources=[Source(40, 30, 0, 777)]))
+    )
     folder = tmp_path / "run"
     words = ["--variant", "shogi", "--eval", tmp_path / "first.nnue", "--nodes", 30, "--positions", 4000, "--games", 2]
     with start(*words, "--match-nodes", 50, "--forever", "--window", 1, "--keep", 1, "--out", folder) as process:

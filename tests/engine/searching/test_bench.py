@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 425_530, "more10": 787_336, "shogi": 730_136}
+SIGNATURES = {"bario": 422_575, "more10": 787_336, "shogi": 1_046_664}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])

@@ -108,7 +108,7 @@ export class Review {
     const marks = scored
       .filter(({ remarks }) => remarks.verdict)
       .map((each) => [...point(each), markName(each.remarks.verdict)]);
-    const levels = [-2000, 0, 2000].map((score) => [prospects(variant, score), signed(score / 100, 0)]);
+    const levels = [-1000, 0, 1000].map((score) => [prospects(variant, score), signed(score / 100, 0)]);
     this.#chart.draw({
       series: [{ points: scored.map(point), filled: true }],
       last: line.length,
