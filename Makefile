@@ -12,6 +12,7 @@ match: build  ## Watch Henka play itself at Bario Shogi and MORE10
 	$(BIN)/henka match --variant more10 --games 4 --each tc=1+0.02
 
 build: .venv/built  ## Create .venv and compile the core
+	@$(BIN)/python setup.py --version >/dev/null  # which notes the commit
 	@$(BIN)/python -m compileall -q engine protocol adapters
 
 setup: build .venv/dev-tools  ## The same, with all that the tests and benchmarks need

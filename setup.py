@@ -9,9 +9,11 @@ import hashlib
 import inspect
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +52,8 @@ GCC_INLINING = [
 GCC_PASSES = [
     f"-fno-{name}" for name in ("tree-slp-vectorize", "tree-pre", "code-hoisting", "gcse", "ivopts", "tree-reassoc")
 ]
-CLANG_INLINING = ["-DCYTHON_INLINE=inline __attribute__((always_inline, unused))"]
+FLAGS = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["tool"]["henka"]["flags"]
+DESCRIBE_COMMIT = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
 IS_TUNING_BUILD = bool(os.environ.get("HENKA_TUNING"))
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if os.environ.get("HENKA_SANITIZE") else []
 
@@ -146,15 +149,13 @@ def spare_inspect(c_file: Path) -> None:
 
 
 def compiler_flags(*, is_clang: bool) -> list[str]:
-    # Every system must give the same numbers, so Arm may neither make `char` unsigned nor fuse a product with a sum.
-    flags = ["-fno-wrapv", "-fsigned-char", "-ffp-contract=off"]
-    flags.append("-Wno-psabi")  # wide vectors pass only between functions of one unit
+    flags = [*FLAGS["arithmetic"], "-Wno-psabi"]  # wide vectors pass only between functions of one unit
     if IS_STABLE_ABI:
-        flags.append("-DPy_LIMITED_API=0x030B0000")
+        flags += FLAGS["stable-abi"]
     if SANITIZERS:
         return [*flags, "-O1", "-g", *SANITIZERS]
     debug_info = "-g" if os.environ.get("HENKA_DEBUG_INFO") else "-g0"
-    return [*flags, "-O3", debug_info, *(CLANG_INLINING if is_clang else GCC_INLINING + GCC_PASSES)]
+    return [*flags, "-O3", debug_info, *(FLAGS["clang-inlining"] if is_clang else GCC_INLINING + GCC_PASSES)]
 
 
 def compiler_is_clang() -> bool:
@@ -171,6 +172,13 @@ def compiler_is_clang() -> bool:
     if not Path(sysconfig.get_path("include"), "Python.h").exists():
         sys.exit("henka: Python.h is missing: install it (apt install python3-dev, for example), or use a Henka wheel")
     return b"__clang__" in macros
+
+
+def note_commit() -> None:
+    """For engine/version.py. A source archive keeps the note that it was made with."""
+    if Path(".git").exists() and shutil.which("git"):
+        described = subprocess.run(DESCRIBE_COMMIT, capture_output=True, check=False).stdout
+        Path("engine/commit.txt").write_bytes(described)
 
 
 class BuildCore(build_ext):
@@ -233,6 +241,7 @@ def core_builds() -> list[Extension]:
 if not ZIG_TARGET and {"bdist_wheel", "editable_wheel", "build", "build_ext"} & set(sys.argv):
     compiler_is_clang()
 
+note_commit()
 setup(
     packages=[f"henka.{name}" for name in find_packages(include=[*LAYERS, *(f"{layer}.*" for layer in LAYERS)])],
     ext_modules=core_builds(),

@@ -8,7 +8,7 @@ import sys
 from typing import NoReturn
 
 from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
-from henka.engine.version import __version__
+from henka.engine.version import full_name
 
 from .daemon import serve
 
@@ -107,7 +107,7 @@ def _dispatch(arguments: list[str], variant: str, is_launcher: bool) -> int:
     example = "printf 'position startpos\\ngo depth 8\\n' | henka --variant shogi"
     parser = CommandParser("henka", _DESCRIPTION + commands, example)
     parser.add_argument("--variant", choices=VARIANTS, default=variant, help="the game (default: %(default)s)")
-    parser.add_argument("--version", action="version", version=f"Henka {__version__}")
+    parser.add_argument("--version", action="version", version=full_name())
     parser.add_argument("--strict", action="store_true", help="exit with status 1 at the first refused command")
     chosen_flags = parser.parse_args(arguments)
     serve(chosen_flags.variant, is_strict=chosen_flags.strict)

@@ -5,7 +5,7 @@ from functools import partial
 
 from henka.engine.notation import split_position_command
 from henka.engine.text import quoted
-from henka.engine.version import __version__
+from henka.engine.version import full_name
 
 from .dialects import DIALECTS, Dialect
 from .go import GoJob
@@ -95,7 +95,7 @@ class Handler:
     def _handshake(self, greeting: str, _: str) -> None:
         if greeting != self.name:
             raise ValueError(f"this session speaks {self.name.upper()}: start another for {greeting}")
-        self._say(f"id name Henka {__version__}\nid author the Henka developers")
+        self._say(f"id name {full_name()}\nid author the Henka developers")
         self._say("\n".join(map(self._dialect.declaration, options_of(self._session))))
         self._say(f"{self.name}ok")
 

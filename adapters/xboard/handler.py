@@ -6,7 +6,7 @@ from functools import partial
 from henka.engine import VARIANTS, Analysis, IllegalMoveError, InvalidMoveError, Limits, Side
 from henka.engine.notation import MOVE_SHAPE
 from henka.engine.text import quoted
-from henka.engine.version import __version__
+from henka.engine.version import full_name
 from henka.protocol.dialects.uci import plies_to_moves
 from henka.protocol.handler import TOO_LONG
 from henka.protocol.options import options_of, set_option
@@ -149,7 +149,7 @@ class XboardHandler:
     def _declare_features(self, _: str) -> None:
         # XBoard starts with the first variant of the list.
         variants = ",".join(sorted(VARIANTS, key=lambda variant: variant != self._session.variant))
-        self._say(f'feature myname="Henka {__version__}" variants="{variants}" {_FEATURES} {_REFUSED_FEATURES}')
+        self._say(f'feature myname="{full_name()}" variants="{variants}" {_FEATURES} {_REFUSED_FEATURES}')
         for feature in option_features(options_of(self._session)):
             self._say(feature)
         self._say("feature done=1")

@@ -4,15 +4,15 @@ import importlib.metadata
 import shutil
 import sys
 import sysconfig
+import tomllib
 from pathlib import Path
 
 from tools.dist.toolchain import CHECKOUT, BuildError, emptied, run
 
 _GENERATED = CHECKOUT / "build" / "cython" / "engine" / "core" / "_plain.c"
 _OWN_HEADERS = Path(__file__).with_name("c")
-# As in setup.py, so that every system gives the same numbers.
-_FLAGS = ["-O3", "-DNDEBUG", "-fno-wrapv", "-fsigned-char", "-ffp-contract=off", "-DPy_LIMITED_API=0x030B0000"]
-_FLAGS += ["-DCYTHON_INLINE=inline __attribute__((always_inline, unused))"]
+_SHARED = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["henka"]["flags"]
+_FLAGS = ["-O3", "-DNDEBUG", *_SHARED["arithmetic"], *_SHARED["stable-abi"], *_SHARED["clang-inlining"]]
 # Pyodide's C library is musl, so the headers of zig's musl for WASI declare what little the core calls.
 _TARGET = ["--target=wasm32-emscripten", "-msimd128", "-fPIC", "-fvisibility=hidden", "-nostdinc", "-D__wasi__"]
 _LIBC = ("include", "libc/include/wasm-wasi-musl", "libc/include/generic-musl")

@@ -4,7 +4,6 @@ import hashlib
 import importlib.machinery
 import importlib.util
 import io
-import json
 import os
 import platform
 import re
@@ -23,6 +22,7 @@ from henka.adapters.common.system import VENV_PYTHON
 from henka.adapters.common.text import excerpt
 from henka.adapters.engines.supervisor import Supervisor
 from henka.engine.system import cache_directory
+from henka.engine.version import COMMIT_FILE, built_commit
 
 PACKAGES = ("engine", "protocol", "adapters")
 LAUNCHER = b'import runpy\n\nrunpy.run_module("henka.adapters.cli", run_name="__main__")\n'
@@ -79,8 +79,9 @@ def stale_source(root: Path) -> str | None:
 
 
 def digest(folder: Path) -> str:
+    """Two commits that differ in no file of the package give the same build."""
     summed = hashlib.sha256()
-    for path in _files(folder):
+    for path in (path for path in _files(folder) if path.name != COMMIT_FILE):
         summed.update(path.relative_to(folder).as_posix().encode() + b"\0" + hashlib.sha256(path.read_bytes()).digest())
     return summed.hexdigest()[:16]
 
@@ -118,12 +119,11 @@ def unpack(packed: bytes, parent: Path) -> Path:
 
 
 def snapshot_working_build(supervisor: Supervisor, parent: Path) -> Build:
-    folder = _freeze(_SOURCE_ROOT, parent)
-    if not (_SOURCE_ROOT / ".git").exists():
-        return Build(folder, _installed_commit(), stale_source=stale_source(_SOURCE_ROOT))
-    changes = _git(supervisor, _SOURCE_ROOT, "--no-optional-locks", "status", "--porcelain", "--", *PACKAGES)
-    commit = _git(supervisor, _SOURCE_ROOT, "rev-parse", "--verify", "HEAD")
-    return Build(folder, commit, bool(changes), stale_source(_SOURCE_ROOT))
+    commit, is_dirty = built_commit()
+    if (_SOURCE_ROOT / ".git").exists():  # its Python may have changed since it was built
+        commit = _git(supervisor, _SOURCE_ROOT, "rev-parse", "--verify", "HEAD")
+        is_dirty = bool(_git(supervisor, _SOURCE_ROOT, "--no-optional-locks", "status", "--porcelain", "--", *PACKAGES))
+    return Build(_freeze(_SOURCE_ROOT, parent, commit, is_dirty), commit, is_dirty, stale_source(_SOURCE_ROOT))
 
 
 def resolve_revision(supervisor: Supervisor, revision: str, directory: str | None) -> tuple[Path, str]:
@@ -155,7 +155,7 @@ def build_commit(supervisor: Supervisor, repository: Path, commit: str, say: Cal
         _install(supervisor, commit, source, scratch)
         if not (scratch / "installed" / "henka" / "adapters" / "cli.py").exists():
             raise CommandError(f"cannot play {commit[:10]}: that revision has no `henka` command")
-        return Build(_freeze(scratch / "installed" / "henka", home), commit)
+        return Build(_freeze(scratch / "installed" / "henka", home, commit), commit)
 
 
 def _install(supervisor: Supervisor, commit: str, source: Path, scratch: Path) -> None:
@@ -183,18 +183,11 @@ def _git(supervisor: Supervisor, repository: Path, *arguments: str) -> str | Non
     return None if done.returncode else os.fsdecode(done.stdout).strip()
 
 
-def _installed_commit() -> str | None:
-    """Return the commit that pip noted when it installed Henka from a git address."""
-    for note in _SOURCE_ROOT.parent.glob("henka-*.dist-info/direct_url.json"):
-        commit: str | None = json.loads(note.read_bytes()).get("vcs_info", {}).get("commit_id")
-        return commit
-    return None
-
-
-def _freeze(root: Path, parent: Path) -> Path:
+def _freeze(root: Path, parent: Path, commit: str | None, is_dirty: bool = False) -> Path:
     def fill(draft: Path) -> None:
         for package in PACKAGES:
             _copy(root / package, draft / "henka" / package)
+        (draft / "henka" / "engine" / COMMIT_FILE).write_text(f"{commit or ''}{'-dirty' * is_dirty}", "ascii")
         (draft / "__main__.py").write_bytes(LAUNCHER)
 
     return _place(parent, fill)

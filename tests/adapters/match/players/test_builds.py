@@ -11,6 +11,7 @@ import pytest
 from henka.adapters.common.errors import CommandError
 from henka.adapters.match.cli.command import main
 from henka.adapters.match.players import builds
+from henka.engine.version import __version__
 from tests.adapters.match.support import COMMAND, fake, games, quick, run, start
 from tests.adapters.support import wait_until
 
@@ -96,11 +97,14 @@ def test_the_working_build_is_played_from_its_snapshot(tmp_path):
     bench = subprocess.check_output([*COMMAND[:-1], "bench", "--variant", "more10"], text=True)
     assert f"Nodes searched  : {recorded['bench']}\n" in bench
 
+    assert recorded["id_name"] == f"Henka {__version__} ({recorded['commit'][:7]}{'-dirty' * recorded['dirty']})"
+
     for bytecode in build.rglob("*.pyc"):
         os.truncate(bytecode, 20)
     run(*words, *quick(tmp_path))
 
-    (build / "henka" / "engine" / "version.py").write_text('__version__ = "changed"\n')
+    with (build / "henka" / "engine" / "version.py").open("a") as file:
+        file.write('__version__ = "changed"\n')
     greeting = subprocess.check_output([sys.executable, "-I", "-S", build], input="usi\n", text=True)
     assert "changed" in greeting
     assert "missing or was changed" in run(*words, *quick(tmp_path, 4), status=1).stderr
