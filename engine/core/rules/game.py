@@ -57,7 +57,6 @@ from .dispatch import (
     checkers_of,
     find_attack_maps,
     find_check_squares,
-    find_policy_context,
     generate,
     generate_captures,
     generate_checks_and_promotions,
@@ -78,7 +77,14 @@ from .dispatch import (
 from .encoding import count_of, piece_of
 from .key_history import KeyEntry, KeyHistory, last_key, pop_key
 from .perft import perft_nodes
-from .position import generate_matching, in_check, is_legal, push_position, repetition_verdict
+from .position import (
+    generate_matching,
+    in_check,
+    is_legal,
+    policy_context_from_scratch,
+    push_position,
+    repetition_verdict,
+)
 
 
 @cfunc
@@ -158,11 +164,8 @@ class Game:
         if in_check(self.current()) or may_reset(self.current()):
             return None
         moves = declare(Move[MAX_MOVES])
-        maps = declare(AttackMaps)
         context = declare(PolicyContext)
-        find_attack_maps(self.current(), address(maps))
-        find_check_squares(self.current(), context.checks)
-        find_policy_context(self.current(), address(maps), address(context), NO_MOVE)
+        policy_context_from_scratch(self.current(), address(context), NO_MOVE)
         return [
             moves[index] for index in range(generate_pointed_moves(self.current(), address(context), moves, NO_MOVE))
         ]

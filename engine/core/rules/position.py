@@ -1,11 +1,25 @@
 """What follows, for a position of any game, from the answers of dispatch.py."""
 
-from cython import bint, cast, declare, int as i32, pointer, void
+from cython import address, bint, cast, declare, int as i32, pointer, void
 
 from henka.engine.core.constants import MAX_MOVES, ONGOING, SECOND_SIDE
 from henka.engine.core.native import Move, int64_t, native, native_inline
 
-from .dispatch import Position, checkers_of, generate_to, judge_cycle, key_of, piece_on, repetition_limit, square_count
+from .dispatch import (
+    AttackMaps,
+    PolicyContext,
+    Position,
+    checkers_of,
+    find_attack_maps,
+    find_check_squares,
+    find_policy_context,
+    generate_to,
+    judge_cycle,
+    key_of,
+    piece_on,
+    repetition_limit,
+    square_count,
+)
 from .encoding import destination_of, landing_piece
 from .key_history import KeyHistory, last_key, push_key
 
@@ -41,6 +55,15 @@ def is_legal(position: pointer[Position], move: Move) -> bint:
     """Unlike `is_still_legal`, this takes any number."""
     moves = declare(Move[MAX_MOVES])
     return generate_matching(position, moves, move) != 0
+
+
+@native
+def policy_context_from_scratch(position: pointer[Position], context: pointer[PolicyContext], last: Move) -> void:
+    """A search has the attack maps already."""
+    maps = declare(AttackMaps)
+    find_attack_maps(position, address(maps))
+    find_check_squares(position, context.checks)
+    find_policy_context(position, address(maps), context, last)
 
 
 @native_inline

@@ -7,11 +7,7 @@ from henka.engine.core.native import Move
 from henka.engine.core.native.memory import require
 from henka.engine.core.rules.dispatch import (
     FEATURES_PER_MOVE,
-    AttackMaps,
     PolicyContext,
-    find_attack_maps,
-    find_check_squares,
-    find_policy_context,
     first_feature,
     generate,
     has_network,
@@ -19,6 +15,7 @@ from henka.engine.core.rules.dispatch import (
 )
 from henka.engine.core.rules.encoding import destination_of
 from henka.engine.core.rules.game import Game
+from henka.engine.core.rules.position import policy_context_from_scratch
 
 
 def quiet_move_features(game: Game, last: Move) -> bytes:
@@ -28,10 +25,7 @@ def quiet_move_features(game: Game, last: Move) -> bytes:
     context = declare(PolicyContext)
     moves = declare(Move[MAX_MOVES])
     features = declare(i32[FEATURES_PER_MOVE * MAX_MOVES])
-    find_check_squares(game.current(), context.checks)
-    maps = declare(AttackMaps)
-    find_attack_maps(game.current(), address(maps))
-    find_policy_context(game.current(), address(maps), address(context), last)
+    policy_context_from_scratch(game.current(), address(context), last)
     count: i32 = generate(game.current(), moves, QUIET_MOVES)
     listed = declare(u64[FEATURES_PER_MOVE])
     index: i32

@@ -33,6 +33,11 @@ def for_both(squares: pointer[Bitboard]) -> TwoSets:
 
 
 @native_inline
+def at_both_kings(by_square: pointer[Bitboard], position: pointer[ShogiPosition]) -> TwoSets:
+    return join_sets(by_square + position.kings[0], by_square + position.kings[1])
+
+
+@native_inline
 def step_both(sets: TwoSets, files: i32, ranks: i32) -> TwoSets:
     return shift_both(sets, 9 * files + ranks) & for_both(LANDINGS + 1 + ranks)
 
@@ -90,7 +95,7 @@ def add_steps(attacks: pointer[Attacks], sets: pointer[Bitboard], own: TwoSets, 
 @native_inline
 def find_steps(position: pointer[ShogiPosition], attacks: pointer[Attacks], first: TwoSets) -> void:
     sets: pointer[Bitboard] = position.sets
-    kings: TwoSets = join_sets(SQUARE_BITS + position.kings[0], SQUARE_BITS + position.kings[1])
+    kings: TwoSets = at_both_kings(SQUARE_BITS, position)
     own: TwoSets = join_sets(position.sides, position.sides + 1) & ~kings
     attacks.once = own & ~own
     attacks.twice = attacks.once

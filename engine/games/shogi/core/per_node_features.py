@@ -26,7 +26,7 @@ from henka.engine.core.native import (
 from henka.engine.core.nnue.inputs import FeatureList, add_feature
 from henka.engine.core.rules.encoding import count_of, kinds_in, piece_of
 
-from .attack_maps import AttackMaps, advance_both, count_moves, for_both
+from .attack_maps import AttackMaps, advance_both, at_both_kings, count_moves, for_both
 from .bitboard import (
     EMPTY_BOARD_REACH,
     LANDINGS,
@@ -148,7 +148,7 @@ def mark_forks(info: pointer[AttackInfo], position: pointer[ShogiPosition], land
     pieces: TwoSets = own & ~for_both(sets + PAWN) & ~for_both(sets + KINGS_AND_TOKINS)
     majors: TwoSets = pieces & (for_both(sets + BISHOP) | for_both(sets + ROOK)) & ~for_both(sets + BLANK)
     store_sets(info.prey, pieces & ~defended | majors)
-    pieces |= join_sets(SQUARE_BITS + position.kings[0], SQUARE_BITS + position.kings[1])
+    pieces |= at_both_kings(SQUARE_BITS, position)
     ahead: TwoSets = advance_both(pieces, 1)
     pushes: TwoSets = load_sets(info.before_pawns)
     drops: TwoSets = pair_sets(pawn_drop_files(info, position, 0), pawn_drop_files(info, position, 1))
@@ -170,12 +170,12 @@ def find_attack_info(info: pointer[AttackInfo], position: pointer[ShogiPosition]
     own: TwoSets = load_sets(position.sides)
     pawns: TwoSets = for_both(position.sets + PAWN)
     rings: TwoSets = reach_from_kings(position, KING)
-    second_rings: TwoSets = join_sets(SECOND_RINGS + position.kings[0], SECOND_RINGS + position.kings[1])
+    second_rings: TwoSets = at_both_kings(SECOND_RINGS, position)
     guarded: TwoSets = load_sets(maps.attacked)
     twice: TwoSets = load_sets(maps.twice)
     defended: TwoSets = guarded | rings
     attacked: TwoSets = swap_sets(defended)
-    pieces: TwoSets = own & ~join_sets(SQUARE_BITS + position.kings[0], SQUARE_BITS + position.kings[1])
+    pieces: TwoSets = own & ~at_both_kings(SQUARE_BITS, position)
     landings: TwoSets = for_both(LANDINGS + 1) & ~(own | swap_sets(own) | guarded) & (attacked | ~rings)
     store_sets(info.defended, defended)
     store_sets(info.landings, landings)
