@@ -22,7 +22,7 @@ _COMMANDS = {
     "match": ("henka.adapters.match.cli.command", "referee games between engines"),
     "play": ("henka.adapters.web.command", "play, analyse and watch matches on a board in the browser"),
     "report": ("henka.adapters.report.command", "report on finished or running matches, without playing"),
-    "solve": ("henka.adapters.solve", "build the MORE10 table, or look a position up in it"),
+    "solve": ("henka.adapters.solve", "build the MORE10 tablebase, or look a position up in it"),
     "suite": ("henka.adapters.suite.command", "run test positions: EPD's bm, am and dm, and perft counts"),
     "train": ("henka.adapters.train.command", "learn an evaluation network from self-play"),
     "tune": ("henka.adapters.tune.command", "tune an engine's options by SPSA"),

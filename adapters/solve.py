@@ -1,4 +1,4 @@
-"""`henka solve`: builds the MORE10 table and answers from it."""
+"""`henka solve`: builds the MORE10 tablebase and answers from it."""
 
 import argparse
 import os
@@ -21,14 +21,14 @@ _MAX_THREADS = 256
 def _parser() -> CommandParser:
     parser = CommandParser(
         "henka solve",
-        "Build the MORE10 table, or check it and mend it.\n"
+        "Build the MORE10 tablebase, or check it and mend it.\n"
         "Given a position, build only what it needs, and print its value and then each move's, best first.",
         "henka solve '2/2/uD/2/1T w'",
     )
     parser.add_argument("fen", nargs="*", metavar="FEN", help="a position, or startpos")
-    parser.add_argument("--stats", action="store_true", help="count the table's wins, losses and open positions")
+    parser.add_argument("--stats", action="store_true", help="count the tablebase's wins, losses and open positions")
     parser.add_argument("--repetition", action="store_true", help="also say what is proven of open positions")
-    parser.add_argument("--folder", metavar="DIR", help="where the table is kept (default: Henka's cache)")
+    parser.add_argument("--folder", metavar="DIR", help="where the tablebase is kept (default: Henka's cache)")
     parser.add_argument("--threads", type=int, metavar="N", help="threads for the build (default: one for each core)")
     return parser
 

@@ -23,8 +23,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from random import Random
 
-    from .searching.skill import Skill
-
 __all__ = [
     "DEFAULT_HASH_MEGABYTES",
     "DEFAULT_OVERHEAD",
@@ -132,13 +130,9 @@ class Engine(Searcher):
     ) -> Analysis:
         limits = _capped(limits, self.most_depth, self.most_nodes)
         if self.skill_level < FULL_STRENGTH:
-            limits = _capped(limits, self._skill().depth, self._skill().nodes)
+            skill = board._variant.skill(self.skill_level)
+            limits = _capped(limits, skill.depth, skill.nodes)
         return super()._search(board, limits, report, control)
-
-    def _skill(self) -> "Skill":
-        from .searching.skill import SKILLS
-
-        return SKILLS[self.skill_level]
 
     def is_capped(self) -> bool:
         """Tell whether every search ends by itself."""
@@ -162,7 +156,7 @@ class Engine(Searcher):
 
     def _choose_by_lot(self, request: Request, workers: list[Worker], helpers_signals: Signals) -> Analysis:
         """Search without the tablebase, which would make every level perfect, and report the chosen line first."""
-        skill = self._skill()
+        skill = request.board._variant.skill(self.skill_level)
         found: dict[int, Analysis] = {}
         request_for_candidates = request._replace(
             multipv=skill.candidates, report=lambda line: found.update({line.multipv: line})

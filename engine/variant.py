@@ -38,6 +38,7 @@ if TYPE_CHECKING:
     from .games.more10.tablebase import Tablebase
     from .mate import MateRequest, MateResult
     from .searching.deepening import TablebasePlayer
+    from .searching.skill import Skill
 
 __all__ = ["ENTERING_KING_RULES", "VARIANTS", "handicaps"]
 
@@ -334,6 +335,12 @@ class Variant:
 
     def solve_mate(self, request: "MateRequest") -> "MateResult":
         raise ValueError(f"{self.title} has no mating problems")
+
+    def skill(self, level: int) -> "Skill":
+        """Return how a level below full strength plays."""
+        from .searching.skill import SKILLS
+
+        return SKILLS[level]
 
     def tablebase(self) -> "Tablebase":
         """Return the one in the user's cache, which may not have been built."""

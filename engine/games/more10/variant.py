@@ -15,6 +15,7 @@ from .core.constants import MAX_ARMY
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ...diagrams.look import Look
+    from ...searching.skill import Skill
     from .tablebase import Tablebase
 
 _STEPS = "fFsW"
@@ -80,6 +81,11 @@ class More10(Variant):
     def _paths(self, pieces: Mapping[str, Piece], origin: str) -> set[tuple[int, int]]:
         # The game is over without an enemy.
         return super()._paths({"a5": Piece(Side.SECOND, "U"), **pieces}, origin)
+
+    def skill(self, level: int) -> "Skill":
+        from .skills import SKILLS
+
+        return SKILLS[level]
 
     def tablebase(self) -> "Tablebase":
         from .tablebase import Tablebase

@@ -3,9 +3,8 @@
 MORE10_SQUARES = 10
 ALL_MORE10_SQUARES = (1 << MORE10_SQUARES) - 1
 
+# A kind is the number of its steps, from UNO on, or the King.
 UNO = 1
-DOS = 2
-TRES = 3
 MORE10_KING = 4
 
 MAX_ARMY = 4
