@@ -29,7 +29,7 @@ from .files import locked, say
 from .model import Model, Quantised, buffer_of
 from .policy import refit_policy
 from .self_play import name_of
-from .volatility import fit_volatility
+from .volatility import fit_volatility, trust_in
 
 # Every step touches every row, so large batches are quicker. Few samples need small ones, to make enough steps.
 SMALL_BATCH = 2048
@@ -47,7 +47,7 @@ SHARED_DECAY = 0.05
 RESULT_SHARE = 0.05
 # The move played should also lead to a better score than other moves do. Its odds rise e-fold with this lead.
 RANKING_CENTIPAWNS = 100
-RANKING_WEIGHT = 0.004
+RANKING_WEIGHT = 0.0032
 RANKED_PER_STEP = 1024
 CHECKPOINT_FORMAT = 3
 CHECKPOINT_SECONDS = 20.0
@@ -88,7 +88,7 @@ class _Trainer:
     def __init__(
         self, dataset: Dataset, config: TrainingConfig, parent: LoadedNetwork | None, checkpoint: Path
     ) -> None:
-        self._dataset, self._config, self._checkpoint = dataset, config, checkpoint
+        self._dataset, self._config, self._parent, self._checkpoint = dataset, config, parent, checkpoint
         self._batch_size = LARGE_BATCH if dataset.training_count >= MANY_SAMPLES else SMALL_BATCH
         torch.manual_seed(config.seed)
         width = config.width_after(parent)
@@ -114,7 +114,11 @@ class _Trainer:
         return torch.lerp(torch.sigmoid(td_targets / self._search_scale), results, RESULT_SHARE)
 
     def loss(self, batch: Minibatch) -> torch.Tensor:
-        return _error(self.model(batch), self._scale, self._targets(batch))
+        errors = (torch.sigmoid(self.model(batch) / self._scale) - self._targets(batch)).square()
+        if not self._parent:
+            return errors.mean()
+        trust = trust_in(self._parent, batch).to(errors.device)
+        return (trust * errors).sum() / trust.sum()
 
     def ranking_loss(self, batch: Minibatch) -> torch.Tensor:
         """The scores after a move are the opponent's."""

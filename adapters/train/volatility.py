@@ -1,10 +1,11 @@
-"""Fits the weights by which a network guesses how far a search's score will lie from its own."""
+"""A network's guess at how far a search's score will lie from its own: fitting it, and weighing samples by it."""
 
 import math
 
 import torch
 from torch import Tensor
 
+from henka.engine.network import LoadedNetwork
 from henka.engine.training import (
     LEAD_PER_STEP,
     LEAST_SWING,
@@ -20,7 +21,14 @@ from .model import Quantised
 LARGEST_SWING = 3000
 RIDGE = 1.0
 ROUNDS = 20
+TRUSTED_VOLATILITIES = (7, 23)
 _NATS_PER_STEP = math.log(2) / STEPS_PER_DOUBLING
+
+
+def trust_in(network: LoadedNetwork, batch: Minibatch) -> Tensor:
+    """Weigh each sample inversely to its swing, or the noise of sharp positions drowns what calm ones teach."""
+    volatilities = torch.tensor(batch.engine_volatilities(network.weights)).clamp(*TRUSTED_VOLATILITIES)
+    return torch.exp(-_NATS_PER_STEP * volatilities)
 
 
 def fit_volatility(weights: Quantised, batch: Minibatch, searched: Tensor) -> bytes:
