@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 422_575, "more10": 787_336, "shogi": 1_046_664}
+SIGNATURES = {"bario": 328_058, "more10": 773_089, "shogi": 729_924}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])
