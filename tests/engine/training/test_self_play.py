@@ -174,6 +174,13 @@ def test_the_search_sees_most_mates_in_one_without_playing_them(variant, monkeyp
     assert seen > 2 / 3 * mates > 10
 
 
+def test_the_search_sees_a_blank_mate_as_a_knight_while_it_guards_a_flight():
+    board = Board("bario", "u6lk/p6n1/9/9/9/9/9/9/UU2K4 w U 1 2SN")
+    found = Searcher(1).search(board, Limits(depth=1, moves=(board.parse_move("9b9c"),)))
+    assert [str(move) for move in found.pv] == ["9b9c", "U*2c"]
+    assert found.score.mate == -2
+
+
 def has_no_answer(board, move):
     board.push(move)
     is_mate = not board._game.has_moves()

@@ -8,7 +8,7 @@ from henka.engine.core.rules.encoding import count_of, move_stem, piece_of
 
 from .attack_maps import AttackMaps, covered_squares
 from .bitboard import EMPTY_BOARD_REACH, SQUARE_BITS, ZONES
-from .constants import BLANK, GOLD, KING, KNIGHT, LANCE
+from .constants import BLANK, GOLD, KING, KNIGHT, LANCE, SILVER
 from .legality import is_still_legal_shogi
 from .movegen import generate_shogi
 from .position import ShogiPosition, attackers_of, occupied_squares, play_shogi
@@ -100,6 +100,15 @@ def mate_on_squares(hunt: pointer[MateHunt], squares: Bitboard, reachable: Bitbo
 
 
 @native_inline
+def beside_leap(position: pointer[ShogiPosition], king: i32) -> Bitboard:
+    """A blank that is dropped to check as a knight may also guard the row before the king, as another tile."""
+    side: i32 = position.side
+    if not (count_of(position.hands[side], BLANK) and count_of(position.piles[side], KNIGHT)):
+        return 0
+    return EMPTY_BOARD_REACH[piece_of(side ^ 1, GOLD)][king] & EMPTY_BOARD_REACH[piece_of(side ^ 1, SILVER)][king]
+
+
+@native_inline
 def mate_in_one(position: pointer[ShogiPosition], maps: pointer[AttackMaps], replies: pointer[Move]) -> Move:
     """Return a legal move that leaves the enemy none, or NO_MOVE. `replies` has room for MAX_MOVES."""
     side: i32 = position.side
@@ -108,7 +117,7 @@ def mate_in_one(position: pointer[ShogiPosition], maps: pointer[AttackMaps], rep
     covered: Bitboard = covered_squares(position, maps)
     flights: Bitboard = ring & ~position.sides[side ^ 1] & ~covered
     squares: Bitboard = ring & covered
-    if not flights:
+    if not flights & ~beside_leap(position, king):
         squares |= EMPTY_BOARD_REACH[piece_of(side ^ 1, KNIGHT)][king]
     squares &= ~maps.attacked[side ^ 1] & ~position.sides[side]
     if not squares:
