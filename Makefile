@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
 # These import PyTorch or Dask, so only test-all checks their types.
-HEAVY_MODULES := adapters/(train/(factors|fitting|model|policy|volatility)|common/executors)\.py
+HEAVY_MODULES := adapters/(train/(factors|fitting|model|policy|preconditioning|volatility)|common/executors)\.py
 CORE := $(shell find engine -path '*/core/*' -type f ! -name '*.so' ! -name '*.pyc') setup.py
 
 .PHONY: match build setup test test-all test-slow test-platforms test-platforms-short site dist lint sanitize clean

@@ -28,6 +28,7 @@ from .dataset import Dataset
 from .files import locked, say
 from .model import Model, Quantised, buffer_of
 from .policy import refit_policy
+from .preconditioning import Preconditioner
 from .self_play import name_of
 from .volatility import fit_volatility, trust_in
 
@@ -37,8 +38,7 @@ LARGE_BATCH = 8192
 MANY_SAMPLES = 1_000_000
 LEARNING_RATE = 2e-3
 # At that rate, the noise of the steps would cost a trained network more than a million positions teach it.
-REFINING_RATE = 1e-3
-OWN_REFINING_RATE = 4e-4
+REFINING_RATES = (7e-4, 4.5e-4, 3e-4)  # of a row's own weights, of its groups', and of the last layer
 WARM_UP_STEPS = 50
 # A row's own weights decay much faster than those that it shares, so a rare row stays near its groups.
 OWN_DECAY = 0.2
@@ -93,15 +93,17 @@ class _Trainer:
         torch.manual_seed(config.seed)
         width = config.width_after(parent)
         self.model = model = Model(width, Quantised.of(parent.width, parent.numbers()) if parent else None)
+        sample = _fair_sample(dataset)
+        if parent:
+            model.precondition(sample)
         model.to("cuda" if torch.cuda.is_available() else "cpu")
         groups = [
             {"params": [model.own], "weight_decay": OWN_DECAY},
             {"params": [model.shared], "weight_decay": SHARED_DECAY},
             {"params": [model.bias, model.outputs, model.tempo, model.buckets], "weight_decay": 0.0},
         ]
-        self._rates = (OWN_REFINING_RATE, REFINING_RATE, REFINING_RATE) if parent else (LEARNING_RATE,) * len(groups)
+        self._rates = REFINING_RATES if parent else (LEARNING_RATE,) * len(groups)
         self._optimiser = torch.optim.AdamW(groups, fused=True)
-        sample = _fair_sample(dataset)
         scores, _, results = _labels(sample)
         self._search_scale = self._scale = _scale_of(scores, results)
         if parent:
@@ -113,22 +115,23 @@ class _Trainer:
         _, td_targets, results = _labels(batch, self.model.own.device)
         return torch.lerp(torch.sigmoid(td_targets / self._search_scale), results, RESULT_SHARE)
 
-    def loss(self, batch: Minibatch) -> torch.Tensor:
-        errors = (torch.sigmoid(self.model(batch) / self._scale) - self._targets(batch)).square()
+    def loss(self, batch: Minibatch, rows: torch.Tensor | None = None) -> torch.Tensor:
+        errors = (torch.sigmoid(self.model(batch, rows) / self._scale) - self._targets(batch)).square()
         if not self._parent:
             return errors.mean()
         trust = trust_in(self._parent, batch).to(errors.device)
         return (trust * errors).sum() / trust.sum()
 
-    def ranking_loss(self, batch: Minibatch) -> torch.Tensor:
+    def ranking_loss(self, batch: Minibatch, rows: torch.Tensor) -> torch.Tensor:
         """The scores after a move are the opponent's."""
-        odds: torch.Tensor = -self.model(batch).view(-1, 1 + RIVALS) / RANKING_CENTIPAWNS
+        odds: torch.Tensor = -self.model(batch, rows).view(-1, 1 + RIVALS) / RANKING_CENTIPAWNS
         return (odds.logsumexp(1) - odds[:, 0]).mean()
 
     def _learn(self, samples: Samples, indices: list[int], step: int) -> None:
-        loss = self.loss(Minibatch(samples, indices))
+        rows = self.model.rows()
+        loss = self.loss(Minibatch(samples, indices), rows)
         if compared := comparisons(self._dataset.variant, samples, indices[:RANKED_PER_STEP], step):
-            loss += RANKING_WEIGHT * self.ranking_loss(compared)
+            loss += RANKING_WEIGHT * self.ranking_loss(compared, rows)
         self._optimiser.zero_grad()
         torch.autograd.backward(loss)
         self._optimiser.step()
@@ -178,9 +181,10 @@ class _Trainer:
             raise UsageError(f"{self._checkpoint} comes from other games or settings; delete it to train afresh")
         if version == 1:
             _add_new_rows(state, self.model)
-        # Before format 3, batches were small, and all buckets had the same weights.
+        # Before format 3, batches were small, all buckets had the same weights, and nothing was preconditioned.
         self._batch_size = state.get("batch_size", SMALL_BATCH)
-        self.model.load_state_dict({"buckets": torch.zeros_like(self.model.buckets)} | state["model"])
+        plain = Preconditioner(self.model.own.shape[1]).state_dict(prefix="preconditioner.")
+        self.model.load_state_dict(plain | {"buckets": torch.zeros_like(self.model.buckets)} | state["model"])
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": state["optimiser"]["state"]})
         say(f"Resuming after {step:,} steps")
         return step

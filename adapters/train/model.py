@@ -1,6 +1,8 @@
 """The network in floating point, as PyTorch trains it, and its rounding to the engine's integers."""
 
 import warnings
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy
@@ -10,6 +12,7 @@ from torch import Tensor
 from henka.engine.training import BIAS_FEATURE, FEATURES, MAX_EVALUATION, OUTPUT_BUCKETS, SQUARED_UNIT, UNIT, Minibatch
 
 from .factors import membership_matrix
+from .preconditioning import Preconditioner
 
 # Centipawns for an output weight of 1.
 OUTPUT_SCALE = 512
@@ -26,34 +29,44 @@ def _gather(table: Tensor, batch: Minibatch) -> Tensor:
     return sums
 
 
+def _scatter(sums: Tensor, batch: Minibatch) -> Tensor:
+    """The transpose of `_gather`."""
+    table = torch.zeros(FEATURES, sums.shape[2])
+    batch.scatter(buffer_of(table), buffer_of(sums.contiguous()), table.shape[1])
+    return table
+
+
 def _buckets_of(batch: Minibatch) -> Tensor:
     return torch.frombuffer(batch.output_buckets(), dtype=torch.uint8).long()
 
 
 class _Context(Protocol):
-    model: "Model"
-    batch: Minibatch
+    transposed: Callable[[Tensor], Tensor]
 
 
-class _FirstLayer(torch.autograd.Function):
-    """PyTorch's own sparse layer sorts its indices on the way back, which on a CPU costs more than all the rest."""
-
-    @staticmethod
-    def forward(context: _Context, own: Tensor, shared: Tensor, model: "Model", batch: Minibatch) -> Tensor:
-        context.model, context.batch = model, batch
-        return _gather(model.rows(), batch)
+class _LinearMap(torch.autograd.Function):
+    """A map with its own way back. PyTorch's sparse layers sort their indices there, which costs more than the rest."""
 
     @staticmethod
-    def backward(context: _Context, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
-        table = torch.zeros_like(context.model.own)
-        context.batch.scatter(buffer_of(table), buffer_of(gradients[0].contiguous()), table.shape[1])
-        return table, context.model.rows_of_groups @ table, None, None
+    def forward(context: _Context, values: Tensor, *maps: Callable[[Tensor], Tensor]) -> Tensor:
+        direct, context.transposed = maps
+        return direct(values)
+
+    @staticmethod
+    def backward(context: _Context, *gradients: Tensor) -> tuple[Tensor, None, None]:
+        return context.transposed(gradients[0]), None, None
+
+
+def _mapped(values: Tensor, direct: Callable[[Tensor], Tensor], transposed: Callable[[Tensor], Tensor]) -> Tensor:
+    mapped: Tensor = _LinearMap.apply(values, direct, transposed)  # type: ignore[no-untyped-call]
+    return mapped
 
 
 class Model(torch.nn.Module):
-    """A row is the sum of the weights that it inherits, which stay fixed, of its own, and of those of its groups."""
+    """A row has the weights that it inherits, which stay fixed, and learns by its own and by those of its groups."""
 
     groups_of_rows: Tensor
+    rows_of_groups: Tensor
     inherited: Tensor
 
     def __init__(self, width: int, parent: "Quantised | None") -> None:
@@ -61,7 +74,7 @@ class Model(torch.nn.Module):
         members = membership_matrix()
         with warnings.catch_warnings(action="ignore"):  # that the compressed layout is in beta
             self.register_buffer("groups_of_rows", members.to_sparse_csr(), persistent=False)
-            self.rows_of_groups = members.t().to_sparse_csr()
+            self.register_buffer("rows_of_groups", members.t().to_sparse_csr(), persistent=False)
         self.register_buffer("inherited", torch.zeros(FEATURES, width), persistent=False)
         self.own = torch.nn.Parameter(torch.zeros(FEATURES, width))
         self.shared = torch.nn.Parameter(0.015 * torch.randn(members.shape[1], width))
@@ -71,6 +84,7 @@ class Model(torch.nn.Module):
         self.tempo = torch.nn.Parameter(torch.zeros(()))
         # What each bucket adds to those two: its output weights, and last its tempo.
         self.buckets = torch.nn.Parameter(torch.zeros(OUTPUT_BUCKETS, 2 * width + 1))
+        self.preconditioner = Preconditioner(width)
         if parent:
             self._inherit(parent)
 
@@ -86,26 +100,38 @@ class Model(torch.nn.Module):
         self.buckets[:, :-1].view(OUTPUT_BUCKETS, 2, -1)[:, :, :units] = parent.outputs / OUTPUT_SCALE
         self.buckets[:, -1] = parent.tempos / OUTPUT_SCALE
 
-    def rows(self) -> Tensor:
-        return torch.addmm(self.own, self.groups_of_rows, self.shared).add_(self.inherited)
+    def precondition(self, sample: Minibatch) -> None:
+        """Call this on a CPU, before any step. It keeps the parent's units as they are."""
+        sums = _gather(self.rows(), sample).requires_grad_()
+        (slopes,) = torch.autograd.grad(self._scores(sums, sample).sum(), sums)
+        lists = 2 * len(sample)
+        self.preconditioner.fit(lambda table: _scatter(_gather(table, sample), sample) / lists, slopes.flatten(0, 1))
+        self.shared.data = self.shared.data @ self.preconditioner.rotation.inverse()
 
-    def sums_on_any_device(self, batch: Minibatch) -> Tensor:
+    def rows(self) -> Tensor:
+        of_groups = _mapped(self.shared, self.groups_of_rows.matmul, self.rows_of_groups.matmul)
+        rows: Tensor = self.inherited + self.preconditioner(self.own + of_groups)
+        return rows
+
+    def sums_on_any_device(self, rows: Tensor, batch: Minibatch) -> Tensor:
         """The first layer in PyTorch's own operations, since the core's cannot reach a GPU's memory."""
         features, counts = (
-            torch.frombuffer(numbers, dtype=torch.int16).to(self.own.device).long() for numbers in batch.features()
+            torch.frombuffer(numbers, dtype=torch.int16).to(rows.device).long() for numbers in batch.features()
         )
-        sums = torch.nn.functional.embedding_bag(features, self.rows(), counts.cumsum(0) - counts, mode="sum")
+        sums = torch.nn.functional.embedding_bag(features, rows, counts.cumsum(0) - counts, mode="sum")
         return sums.view(len(batch), 2, -1)
 
-    def _sums(self, batch: Minibatch) -> Tensor:
-        if not self.own.is_cpu:
-            return self.sums_on_any_device(batch)
-        sums: Tensor = _FirstLayer.apply(self.own, self.shared, self, batch)  # type: ignore[no-untyped-call]
-        return sums
+    def _sums(self, rows: Tensor, batch: Minibatch) -> Tensor:
+        if not rows.is_cpu:
+            return self.sums_on_any_device(rows, batch)
+        return _mapped(rows, partial(_gather, batch=batch), partial(_scatter, batch=batch))
 
-    def forward(self, batch: Minibatch) -> Tensor:
-        """Return each sample's score in centipawns."""
-        units = self._sums(batch) + self.bias
+    def forward(self, batch: Minibatch, rows: Tensor | None = None) -> Tensor:
+        """Return each sample's score in centipawns. The batches of one step may share their `rows`."""
+        return self._scores(self._sums(self.rows() if rows is None else rows, batch), batch)
+
+    def _scores(self, sums: Tensor, batch: Minibatch) -> Tensor:
+        units = sums + self.bias
         squares = torch.nn.functional.hardtanh(units, 0, 1).square().flatten(1)
         first = units[:, :, 0]
         outputs, tempos = self._last_layer()

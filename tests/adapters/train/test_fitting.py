@@ -93,6 +93,30 @@ def test_the_first_layer_for_a_gpu_agrees_with_the_cores(torch, model, games, mo
         assert (found - wanted).norm() < 1e-4 * wanted.norm()
 
 
+def test_the_groups_learn_what_their_rows_do(torch, model, games):
+    network = model.Model(64, None)
+    loss = network(Dataset([games]).held_out).square().mean()
+    own, shared = torch.autograd.grad(loss, [network.own, network.shared])
+    assert (shared - network.groups_of_rows.to_dense().t() @ own).norm() < 1e-4 * shared.norm()
+
+
+@pytest.mark.parametrize("width", [128, 192])
+def test_preconditioning_keeps_the_parent_and_calms_a_step(torch, model, games, width):
+    parent, batch = shipped_network("shogi"), Dataset([games]).held_out
+    shakes = []
+    for is_preconditioned in (False, True):
+        torch.manual_seed(1)
+        network = model.Model(width, model.Quantised.of(parent.width, parent.numbers()))
+        if is_preconditioned:
+            network.precondition(batch)
+        assert torch.allclose(network.rows()[:, : parent.width], network.inherited[:, : parent.width], atol=1e-4)
+        before = network(batch)
+        before.mean().backward()
+        torch.optim.Adam([network.own, network.shared], lr=1e-4).step()
+        shakes.append((network(batch) - before).abs().mean())
+    assert 0 < shakes[1] < shakes[0] / 3
+
+
 @pytest.mark.parametrize("shard_samples", [5000, 1_000_000])
 def test_training_resumes_to_the_same_network(fitting, fit, games, tmp_path, monkeypatch, shard_samples):
     monkeypatch.setattr("henka.adapters.train.dataset.SHARD_SAMPLES", shard_samples)
