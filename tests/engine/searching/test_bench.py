@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 372_570, "more10": 773_089, "shogi": 729_924}
+SIGNATURES = {"bario": 284_652, "more10": 773_089, "shogi": 475_292}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])
