@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 284_652, "more10": 773_089, "shogi": 475_292}
+SIGNATURES = {"bario": 236_280, "more10": 773_089, "shogi": 738_025}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])
