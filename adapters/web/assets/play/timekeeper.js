@@ -22,6 +22,7 @@ const OVER = "over";
  * All the state there is, which the tabs of one game share.
  * @typedef {object} Time
  * @property {string} line The turn that it belongs to.
+ * @property {number} serial It rises with each new turn.
  * @property {number} spent
  * @property {number} sure How much of `spent` the server is known to have been there for.
  * @property {number} at The moment of the last tick.
@@ -35,7 +36,7 @@ export class Timekeeper {
   #shelf;
   #now;
   /**
-   * For as long as the shelf holds nothing.
+   * For as long as the shelf holds nothing, or a late tick from a tab that had not heard of this turn.
    * @type {Time | null}
    */
   #own = null;
@@ -52,13 +53,15 @@ export class Timekeeper {
   }
 
   get #latest() {
-    return this.#shelf.read() ?? this.#own;
+    const [shared, own] = [this.#shelf.read(), this.#own];
+    return !shared || (own && own.serial > shared.serial) ? own : shared;
   }
 
   /** @returns {Time} */
   get #time() {
     const [latest, { line }] = [this.#latest, this.#turn];
-    return latest?.line === line ? latest : { line, spent: 0, sure: 0, at: 0, mode: "held" };
+    if (latest?.line === line) return latest;
+    return { line, serial: (latest?.serial ?? 0) + 1, spent: 0, sure: 0, at: 0, mode: "held" };
   }
 
   get spent() {
@@ -159,11 +162,12 @@ export class Timekeeper {
   }
 
   /**
-   * Only a person's move starts a clock that is held.
+   * Only a person's move starts a clock that is held. Another tab may have had the engine's move first.
    * @param {Turn} next
    */
   move(next) {
-    this.#begin(next, this.#turn.isEngines && this.mode === "held" ? "held" : "running");
+    const mode = this.isBehind ? this.#latest?.mode : this.mode;
+    this.#begin(next, this.#turn.isEngines && mode === "held" ? "held" : "running");
   }
 
   /**
@@ -177,7 +181,7 @@ export class Timekeeper {
 
   end() {
     this.#own = { ...this.#time, mode: "held" };
-    this.#shelf.write({ ...this.#own, line: OVER, at: this.#now() });
+    this.#shelf.write({ ...this.#own, line: OVER, serial: this.#own.serial + 1, at: this.#now() });
     this.#shelf = { read: () => null, write: () => {} };
   }
 }

@@ -186,6 +186,23 @@ test("after a long break the clock waits for the player, and an engine's move do
   assert.equal(tab.spent, 700);
 });
 
+test("the clock runs on when two tabs each get the engine's move", () => {
+  const world = begun({ main: 60_000, engine: 1 });
+  const late = world.open();
+  world.move(world.tabs[0]);
+  late.move(world.turn);
+  assert.deepEqual([world.tabs[0].mode, late.mode], ["running", "running"]);
+});
+
+test("a tick that was on its way from another tab does not stop the next turn's clock", () => {
+  const world = begun({ main: 60_000 });
+  const stale = world.stored;
+  world.move(world.tabs[0]);
+  world.stored = stale;
+  world.pass(700);
+  assert.deepEqual([world.open().mode, world.open().spent], ["running", 700]);
+});
+
 test("taking a move back returns no main time, and begins the byoyomi afresh", () => {
   const world = begun({ main: 60_000, byoyomi: 10_000 });
   const [tab] = world.tabs;
