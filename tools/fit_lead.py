@@ -10,6 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from henka.adapters.common.errors import CommandError
+from henka.adapters.match.stats.counted_game import second_player_begins
 from henka.adapters.match.storage.reader import existing_manifest, read_games
 from henka.engine import Score
 from henka.engine.network import USUAL_LEAD, load_network, pack_network
@@ -17,16 +18,16 @@ from henka.engine.searching.chances import winning_chance
 
 BIN = 50
 LARGEST_SCORE = 3000
-HALF_POINTS = {"1-0": 2, "1/2-1/2": 1, "0-1": 0}
 Tally = Counter[tuple[int, int]]  # positions, by binned score and by the mover's half points
 
 
 def tally_positions(folders: list[Path]) -> Tally:
     tally: Tally = Counter()
     for folder in folders:
-        for _, game, _ in read_games(folder, [engine["name"] for engine in existing_manifest(folder)["engines"]]):
-            halves, second_begins = HALF_POINTS[game.result], game.start.split()[1] == "w"
-            for ply, score in enumerate(game.scores, second_begins):
+        names = [engine["name"] for engine in existing_manifest(folder)["engines"]]
+        for _, game, counted in read_games(folder, names):
+            halves = counted.half_points
+            for ply, score in enumerate(game.scores, second_player_begins(game.variant, game.start)):
                 if score is not None and abs(score) <= LARGEST_SCORE:
                     tally[BIN * round(score / BIN), 2 - halves if ply % 2 else halves] += 1
     return tally

@@ -67,13 +67,13 @@ def _fair_sample(dataset: Dataset) -> Minibatch:
     return sample
 
 
-def _error(scores: torch.Tensor, scale: int, chances: torch.Tensor) -> torch.Tensor:
-    return (torch.sigmoid(scores / scale) - chances).square().mean()
+def _errors(scores: torch.Tensor, scale: int, chances: torch.Tensor) -> torch.Tensor:
+    return (torch.sigmoid(scores / scale) - chances).square()
 
 
 def _scale_of(scores: torch.Tensor, chances: torch.Tensor) -> int:
     """Return the centipawns for which sigmoid(score / scale) best predicts the chances."""
-    return min(range(200, 6001, 5), key=lambda scale: float(_error(scores, scale, chances)))
+    return min(range(200, 6001, 5), key=lambda scale: float(_errors(scores, scale, chances).mean()))
 
 
 def _add_new_rows(state: dict[str, Any], model: Model) -> None:
@@ -116,7 +116,7 @@ class _Trainer:
         return torch.lerp(torch.sigmoid(td_targets / self._search_scale), results, RESULT_SHARE)
 
     def loss(self, batch: Minibatch, rows: torch.Tensor | None = None) -> torch.Tensor:
-        errors = (torch.sigmoid(self.model(batch, rows) / self._scale) - self._targets(batch)).square()
+        errors = _errors(self.model(batch, rows), self._scale, self._targets(batch))
         if not self._parent:
             return errors.mean()
         trust = trust_in(self._parent, batch).to(errors.device)

@@ -225,6 +225,7 @@ def test_a_piece_that_both_steps_and_slides_to_a_square_attacks_it_once():
 
 
 GOOD = random_network("shogi")
+MISFIT = "its size does not fit its width"
 BAD_FILES = {
     "empty": (b"", "is not a Henka network"),
     "text": (b"hello\r\n" * 100, "is not a Henka network"),
@@ -237,14 +238,15 @@ BAD_FILES = {
         "format 4, and this Henka reads formats up to 3",
     ),
     "other game": (pack_network("chess", 64, random_numbers()), "is a network for an unknown game"),
-    "wider": (pack_network("shogi", 128, random_numbers()), "its size does not fit its width"),
-    "vast": (pack_network("shogi", 2**32 - 64, b""), "its size does not fit its width"),
-    "format 2 marked as 1": (with_content(released_network("shogi", 2)[16:], 1), "its size does not fit its width"),
-    "format 3 marked as 2": (with_content(GOOD[16:], 2), "its size does not fit its width"),
-    "short policy": (pack_network("shogi", 64, random_numbers(), Extras(policy=bytes(100))), "does not fit its width"),
-    "short volatility": (pack_network("shogi", 64, random_numbers(), Extras(0, bytes(256))), "does not fit its width"),
-    "too many sources": (with_content(GOOD[16:36] + bytes([255] * 4) + GOOD[40:], 3), "its size does not fit"),
-    "no extras": (with_content(GOOD[16:32], 3), "its size does not fit its width"),
+    "wider": (pack_network("shogi", 128, random_numbers()), MISFIT),
+    "vast": (pack_network("shogi", 2**32 - 64, b""), MISFIT),
+    "format 2 marked as 1": (with_content(released_network("shogi", 2)[16:], 1), MISFIT),
+    "format 3 marked as 2": (with_content(GOOD[16:], 2), MISFIT),
+    "short policy": (pack_network("shogi", 64, random_numbers(), Extras(policy=bytes(100))), MISFIT),
+    "short volatility": (pack_network("shogi", 64, random_numbers(), Extras(0, bytes(256))), MISFIT),
+    "too much volatility": (with_content(GOOD[16:36] + bytes([255] * 4) + GOOD[40:], 3), MISFIT),
+    "too many sources": (with_content(GOOD[16:44] + bytes([255] * 4) + GOOD[48:], 3), MISFIT),
+    "no extras": (with_content(GOOD[16:32], 3), MISFIT),
     "no shape": (with_content(b"shogi", 1), "is damaged"),
 }
 

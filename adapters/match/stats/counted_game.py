@@ -45,7 +45,7 @@ class CountedGame(NamedTuple):
             moves = Moves.of(record.variant, record.start, record.moves, opening_plies)
         except TypeError:
             raise ValueError("its 'moves' are not all text") from None
-        second_begins = _second_player_begins(record.variant, record.start)
+        second_begins = second_player_begins(record.variant, record.start)
         efforts = _effort(record, second_begins), _effort(record, not second_begins)
         heading = record.game, record.first, record.second, record.result, record.reason
         return cls(*heading, moves, record.time_used, efforts)
@@ -64,7 +64,7 @@ def _effort(record: GameRecord, first_move: int) -> Effort:
         return Effort()
 
 
-def _second_player_begins(variant: str, start: str) -> bool:
+def second_player_begins(variant: str, start: str) -> bool:
     is_sfen = variant in VARIANTS and get_variant(variant).has_sfen
     return start.split()[1:2] == ["w" if is_sfen else "b"]
 
