@@ -147,6 +147,7 @@ def test_the_editor_takes_a_pasted_position(host, person):
     text.fill("position startpos moves 7g7f")
     text.press("Enter")
     expect(person.place("7f")).to_have_attribute("aria-label", "7f, Sente pawn")
+    expect(text).to_have_value(re.compile("^lnsgkgsnl/.* w "))  # the page rewrites it, after it has drawn the board
     text.fill(f"position sfen {position}")
     person.press_on("Analyse")
     person.await_kept(host, [position], lambda record: record.start)
@@ -179,6 +180,7 @@ def test_one_press_reviews_a_finished_game_in_its_own_file(host, person):
     person.play(moves)
     person.press_on("Review")
     page.get_by_role("button", name="1 blunder").click()
+    expect(person.status).to_contain_text("Blunder")
     person.await_kept(
         host,
         [([(4,), ()], [["G*5b"]])],
