@@ -14,11 +14,12 @@ from pathlib import Path
 import numpy
 from numpy.typing import NDArray
 
-from henka.engine import Board
-from henka.engine.core import Game, Signals, TranspositionTable, Worker, recorded_move
-from henka.engine.network import policy_for, shipped_network
+from henka.engine import Board, SearchControl
+from henka.engine.core import Game, recorded_move
+from henka.engine.network import shipped_network
 from henka.engine.searching.tuning import tunable_parameters
 from henka.engine.training.game_file import GameReader
+from henka.engine.training.lone_worker import LoneWorker
 from henka.engine.training.played_game import unpack_games
 
 Numbers = NDArray[numpy.float64]
@@ -32,7 +33,7 @@ DECIDED = 2500
 DEPTHS = 12
 # The doubt about a parameter before the fit, in its steps.
 PRIOR_STEPS = 2
-_NO_LIMIT = 10**9
+HASH_MEGABYTES = 32
 
 
 def undecided_positions(reader: GameReader) -> Iterator[Game]:
@@ -46,16 +47,11 @@ def undecided_positions(reader: GameReader) -> Iterator[Game]:
 
 
 def sample(path: Path, positions: int, nodes: int, steps: dict[int, int]) -> Iterator[bytes]:
-    reader, worker, tt = GameReader(path), Worker(), TranspositionTable(32)
-    network = shipped_network(reader.config.variant)
-    worker.clear()
-    tt.clear()
+    reader = GameReader(path)
+    variant = reader.config.variant
+    worker = LoneWorker(variant, shipped_network(variant), HASH_MEGABYTES, SearchControl())
     for game in islice(undecided_positions(reader), positions):
-        tt.begin_search()
-        worker.load(
-            game, tt, Signals(), _NO_LIMIT, _NO_LIMIT, None, network.weights, policy_for(network.variant, network)
-        )
-        yield worker.sampled_search(nodes, steps)
+        yield worker.loaded_with(game).sampled_search(nodes, steps)
 
 
 def regress(inputs: Numbers, outcomes: Numbers, ridge: Numbers) -> tuple[Numbers, float]:

@@ -4,11 +4,12 @@ import random
 from typing import NamedTuple
 
 from ..board import Board
-from ..core import Game, TranspositionTable, Worker
+from ..core import Game
 from ..core.constants import DRAWN, LOST, NO_SCORE, PROVEN, WON
-from ..network import LoadedNetwork, policy_for
+from ..network import LoadedNetwork
 from ..searching.control import SearchControl
 from ..searching.stand_off import discourage_waiting
+from .lone_worker import LoneWorker
 from .played_game import PlayedGame, short_move
 
 MAX_PLIES = 400
@@ -24,7 +25,6 @@ LARGE_LEAD = 3000
 LARGE_LEAD_PLIES = 4
 PLAYED_OUT_SHARE = 0.2
 _HASH_MEGABYTES = 1
-_NO_LIMIT = 1_000_000_000
 
 
 class Order(NamedTuple):
@@ -47,11 +47,8 @@ def play_batch(order: Order, network: LoadedNetwork | None, control: SearchContr
 class _Player:
     def __init__(self, order: Order, network: LoadedNetwork | None, control: SearchControl) -> None:
         self._order, self._control = order, control
-        self._weights, self._policy = network.weights if network else None, policy_for(order.variant, network)
         self._dice = random.Random(f"{order.seed}/{order.batch}")
-        self._worker, self._tt = Worker(), TranspositionTable(_HASH_MEGABYTES)
-        self._worker.clear()
-        self._tt.clear()
+        self._worker = LoneWorker(order.variant, network, _HASH_MEGABYTES, control)
 
     def play(self, is_sensible: bool) -> PlayedGame | None:
         game, dice = Board(self._order.variant)._game, self._dice
@@ -77,11 +74,9 @@ class _Player:
         return PlayedGame(tuple(map(short_move, moves)), tuple(scores), half_points, reason)
 
     def _search(self, game: Game, among: list[int]) -> tuple[int, int]:
-        self._tt.begin_search()
-        signals = self._control._signals
-        self._worker.load(game, self._tt, signals, _NO_LIMIT, _NO_LIMIT, (0, 0), self._weights, self._policy)
-        discourage_waiting(self._worker)
-        return self._worker.fixed_node_search(self._order.nodes, among)
+        worker = self._worker.loaded_with(game)
+        discourage_waiting(worker)
+        return worker.fixed_node_search(self._order.nodes, among)
 
     def _near_best(self, game: Game, best: int, best_score: int) -> int:
         """Return the best of a quarter of the moves, drawn by lot, unless it falls too far short."""

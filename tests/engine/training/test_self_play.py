@@ -57,7 +57,7 @@ def test_self_play_spends_about_the_nodes_that_it_is_given(variant, monkeypatch)
             spent.append(worker.nodes())
             return found
 
-    monkeypatch.setattr("henka.engine.training.self_play.Worker", Counting)
+    monkeypatch.setattr("henka.engine.training.lone_worker.Worker", Counting)
     play_batch(Order(variant, 1000, 1, 0, 16), shipped_network(variant), SearchControl())
     assert 850 < sum(spent) / len(spent) < 1150
 
