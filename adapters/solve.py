@@ -68,7 +68,7 @@ def _answer(board: Board | None, arguments: argparse.Namespace) -> list[str]:
     if arguments.stats:
         return _totals_lines(table.totals(), arguments.repetition)
     work = f"built {built} of its files in {time.monotonic() - started:.1f} s" if built else "every file is sound"
-    return [f"The MORE10 table in {table.folder} is complete: {work}."]
+    return [f"The MORE10 tablebase in {table.folder} is complete: {work}."]
 
 
 def _position_lines(table: Tablebase, board: Board, with_repetition: bool) -> list[str]:

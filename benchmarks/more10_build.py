@@ -1,4 +1,4 @@
-"""Measures a build of the whole MORE10 table: time, peak memory and size on disk.
+"""Measures a build of the whole MORE10 tablebase: time, peak memory and size on disk.
 
 python benchmarks/more10_build.py --threads 2
 """

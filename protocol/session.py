@@ -165,7 +165,7 @@ class Session:
         if isinstance(fault, DamagedTablebaseError):
             news += f"; `{command}` rebuilds it"
         elif isinstance(fault, MissingTablebaseError):
-            news = f"no MORE10 table, so playing by search; `{command}` builds it"
+            news = f"no MORE10 tablebase, so playing by search; `{command}` builds it"
         if news not in self._told:
             self._told.add(news)
             self.tell(news)

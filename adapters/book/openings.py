@@ -87,7 +87,7 @@ def _tablebase_test(name: str) -> PositionTest | None:
     try:
         return variant.open_position_test() if variant.has_tablebase else None
     except TablebaseError as error:
-        cause = "the table is not built" if isinstance(error, MissingTablebaseError) else error
+        cause = "the tablebase is not built" if isinstance(error, MissingTablebaseError) else error
         advice = "a search judges instead, and misses long wins; run `henka solve` first"
         write_lines(sys.stderr, [f"henka: warning: {cause}, so {advice}"])
         return None

@@ -40,7 +40,7 @@ from henka.engine.books.openings import MAX_PLIES
 from .settings import FORMAT, Settings
 
 SUMMARY_INTERVAL = 1.0  # seconds
-# So many openings are drawn from the MORE10 table at the outset, to be there should the table go.
+# So many openings are drawn from the MORE10 tablebase at the outset, to be there should the table go.
 TABLEBASE_OPENINGS_AHEAD = 1000
 # Where play could vary but does not, an SPRT without a cap would never end.
 MOST_REPEATS_WITHOUT_CAP = 100

@@ -64,7 +64,9 @@ def test_a_full_disk_does_no_harm(tmp_path):
         TWO_EACH, "--folder", tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (50_000,) * 2)
     )
     assert (done.returncode, done.stdout) == (1, "")
-    assert done.stderr.splitlines()[-1] == f"henka: error: cannot write the MORE10 table in {tmp_path}: File too large"
+    assert (
+        done.stderr.splitlines()[-1] == f"henka: error: cannot write the MORE10 tablebase in {tmp_path}: File too large"
+    )
     assert sorted(files_in(tmp_path)) == ["1v1.v2.table", "1v2.v2.table", "2v1.v2.table"]
     assert solve(TWO_EACH, "--folder", tmp_path).returncode == 0
 

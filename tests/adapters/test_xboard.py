@@ -158,7 +158,7 @@ def test_analysis_follows_the_moves_and_never_plays(start_engine, variant):
 
 
 def test_the_missing_table_is_a_comment_and_can_be_switched_off():
-    assert len(starting("# no MORE10 table", xboard(["sd 2", "go"], "more10"))) == 1
+    assert len(starting("# no MORE10 tablebase", xboard(["sd 2", "go"], "more10"))) == 1
     assert not starting("#", xboard(["option More10Table=off", "sd 2", "go"], "more10"))
 
 

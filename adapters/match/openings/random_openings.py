@@ -50,7 +50,7 @@ def tablebase_test(variant: str, start: str | None = None) -> PositionTest | Non
 
 def vanished_tablebase(_board: Board) -> bool:
     """Stand in for a table that a match began with, since any other test would choose other openings."""
-    raise CommandError("this match draws its openings from the MORE10 table, which is gone; run `henka solve`")
+    raise CommandError("this match draws its openings from the MORE10 tablebase, which is gone; run `henka solve`")
 
 
 class RandomOpenings:

@@ -64,7 +64,7 @@ class Build:
             try:
                 self._build_pair(larger)
             except MemoryError:
-                raise TablebaseError(f"too little memory to build the MORE10 table for {larger}") from None
+                raise TablebaseError(f"too little memory to build the MORE10 tablebase for {larger}") from None
             self._report(larger, 1)
             self._work_done += _work_for(larger)
         return len(faulty)
@@ -101,7 +101,7 @@ class Build:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             is_read_only = isinstance(error, PermissionError) or error.errno == errno.EROFS
             fault = _ReadOnlyError if is_read_only else TablebaseError
-            raise fault(f"cannot write the MORE10 table in {self._folder.path}: {cause}") from None
+            raise fault(f"cannot write the MORE10 tablebase in {self._folder.path}: {cause}") from None
 
     @contextlib.contextmanager
     def _lock(self, larger: Material) -> Iterator[None]:
@@ -109,7 +109,7 @@ class Build:
         lock = filelock.FileLock(self._folder.path / f".{larger}.lock")
         while not self._acquire(lock):
             if not self._has_waited:
-                self._notify("waiting for another build of the MORE10 table")
+                self._notify("waiting for another build of the MORE10 tablebase")
             self._has_waited = True
             self._report(larger, 0)
         try:

@@ -62,7 +62,7 @@ class TablebaseFile:
             # Unlike a bytearray, anonymous pages take no memory until they are written.
             self.entries = memoryview(mmap.mmap(-1, material.size()))
         except OSError:
-            raise TablebaseError(f"too little memory for the MORE10 table file {self.path}") from None
+            raise TablebaseError(f"too little memory for the MORE10 tablebase file {self.path}") from None
 
     def _read_preamble(self, size: int) -> bytes:
         try:
@@ -71,7 +71,7 @@ class TablebaseFile:
                 raise self._damage(f"has {self._identity[0]:,} bytes, not {size:,}")
             return self._read(0, self._entries_start)
         except (FileNotFoundError, NotADirectoryError):
-            raise MissingTablebaseError(f"the MORE10 table file {self.path} has not been built") from None
+            raise MissingTablebaseError(f"the MORE10 tablebase file {self.path} has not been built") from None
         except OSError as error:
             raise self._damage(f"cannot be read ({error.strerror})") from None
 
@@ -118,7 +118,7 @@ class TablebaseFile:
         self.raise_if_damaged()
 
     def _damage(self, fault: str) -> DamagedTablebaseError:
-        return DamagedTablebaseError(f"the MORE10 table file {self.path} {fault}")
+        return DamagedTablebaseError(f"the MORE10 tablebase file {self.path} {fault}")
 
     def raise_if_damaged(self) -> None:
         if self._fault:

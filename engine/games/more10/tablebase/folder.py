@@ -59,7 +59,9 @@ class TablebaseFolder:
         try:
             return self._chosen_path or cache_directory() / "more10"
         except (OSError, RuntimeError):
-            raise TablebaseError("the MORE10 table has no folder (there is no home, and no XDG_CACHE_HOME)") from None
+            raise TablebaseError(
+                "the MORE10 tablebase has no folder (there is no home, and no XDG_CACHE_HOME)"
+            ) from None
 
     def open(self, classes: list[Material]) -> OpenFiles:
         """Return the newest version that has all these classes. Raise TablebaseError if none has, or it is damaged."""

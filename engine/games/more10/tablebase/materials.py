@@ -43,6 +43,6 @@ EVERYTHING = Material(MAX_ARMY, MAX_ARMY)
 
 def material_of(board: Board) -> Material:
     if board.variant != "more10":
-        raise ValueError(f"the table is for more10, not {board.variant}")
+        raise ValueError(f"the tablebase is for more10, not {board.variant}")
     sides = [piece >> SIDE_SHIFT for piece in board._game.board() if piece]
     return Material(sides.count(board.turn), sides.count(board.turn.opponent))

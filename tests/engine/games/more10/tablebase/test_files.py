@@ -157,7 +157,7 @@ def test_a_second_build_waits_and_takes_over_the_work_of_the_first(endgames, tmp
     notes, inodes = [], []
     with filelock.FileLock(tmp_path / ".1v1.lock") as lock:
         Tablebase(tmp_path).build(ONE_EACH, notify=finish_the_other_build)
-    assert notes == ["waiting for another build of the MORE10 table"]
+    assert notes == ["waiting for another build of the MORE10 tablebase"]
     assert inodes == [(tmp_path / "1v1.v2.table").stat().st_ino]
 
 

@@ -28,7 +28,7 @@ def test_the_option_names_the_folder_or_turns_the_table_off(endgames):
 def test_without_the_table_the_engine_says_so_once_and_builds_nothing(tmp_path):
     lines = script([*ASK, "usinewgame", "isready", *ASK], "more10", env={"XDG_CACHE_HOME": str(tmp_path)})
     assert starting("info string", lines) == [
-        "info string no MORE10 table, so playing by search; `henka solve` builds it"
+        "info string no MORE10 tablebase, so playing by search; `henka solve` builds it"
     ]
     assert (len(best_moves(lines)), list(tmp_path.iterdir())) == (2, [])
     assert not [line for line in script(["go depth 1"], "shogi") if "MORE10" in line]
