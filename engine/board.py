@@ -171,11 +171,11 @@ class Board:
         return self._game.occurrences()
 
     def is_capture(self, move: Move | str) -> bool:
-        return self._game.piece(self._pattern(move) & 255) != 0
+        return self._game.piece(self._legal_code(move) & 255) != 0
 
     def causes_reset(self, move: Move | str) -> bool:
         """Tell whether a legal move sets off Bario's reset and so turns at least one double into a blank."""
-        return self._variant.causes_reset(self, move)
+        return self._variant.causes_reset(self, self._move(self._legal_code(move)))
 
     def piece_at(self, square: str) -> Piece | None:
         """The square may have either spelling."""

@@ -273,7 +273,7 @@ class Variant:
         origin = names[squares[move[:2]]] if move[:2] in squares else move[0] + "@"
         return f"{origin}{names[squares[move[2:4]]]}{move[4:].lower()}"
 
-    def causes_reset(self, board: "Board", move: Move | str) -> bool:
+    def causes_reset(self, board: "Board", move: Move) -> bool:
         return False
 
     def checking_tiles(self, board: "Board", checker: str) -> list[str]:

@@ -55,7 +55,7 @@ def _parser() -> CommandParser:
     parser.add_argument("--depth", metavar="N", help="plies for each position")
     parser.add_argument("--threads", metavar="N", help="positions searched at once (default: each core, or 1 engine)")
     parser.add_argument("--lines", metavar="N", help=f"best lines of a bare position (default: {DEFAULT_LINES})")
-    parser.add_argument("--no-table", action="store_true", help="review MORE10 by search, and build no table")
+    parser.add_argument("--no-table", action="store_true", help="review MORE10 by search, and build no tablebase")
     parser.add_argument("--json", action="store_true", help="print a JSON object for each game, on one line")
     add_engine_flags(parser, Timeouts.silence, "wait for a silent or overdue engine")
     return parser

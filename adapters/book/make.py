@@ -31,7 +31,7 @@ def make_book(flags: Namespace) -> int:
 def _from_search(flags: Namespace) -> int:
     variant = get_variant(flags.variant)
     if variant.has_tablebase:
-        raise UsageError(f"{variant.title} needs no book by search: `henka solve` builds a table that plays better")
+        raise UsageError(f"{variant.title} needs no book by search: `henka solve` builds a tablebase that plays better")
     try:
         root = starting_board(variant.name, flags.position or "startpos")
     except OpeningsError as error:

@@ -40,10 +40,12 @@ from henka.engine.books.openings import MAX_PLIES
 from .settings import FORMAT, Settings
 
 SUMMARY_INTERVAL = 1.0  # seconds
-# So many openings are drawn from the MORE10 tablebase at the outset, to be there should the table go.
+# So many openings are drawn from the MORE10 tablebase at the outset, to be there should it go.
 TABLEBASE_OPENINGS_AHEAD = 1000
 # Where play could vary but does not, an SPRT without a cap would never end.
 MOST_REPEATS_WITHOUT_CAP = 100
+# Random openings never come round, but now and then one lies on an earlier game's way.
+RANDOM_OPENINGS_IN_A_PASS = 16
 
 
 class RepeatingError(CommandError):
@@ -156,9 +158,13 @@ class Match:
     def _most_repeats(self) -> float:
         """Return after how many repeated pairs in a row there is nothing more to learn."""
         settings = self._settings
-        whole_pass = (len(self._openings) if isinstance(self._openings, Book) else 1) * len(self._schedule)
         if settings.allows_repeats or (self._players.can_vary and settings.games):
             return math.inf
+        if isinstance(self._openings, Book):
+            openings = len(self._openings)
+        else:
+            openings = RANDOM_OPENINGS_IN_A_PASS if settings.openings.random_plies(settings.rules.variant) else 1
+        whole_pass = openings * len(self._schedule)
         return max(whole_pass, MOST_REPEATS_WITHOUT_CAP if self._players.can_vary else self._fewest_repeats)
 
     def _open_book(self, settings: Settings) -> Book:

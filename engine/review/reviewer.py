@@ -246,7 +246,7 @@ def _exact_prospect(chance: float, plies: int | None) -> Prospect:
     word, sign = ("win", 1) if chance else ("loss", -1)
     if plies is None:
         return Prospect(Score(cp=sign * _REPETITION_CENTIPAWNS), chance, f"{word} by repetition")
-    return Prospect(Score(mate=sign * plies), chance, f"{word} in {plies} plies")
+    return Prospect(Score(mate=sign * plies), chance, f"{word} in {plies} {'ply' if plies == 1 else 'plies'}")
 
 
 def _reversed(exact: Prospect, more_plies: int) -> Prospect:

@@ -140,8 +140,13 @@ def test_gives_check_foretells_is_check(variant):
             board.pop()
             checks += foretold
     assert bool(checks) == (variant != "more10")
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("fact", ["is_capture", "gives_check", "causes_reset"])
+def test_an_illegal_move_has_no_facts(variant, fact):
     with pytest.raises(IllegalMoveError):
-        Board(variant).gives_check("a1a5")
+        getattr(Board(variant), fact)("a1a5")
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def match_parser() -> CommandParser:
     value("--max-plies", shown="N", text=f"draw at this length; 0 is no limit (default: {lengths})")
     value("--maxmoves", shown="N", text="the same in moves of both sides after the opening")
     value("--entering-king", shown="RULE", text=", ".join(ENTERING_KING_RULES), default=DEFAULT_ENTERING_KING_RULE)
-    words("--resign", "adjudicate a loss: [movecount=1] [score=0] [twosided=true]")
+    words("--resign", "adjudicate a loss: [movecount=1] [score=0] [twosided=false]")
     words("--draw", "adjudicate a draw: [movenumber=0] [movecount=1] [score=0]")
     strict = "stop if an engine refuses an option (default: in a new match)"
     parser.add_argument("--strict", action=argparse.BooleanOptionalAction, help=strict)

@@ -98,13 +98,12 @@ class Bario(Shogi):
 
         return BarioLook(kanji=kanji)
 
-    def causes_reset(self, board: Board, move: Move | str) -> bool:
-        played = board.parse_move(str(move))
+    def causes_reset(self, board: Board, move: Move) -> bool:
         before = board._game.board()
-        board.push(played)
+        board.push(move)
         after = board._game.board()
         board.pop()
-        return played.drop != "U" and any(
+        return move.drop != "U" and any(
             new % SECOND_SIDE == BLANK and old != new for old, new in zip(before, after, strict=True)
         )
 

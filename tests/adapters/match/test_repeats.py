@@ -29,6 +29,13 @@ def test_it_stops_without_a_verdict_once_a_whole_pass_has_repeated(tmp_path, lin
     assert (summary(out)["games"], summary(out)["llr"]) == (100, figures["llr"])
 
 
+def test_a_chance_repeat_among_random_openings_does_not_stop_it(tmp_path):
+    """As short openings run out they grow longer, and one of those may lie on an earlier game's way."""
+    run("--variant", "more10", "--each", "depth=1", "--openings", "plies=1", "--games", 40, "--out", tmp_path)
+    assert summary(tmp_path)["games"] == 40
+    assert summary(tmp_path)["repeated_pairs"] > 0
+
+
 def test_under_a_clock_it_plays_on_but_not_for_ever(tmp_path):
     words = [*ENGINES, "--each", "tc=600", "--openings", "plies=0", "--sprt", "elo0=0", "elo1=50", "--out", tmp_path]
     run(*words, "--games", 20)
