@@ -14,13 +14,14 @@ from .journal import replace_file
 
 STDIN = "-"
 MATCH_MANIFEST = "match.json"
+TRAINING_MANIFEST = "train.json"
 # A run's folder is known by its manifest. Its own files are spared even before they exist; others there are the user's.
 _RUN_FOLDERS = {
     MATCH_MANIFEST: (
         "match",
         r"(match|latest-run|summary|tune)\.json|(games|openings)\.jsonl|games\.pgn|\.lock|builds/.*",
     ),
-    "train.json": ("training run", r"train\.json|(first|best)\.nnue|builds/.*|generation-\d+/.*"),
+    TRAINING_MANIFEST: ("training run", r"train\.json|(first|best)\.nnue|builds/.*|generation-\d+/.*"),
 }
 
 _Identity = tuple[int, int]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import parse_entry, replace_file
+from henka.adapters.common.output import TRAINING_MANIFEST as MANIFEST
 from henka.engine.network import LoadedNetwork, load_network
 
 from .config import TrainingConfig, load_trainer
@@ -19,7 +20,6 @@ from .own_build import freeze_into
 from .self_play import Machines, generate, name_of, settle
 
 FORMAT = 1
-MANIFEST = "train.json"
 FIRST = "first.nnue"
 BEST = "best.nnue"
 BUILDS = "builds"
@@ -109,8 +109,7 @@ class Run:
         self._seed = usual_seed if plan.seed is None else plan.seed
         wanted = {"variant": plan.variant, "seed": self._seed, "eval": name_of(plan.first)}
         if manifest is None:
-            if self._home(1).exists() or (self._folder / BEST).exists():
-                raise UsageError(f"{self._folder} holds training files but no {MANIFEST}; choose another --out")
+            self._refuse_foreign_files()
             if plan.first:
                 replace_file(self._folder / FIRST, [plan.first.packed])
             manifest = self._write(path, wanted)
@@ -123,6 +122,15 @@ class Run:
                 advice = "repeat its settings to go on, or choose another --out for a new one"
                 raise UsageError(f"{self._folder} holds another run ({difference}); {advice}")
         return None if manifest["eval"] == name_of(None) else self._folder / FIRST
+
+    def _refuse_foreign_files(self) -> None:
+        """A new run would replace or prune them. One that was killed before its manifest left only its own copy."""
+        found = [path for name in (BEST, BUILDS, "generation-[0-9]*") for path in self._folder.glob(name)]
+        first, copy = self._plan.first, self._folder / FIRST
+        if first and copy.exists() and not (copy.is_file() and copy.read_bytes() == first.packed):
+            found.append(copy)
+        if found:
+            raise UsageError(f"{self._folder} holds a {found[0].name} but no {MANIFEST}; choose another --out")
 
     def _play_generation(self, number: int, leader: Path | None) -> dict[str, Any]:
         plan, home = self._plan, self._home(number)

@@ -11,6 +11,7 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.journal import AppendedFile, Journal, replace_file
 from henka.adapters.common.locks import InUseError, hold_lock
+from henka.adapters.common.output import TRAINING_MANIFEST
 from henka.adapters.common.system import sync_folder
 from henka.adapters.match.game.record import GameRecord
 from henka.adapters.match.output.pgn import count_games
@@ -43,7 +44,7 @@ class MatchFolder:
             cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
             raise UsageError(f"cannot use --out {path}: {cause}") from None
         self.manifest = read_manifest(path)
-        for name in OWN_FILES:
+        for name in (*OWN_FILES, TRAINING_MANIFEST):  # a match would clear away a training run's build
             if self.manifest is None and (path / name).exists():
                 raise UsageError(f"{path} holds a {name} but no {MANIFEST}; choose another --out")
 

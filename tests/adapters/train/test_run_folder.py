@@ -1,10 +1,12 @@
 import json
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
+from henka.adapters.match.storage.folder import MatchFolder
 from henka.adapters.train import generations
 from henka.adapters.train.gate import Gate, judge, play_gate
 from henka.adapters.train.generations import Plan, Run
@@ -25,12 +27,31 @@ def reopen(folder, manifest=MANIFEST, result=RESULT, save=json.dumps):
     Run(folder, plan).complete(has_chosen_first=True)
 
 
-def test_a_new_run_begins_with_the_shipped_network_and_its_last_seed(tmp_path):
+@pytest.mark.parametrize("was_killed", [False, True])
+def test_a_new_run_begins_with_the_shipped_network_and_its_last_seed(tmp_path, was_killed):
     first = shipped_network("shogi")
     plan = Plan(**dict.fromkeys(Plan._fields) | {"variant": "shogi", "first": first})
+    if was_killed:
+        (tmp_path / "first.nnue").write_bytes(first.packed)
     assert Run(tmp_path, plan)._open(has_chosen_first=False).read_bytes() == first.packed
     manifest = json.loads((tmp_path / "train.json").read_bytes())
     assert manifest == {"format": 1, "variant": "shogi", "seed": first.last_seed(), "eval": first.checksum}
+
+
+@pytest.mark.parametrize("name", ["first.nnue", "best.nnue", "builds/.new-idea/a", "generation-2/network.nnue"])
+def test_a_new_run_spares_the_users_files(tmp_path, name):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_bytes(b"mine")
+    plan = Plan(**dict.fromkeys(Plan._fields) | {"variant": "shogi", "first": shipped_network("shogi")})
+    with pytest.raises(UsageError, match=f"holds a {name.partition('/')[0]} but no train.json"):
+        Run(tmp_path, plan).prepare(has_chosen_first=False)
+    assert (tmp_path / name).read_bytes() == b"mine"
+
+
+def test_a_match_keeps_out_of_a_runs_folder(tmp_path):
+    reopen(tmp_path)
+    with ExitStack() as cleanup, pytest.raises(UsageError, match=r"holds a train\.json"):
+        MatchFolder(tmp_path, cleanup)
 
 
 def test_files_that_an_editor_saved_are_read(tmp_path, capsys):
