@@ -9,6 +9,7 @@ from henka.adapters.common.errors import CommandError
 from henka.adapters.common.output import Inputs, Output
 from henka.adapters.common.progress import progress_display
 from henka.adapters.record_files import Source
+from henka.engine import Board
 from henka.engine.books.book_format import HEADER, MARGIN_TAG, BookMove, book_lines
 from henka.engine.books.book_tally import BookTally
 from henka.engine.books.openings import OpeningsError, starting_board
@@ -40,18 +41,24 @@ def _from_search(flags: Namespace) -> int:
     plan = Plan(root, plies=flags.plies, concurrency=flags.concurrency or usable_cores(), **SEARCH_DEFAULTS | given)
     path = Path(os.path.expanduser(flags.out))
     journal = Path(f"{path}.journal")
-    output = Output(path, force=flags.force or (journal.is_file() and _was_searched(path)))
+    output = Output(path, force=flags.force or (journal.is_file() and _was_searched(path, root)))
     _write(output, book_from_search(plan, journal), plan.margin)
     return 0
 
 
-def _was_searched(book: Path) -> bool:
-    """Only a book that a search made is the journal's to extend."""
+def _was_searched(book: Path, root: Board) -> bool:
+    """Only a book that a search made from the same first position is the journal's to extend."""
     opening = f"{HEADER}\n{MARGIN_TAG}".encode()
     if not book.is_file():
         return False
     with book.open("rb") as file:
-        return file.read(len(opening)) == opening
+        if file.read(len(opening)) != opening:
+            return False
+        try:
+            boards = (Board(root.variant, line.decode().strip()) for line in file if line.startswith(b"sfen "))
+            return min(boards, key=Board.ply) == root
+        except ValueError:
+            return False
 
 
 def _from_records(flags: Namespace) -> int:

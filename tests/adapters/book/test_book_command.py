@@ -120,6 +120,19 @@ def test_a_book_may_start_from_a_handicap_and_end_early(book, tmp_path):
     assert Book(str(tmp_path / "b"), "shogi").moves(handicap, 60)
 
 
+@pytest.mark.parametrize("position", ["2-piece", "startpos moves 7g7f"])
+def test_a_book_from_another_position_is_replaced_only_by_force(book, tmp_path, position):
+    even = [*QUICK, "--positions", 2, "--out", "b"]
+    other = [*even, "--position", position]
+    for words, refused in ((even, other), (other, even)):
+        book(*words, "--force")
+        book(*words)
+        saved = (tmp_path / "b").read_bytes()
+        with pytest.raises(UsageError, match="--force"):
+            book(*refused)
+        assert (tmp_path / "b").read_bytes() == saved
+
+
 def test_a_journal_of_other_work_or_in_use_or_damaged_is_left_alone(book, tmp_path):
     words = [*QUICK, "--positions", 2, "--out", "b"]
     book(*words)
