@@ -1,5 +1,6 @@
 """The engine's options, for every protocol."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -82,7 +83,10 @@ def options_of(session: Session) -> list[Option]:
 
     def set_table(text: str) -> None:
         names = {"auto": "", "off": None, "none": None, "false": None, EMPTY: None, "": None}
-        engine.use_tablebase(names.get(text.lower(), text))
+        folder = names.get(text.lower(), text)
+        engine.use_tablebase(folder)  # even a missing one, which `henka solve` may make later
+        if folder and not os.path.isdir(os.path.expanduser(folder)):
+            raise ValueError(f"More10Table {quoted(folder)} is no folder; `henka solve --folder` builds a tablebase")
 
     def switch_book(is_on: bool) -> None:
         session.book.is_on = is_on

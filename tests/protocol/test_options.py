@@ -55,6 +55,13 @@ def test_the_default_rule_and_the_type_of_a_file_depend_on_the_dialect():
     assert [declared(greeting, "EvalFile")[0] for greeting in ("usi", "uci")] == ["filename", "string"]
 
 
+def test_a_missing_tablebase_folder_is_an_error_and_is_remembered(tmp_path):
+    lines = script([*options(More10Table=tmp_path / "typo"), "go depth 1"], "more10")
+    assert ["is no folder" in line for line in errors(lines)] == [True]
+    assert f"`henka solve --folder {tmp_path / 'typo'}` builds it" in "".join(lines)
+    assert not errors(script([*options(More10Table=tmp_path), *options(More10Table="auto")], "more10"))
+
+
 def test_uci_reports_the_draw_by_length():
     lines = script(["uci", *options(MaxMovesToDraw=2), "position startpos moves c3c4 g7g6", "go depth 3", "d"])
     assert (score(last_info(lines)), best_moves(lines), lines[-1]) == ("cp 0", ["(none)"], "Result: 1/2-1/2 max-plies")
