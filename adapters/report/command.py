@@ -54,7 +54,7 @@ def main(argv: list[str]) -> int:
     lines = OpeningLines(0 if flags.openings is None else whole_number("--openings", flags.openings, least=1), plies)
     gc.disable()  # it would look through all the games again and again, and nothing here is a cycle
     try:
-        sources = [_read(name, flags.encoding, lines.line_of) for name in expand(paths)]
+        sources = [_read(name, flags.encoding, lines.line_of) for name in expand(paths, (".pgn",))]
         _report(sources, flags, sprt, lines)
     except CommandError as error:
         write_lines(sys.stderr, [f"henka report: {error}"])

@@ -58,6 +58,15 @@ def test_the_folders_and_the_pgn_of_the_releases(report, release):
         assert (figures["games"], figures["pentanomial"]) == (4, summary(folder)["pentanomial"])
 
 
+def test_of_a_plain_folder_only_the_pgn_is_read(report, tmp_path):
+    for name in ("book.epd", "joseki.kif", "results.jsonl"):
+        (tmp_path / name).write_bytes(b"startpos\n")
+    with pytest.raises(UsageError, match=r"such as \*\.pgn"):
+        report(tmp_path)
+    (tmp_path / "a.PGN.gz").write_bytes(gzip.compress((DATA / "release-361f4c3/match/games.pgn").read_bytes()))
+    assert report(tmp_path)["games"] == 4
+
+
 @pytest.mark.parametrize(
     "save",
     [
