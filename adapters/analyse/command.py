@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from henka.engine.games.more10.tablebase import Tablebase
 
 DEFAULT_LINES = 3
+_MOVETIME_WITHOUT_NODES = 1000
 _MAX_LINES = 100
 _MAX_THREADS = 256
 _MAX_DEPTH = 100
@@ -81,7 +82,7 @@ def main(argv: list[str]) -> int:
                 for _ in range((threads or 1) if arguments.engine else 0)
             ]
             # An engine that is deaf to `stop` must not hold up Ctrl-C.
-            reviewer = Reviewer(limits, threads, engines, abort=cleanup.close)
+            reviewer = Reviewer(_suited(limits, engines), threads, engines, abort=cleanup.close)
             reviews = _Reviews(reviewer, arguments, interruption)
             games = reviews.of(source, with_nags=not target or target.format == "pgn")
             if destination:
@@ -105,12 +106,27 @@ def _count(arguments: argparse.Namespace, name: str, most: int) -> int | None:
 
 
 def _limits(arguments: argparse.Namespace) -> Limits:
-    limits = Limits(
+    return Limits(
         depth=_count(arguments, "depth", _MAX_DEPTH),
         nodes=_count(arguments, "nodes", 10**15),
         movetime=_count(arguments, "movetime", 10**9),
     )
-    return Limits(nodes=DEFAULT_NODES) if limits == Limits() else limits
+
+
+def _suited(given: Limits, engines: list[EngineSearcher]) -> Limits:
+    """Return the user's limits, or else a default that the engine takes."""
+    limits = given if any(given) else Limits(nodes=DEFAULT_NODES)
+    if not engines:
+        return limits
+    dialect, engine = engines[0].dialect, f"engine {engines[0].name!r}"
+    if cause := dialect.unsupported(limits):
+        if any(given):
+            raise EngineError(f"{engine} {cause}; give --depth or --movetime in place of --nodes")
+        limits = Limits(movetime=_MOVETIME_WITHOUT_NODES)
+        warn_user(f"{engine} takes no limit on nodes, so it gets --movetime {_MOVETIME_WITHOUT_NODES}")
+    if caveat := dialect.caveat(limits):
+        warn_user(f"{engine} {caveat}")
+    return limits
 
 
 class _Reviews:

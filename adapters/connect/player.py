@@ -110,7 +110,7 @@ class Player:
         client = self._client = self._entrant.launch(self._listener)
         self._expected, self._is_searching, dialect = None, False, client.dialect
         try:
-            client.handshake(client.timeouts.startup, client.settings.init_lines)
+            client.greet()
             if not (dialect.declared_name("Ponder") or "ponder" in dialect.implied_options):
                 client.settings = replace(client.settings, ponders=False)
             if cause := dialect.unsupported(self._limits(Clock())):

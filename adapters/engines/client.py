@@ -42,18 +42,23 @@ class EngineClient:
     def option_types(self) -> dict[str, str]:
         return self.dialect.option_types
 
-    def handshake(self, timeout: float | None = None, init_lines: Sequence[str] = ()) -> None:
+    def handshake(self, timeout: float | None = None, init_lines: Sequence[str] = ()) -> list[str]:
+        """Greet the engine, and return its complaints about the `init_lines`."""
+        complaints: list[str] = []
         dialect, process, timeout = self.dialect, self.process, timeout or self._patience
         self.send(*init_lines, *dialect.greeting)
         deadline = perf_counter() + timeout
         while (line := process.read_line(min(deadline, process.heard_at + dialect.greeting_pause))) is not None:
             if dialect.hear_greeting(without_marks(line.decode(errors="replace")).strip()):
                 break
+            if init_lines:
+                self._note_complaint(line, complaints)
             if process.heard_at > deadline:
                 raise _silence(dialect.greeting_end, timeout)
         if line is None and dialect.greeting_pause == math.inf:
             raise _silence(dialect.greeting_end, timeout)
         self.send(*dialect.acknowledgements())
+        return complaints
 
     def set_option(self, name: str, value: object) -> None:
         self.send(*self.dialect.set_option(name, str(value)))
@@ -66,9 +71,12 @@ class EngineClient:
             for line in self._lines_until(ping.answer):
                 if line.strip() == ping.answer.encode():
                     break
-                if self.dialect.is_complaint(line) and len(complaints) < _MOST_COMPLAINTS:
-                    complaints.append(excerpt(line))
+                self._note_complaint(line, complaints)
         return complaints
+
+    def _note_complaint(self, line: bytes, complaints: list[str]) -> None:
+        if self.dialect.is_complaint(line) and len(complaints) < _MOST_COMPLAINTS:
+            complaints.append(excerpt(line))
 
     def new_game(self) -> None:
         self._ponder_fault = None

@@ -36,6 +36,7 @@ class EngineSearcher:
 
     Attributes:
         name: the engine's own, if it tells one.
+        dialect: that of its first process, which knows what limits it takes.
         multipv: how many best moves get a line of their own, if the engine has that option.
     """
 
@@ -52,6 +53,7 @@ class EngineSearcher:
             self._entrant = Entrant(settings, timeouts, supervisor, find_command(settings, supervisor))
             client = self._ready(variant)
             self.name, self._games = client.id_name or settings.name, client.dialect.games()
+            self.dialect = client.dialect
             self._end = weakref.finalize(self, cleanup.pop_all().close)
 
     def __enter__(self) -> Self:
@@ -95,6 +97,8 @@ class EngineSearcher:
             raise ValueError("a search needs a depth, nodes, movetime or clock, or a control to stop it")
         limits = limits._replace(moves=tuple(board.parse_move(str(move)) for move in limits.moves))
         with self._exclusively():
+            if self._client and self._client.dialect.needs_restart(limits):
+                self._drop(_QUIT_PATIENCE)
             client = self._ready(board.variant)
             if self.multipv != self._lines and (option := client.dialect.declared_name("MultiPV")):
                 client.set_option(option, self.multipv)
@@ -134,7 +138,7 @@ class EngineSearcher:
             raise EngineError(str(error)) from None
         try:
             if is_new:
-                client.handshake(client.timeouts.startup, client.settings.init_lines)
+                client.greet()
             if variant and variant != self._variant:
                 client.configure(Rules(variant))
                 client.new_game()

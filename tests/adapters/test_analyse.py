@@ -10,6 +10,7 @@ from henka.adapters.common.arguments import UsageError
 from henka.engine import Score, Side
 from henka.engine.records import read_records
 from henka.engine.review.judgement import Judgement, Prospect
+from tests.adapters.engines.support import mock
 from tests.adapters.match.support import fake
 from tests.driver import HENKA, PATIENCE
 
@@ -68,6 +69,18 @@ def test_a_bare_position_gets_its_best_lines(analyse):
 def test_another_process_reviews_in_any_protocol(analyse, proto):
     (game,) = map(json.loads, analyse(GIFT, "--json", "--engine", f"proto={proto}").out.splitlines())
     assert [move["mark"] == "blunder" for move in game["moves"]] == [False, False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("limit", "status", "said"),
+    [([], 0, "gets --movetime 1000"), (["--nodes=9"], 1, "give --depth or"), (["--movetime=500"], 0, "whole seconds")],
+)
+def test_an_xboard_engine_that_takes_no_node_limit(tmp_path, capsys, limit, status, said):
+    (tmp_path / "game.txt").write_bytes(GIFT.encode())
+    program, *arguments = mock()
+    engine = ["--engine", f"cmd={program}", *(f"arg={word}" for word in arguments), "proto=xboard"]
+    assert main([str(tmp_path / "game.txt"), *limit, *engine]) == status
+    assert said in capsys.readouterr().err
 
 
 def test_another_engines_scores_are_its_own(analyse):

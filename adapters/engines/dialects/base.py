@@ -121,6 +121,14 @@ class Dialect(ABC):
         """Say why the engine cannot be held to these limits."""
         return None
 
+    def caveat(self, limits: Limits) -> str | None:
+        """Say how the engine may misread these limits."""
+        return None
+
+    def needs_restart(self, limits: Limits) -> bool:
+        """Tell whether an earlier search's limit may outlast these."""
+        return False
+
     @abstractmethod
     def ping(self) -> Ping | None:
         """Return None if the engine takes none."""

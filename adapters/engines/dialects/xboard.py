@@ -23,7 +23,8 @@ _GREETING_PAUSE = 2.0  # seconds, as in XBoard
 _MOST_FEATURES = 1000
 _NO_DEPTH_LIMIT = 99
 _NODES_OPTION = "NodesLimit"
-_COMPLAINT = re.compile(rb"tellusererror|Error.*:\s*(?:option|memory|cores|variant)\b")
+# Before `xboard`, an engine of several protocols answers in UCI's words.
+_COMPLAINT = re.compile(rb"tellusererror|info string error|No such option|Error.*:\s*(?:option|memory|cores|variant)\b")
 _REFUSAL = re.compile(r"(?:Illegal move|Error).*?(?::\s*(?:usermove\s+)?([^:]*))?")
 
 
@@ -54,6 +55,7 @@ class Xboard(Dialect):
         self._own_move: str | None = None
         self._told: Limits | None = None
         self._depth = self._nodes = 0
+        self._lasting: set[str] = set()
         # The search under way.
         self._mover: int | None = None
         self._stale_until: bytes | None = None
@@ -114,6 +116,18 @@ class Xboard(Dialect):
             return f"takes no limit on nodes, having neither the feature nps nor an option {_NODES_OPTION}"
         return "takes a limit on nodes only in place of one on time" if _is_timed(limits) else None
 
+    def caveat(self, limits: Limits) -> str | None:
+        fixed = limits.movetime or (limits.clock.byoyomi if limits.clock else 0)
+        if round(fixed) % 1000 == 0 or (self.id_name or "").startswith("Henka"):
+            return None
+        return (
+            f"may use far less than its {fixed / 1000:g} s a move, since many engines read only whole seconds "
+            f"under {self.title}; give whole seconds, or use another protocol"
+        )
+
+    def needs_restart(self, limits: Limits) -> bool:
+        return not self._lasting <= _lasting_commands(limits)
+
     def ping(self) -> Ping | None:
         self._pings += 1
         return Ping(f"ping {self._pings}", f"pong {self._pings}") if self.has("ping") else None
@@ -146,6 +160,7 @@ class Xboard(Dialect):
         told = _without_readings(limits)
         control = self._control(limits) if told != self._told else []
         self._told, self._depth, self._nodes = told, limits.depth or 0, limits.nodes or 0
+        self._lasting |= _lasting_commands(limits)
         clocks = self._clocks(limits, opponent)
         if is_playing and not control:
             lines = [*clocks, *moves]
@@ -243,6 +258,12 @@ class Xboard(Dialect):
 
 def _is_timed(limits: Limits) -> bool:
     return limits.clock is not None or limits.movetime is not None
+
+
+def _lasting_commands(limits: Limits) -> set[str]:
+    """Fairy-Stockfish keeps these even across `new`, and then heeds no clock. No command takes them back."""
+    is_told = {"sd": limits.depth, "st": limits.clock is None or time_for_move(limits) is not None}
+    return {command for command, told in is_told.items() if told}
 
 
 def _without_readings(limits: Limits) -> Limits:

@@ -30,12 +30,18 @@ class PlayerClient(EngineClient):
 
     def set_up(self, rules: Rules) -> None:
         """Greet the engine, select the game and set the options."""
-        self.handshake(self.timeouts.startup, self.settings.init_lines)
+        self.greet()
         self.configure(rules)
 
+    def greet(self) -> None:
+        self._note_refusals(self.handshake(self.timeouts.startup, self.settings.init_lines))
+
     def configure(self, rules: Rules) -> None:
-        if cause := self.dialect.unsupported(Clock(self.settings.limit).limits()):
+        limits = Clock(self.settings.limit).limits()
+        if cause := self.dialect.unsupported(limits):
             raise EngineFaultError("crash", cause)
+        if caveat := self.dialect.caveat(limits):
+            self.warnings.append(caveat)
         if "variant" not in self._chosen:
             self._select_variant(rules.variant)
         if not self.settings.ponders:
@@ -45,12 +51,15 @@ class PlayerClient(EngineClient):
         self._tell_rules(rules)
         for name, value in self.settings.options:
             self._demand(name, value)
-        self.refusals += [f"says: {complaint}" for complaint in self.synchronize()]
+        self._note_refusals(self.synchronize())
         self.warnings += self.refusals
+
+    def _note_refusals(self, complaints: list[str]) -> None:
+        self.refusals += [f"says: {complaint}" for complaint in complaints]
 
     def is_ready_with(self, settings: EngineSettings) -> bool:
         """Between two games, set the options that a tuner has changed, and ask whether the engine is ready."""
-        if self._owes_move:
+        if self._owes_move or self.dialect.needs_restart(Clock(settings.limit).limits()):
             return False
         changed = [option for option in settings.options if option not in self.settings.options]
         self.settings = settings

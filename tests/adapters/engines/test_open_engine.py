@@ -85,6 +85,16 @@ def test_a_refused_option_is_an_error(protocol):
         open_engine(mock(), "shogi", protocol, options={"style": "wild"}, timeout=PATIENCE)
 
 
+def test_an_xboard_engine_is_restarted_to_be_rid_of_a_limit():
+    timed, clock = Limits(movetime=60_000), Limits(clock=Clock(60_000))
+    steps = [(clock, False), (timed, False), (QUICK, False), (Limits(depth=2), False), (timed, True), (clock, True)]
+    with open_engine(mock(), "shogi", "xboard", timeout=PATIENCE) as engine:
+        for limits, restarts in steps:
+            earlier = engine._client
+            engine.search(SHOGI, limits)
+            assert (engine._client is not earlier) == restarts
+
+
 def test_an_engine_tells_which_games_it_plays():
     with open_engine(mock("", 'variants="normal,shogi" done=1'), proto="xboard", timeout=PATIENCE) as engine:
         assert list(filter(engine.plays, VARIANTS)) == ["shogi"]

@@ -1,10 +1,13 @@
 """Games under each protocol: Henka's, Fairy-Stockfish's, and those of engines that misbehave."""
 
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.programs import installed
 from henka.adapters.common.errors import CommandError
 from henka.adapters.engines.dialects import DIALECTS
+from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.game.record import FORFEITS
 from henka.adapters.match.players.player import command_player
@@ -31,6 +34,13 @@ def test_henka_plays_the_same_game_under_every_protocol(play, variant):
     assert len(records[0].moves) > 4
     assert all(records[0].nodes[1:])
     assert [(record.moves, record.reason) for record in records[1:]] == [(records[0].moves, records[0].reason)] * 3
+
+
+@pytest.mark.parametrize("protocol", DIALECTS)
+def test_a_complaint_about_an_initstr_is_a_refusal(play, protocol):
+    typo = player("henka", HENKA, protocol, init_lines=("setoption name EvalFile value typo.nnue",))
+    with pytest.raises(CommandError, match=r"typo\.nnue.*--no-strict"):
+        play(replace(typo, is_strict=True))
 
 
 @pytest.mark.parametrize("protocol", DIALECTS)
@@ -101,6 +111,30 @@ def test_an_xboard_engine_is_told_only_what_is_new(play, dialogue):
         *["force", "usermove c3c4", "usermove g7g6", "level 0 10:00 2", "time", "otim", "go"],
         *["time", "otim", told[-3], "result 1/2-1/2 {game over}", "force"],
     ]
+
+
+@pytest.mark.parametrize(("base", "starts"), [(6000, 1), (60, 2)])
+def test_an_xboard_engine_that_was_told_st_begins_anew_with_a_clock(play, dialogue, base, starts):
+    for seconds in (base, 6000):
+        play(player("x", mock(), limit=Limit(seconds, byoyomi=61)))
+    assert sent_to("x", dialogue).count("xboard") == starts
+
+
+@pytest.mark.parametrize(
+    ("name", "limit", "warns"),
+    [
+        ("Mock", Limit(per_move=0.1), True),
+        ("Mock", Limit(60, byoyomi=1.5), True),
+        ("Mock", Limit(per_move=2), False),
+        ("Henka", Limit(per_move=0.1), False),
+    ],
+)
+def test_a_fraction_of_a_second_gets_a_warning_under_xboards_protocol(name, limit, warns):
+    engine = player("x", mock("", f"myname={name} done=1"), limit=limit)
+    with Supervisor() as supervisor:
+        client = engine.start(supervisor, Rules("shogi"), Timeouts(60, 60, 60))
+        client.process.close()
+    assert ["whole seconds" in warning for warning in client.warnings] == [True] * warns
 
 
 def test_an_xboard_engine_needs_few_features(play):
