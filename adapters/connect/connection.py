@@ -3,6 +3,7 @@
 import contextlib
 import math
 import queue
+import re
 import socket
 import threading
 from collections.abc import Callable
@@ -19,6 +20,14 @@ MOST_IDLE_LINES = 10_000
 PATIENCE_FACTOR = 20
 _LINES_SHOWN = 5
 _BACKLOG = 1000
+_MASK = "****"
+_UNMISTAKABLE_LENGTH = 6
+# The protocol's own words and numbers: a game's terms and name, its board, a verdict, and a move with our score.
+_PROTOCOL_LINE = re.compile(
+    r"(?:(?:Protocol|Total|Time|Least|Max|Your|To|Rematch|Game)_\w+|Format|Byoyomi|Increment|Delay|Name[+-]|START):\S+"
+    r"|(?:Format|Declaration):\w+ [\d.]+|(?:BEGIN|END|AGREE) \S+|LOGIN:\S+ OK|P[1-9I+-][-+*\dA-Z ]*|[#%][A-Z_]+"
+    r"|[+-]\d{4}[A-Z]{2}(?:,T[\d.]+|,'\* .*)?"
+)
 _PULSE = 0.25  # on Windows a signal is handled only between waits
 
 
@@ -43,7 +52,12 @@ class Server(NamedTuple):
     def hide(self, text: str) -> str:
         """Take the password out. shogi-server's is a game's name, a comma and the secret."""
         secret = self.password.partition(",")[2] or self.password
-        return text.replace(self.password, "****").replace(secret, "****")
+        if len(secret) >= _UNMISTAKABLE_LENGTH:
+            return text.replace(self.password, _MASK).replace(secret, _MASK)
+        # A short one turns up by chance, and a mask in a line that can be guessed would give it away.
+        if secret != self.password:
+            text = text.replace(self.password, _MASK)
+        return text if _PROTOCOL_LINE.fullmatch(text) else re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", _MASK, text)
 
 
 class Line(NamedTuple):

@@ -70,6 +70,17 @@ def test_a_refused_login_is_not_tried_again_nor_its_password_shown(connect):
     assert "refused the login of me" in done.err.splitlines()[-1]
 
 
+@pytest.mark.parametrize("game", ["floodgate-300-10F,", ""])
+@pytest.mark.parametrize("secret", ["1", "6000", "FU", "sente"])
+def test_a_short_secret_is_masked_only_where_it_is_told(game, secret):
+    hide = connection.Server("127.0.0.1", 1, "me", game + secret, 1).hide
+    lines = [*summary(Increment=1), "START:g1", "+7776FU,T1", "+7776FU,'* 1 -3334FU", "##[CHAT] 11 games", "#WIN"]
+    assert list(map(hide, lines)) == lines
+    assert hide(f"LOGIN me {game}{secret}") == "LOGIN me ****"
+    for echo in ("wrong password '{}'", "Password:{}", "+5554FU,T2 {}"):
+        assert hide(echo.format(secret)) == echo.format("****")
+
+
 def test_a_server_that_is_not_there_is_given_up(connect, monkeypatch):
     def refuse(*_):
         raise ConnectionRefusedError(111, "Connection refused")
