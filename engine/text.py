@@ -17,10 +17,11 @@ def decode_text(
     encoding: str | None = None,
     legacy: Sequence[str] = LEGACY_ENCODINGS,
     warn: Callable[[str], None] | None = None,
+    usual: str = LEGACY_ENCODINGS[0],
 ) -> str:
     """Return a file's text, or raise ValueError. Unless its encoding is given, it is Unicode or one of `legacy`.
 
-    The first of those is the usual one, and `warn` hears of another.
+    The first of those serves if none stands out. `warn` hears of a guess that reads otherwise than `usual` would.
     """
     import re
 
@@ -39,7 +40,7 @@ def decode_text(
     except UnicodeError:
         advice = "any of the usual encodings; --encoding names another"
         raise ValueError(f"it is not text in {encoding or advice}") from None
-    if warn and name not in (encoding, legacy[0], *_UNICODE) and not text.isascii():
+    if warn and name not in (encoding, usual, *_UNICODE) and text != data.decode(usual, "replace"):
         warn(f"read as {_TITLES.get(name, name)}; if its names look wrong, give --encoding")
     return text
 

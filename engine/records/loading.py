@@ -17,10 +17,14 @@ MAX_FILE_BYTES = 512 << 20
 _GZIP = b"\x1f\x8b"
 _BLOCK_BYTES = 1 << 26  # most files are one block, and so are not copied
 _SAMPLE_BYTES = 1 << 12
-# A name may be all that tells the encoding, so each format offers few candidates, its own first.
+# A name may be all that tells the encoding, so each format offers few candidates. Its usual encoding follows them.
 _ENCODINGS = {
-    rf"\[(?:Sente|Gote) |{csa_reader.SIGNATURE}": ("cp932", "euc_jp"),
-    r"\[\w+ +\"": ("cp1252", "cp932", "euc_jp"),
+    r"(?i:(?:#KI[F2] .*|'(?:CSA )?)encoding=Shift_JIS)": (("cp932",), "cp932"),
+    csa_reader.SIGNATURE: (("cp932", "euc_jp"), "cp932"),
+    r"\[(?:Sente|Gote) ": (LEGACY_ENCODINGS, "cp932"),
+    # What Windows-1252 adds to PGN's own Latin-1 is also what begins most characters of Shift-JIS.
+    r"\[\w+ +\"": (LEGACY_ENCODINGS, "latin-1"),
+    "": (LEGACY_ENCODINGS, "cp932"),
 }
 
 Warn = Callable[[str], None]
@@ -43,9 +47,9 @@ def read_stream(
         except (gzip.BadGzipFile, EOFError, zlib.error):
             raise RecordError("the compressed file is damaged or cut short", source=source) from None
     sample = content[:_SAMPLE_BYTES].decode("ascii", "replace").replace("\r", "\n")
-    likely = (names for sign, names in _ENCODINGS.items() if re.search(f"^(?:{sign})", sample, re.MULTILINE))
+    legacy, usual = next(names for sign, names in _ENCODINGS.items() if re.search(f"^(?:{sign})", sample, re.MULTILINE))
     try:
-        text = decode_text(content, encoding, next(likely, LEGACY_ENCODINGS), warn and _naming(source, warn))
+        text = decode_text(content, encoding, legacy, warn and _naming(source, warn), usual)
     except ValueError as error:
         raise RecordError(str(error), source=source) from None
     if "\0" in text:

@@ -1,4 +1,5 @@
 import gzip
+import io
 import json
 import random
 
@@ -83,6 +84,31 @@ def test_files_read_as_people_save_them(tmp_path, format, save):
     path = tmp_path / "game.txt"
     path.write_bytes(save(SAMPLES[format]))
     assert list(read_records(path)) == [read(SAMPLES[format])]
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "notes"),
+    [
+        ('[Sente "Gómez"]\n1.P7g-7f', "cp1252", 1),
+        ('[Sente "Müller"]\n1.P7g-7f', "cp1252", 1),
+        ('[White "森"]\n1. c3c4 *', "cp932", 1),
+        ("'CSA encoding=SHIFT_JIS\nN+ﾎﾞﾅﾝｻﾞ\nPI\n+\n", "cp932", 0),
+        ("'encoding=Shift_JIS\nN+ﾎﾞﾅﾝｻﾞ\nPI\n+\n", "cp932", 0),
+        ("#KIF version=2.0 encoding=Shift_JIS\n先手：森\n", "utf-8", 0),  # an editor leaves the declaration as it was
+    ],
+)
+def test_a_short_name_is_decoded(text, encoding, notes):
+    heard = []
+    assert loading.read_stream(io.BytesIO(text.encode(encoding)), "a", warn=heard.append) == text
+    assert len(heard) == notes
+
+
+@pytest.mark.parametrize("tag", ["White", "Sente"])
+@pytest.mark.parametrize("name", ["渡辺明", "林", "加藤"])
+def test_a_name_in_shift_jis_is_never_garbled_in_silence(tag, name):
+    text, heard = f'[{tag} "{name}"]\n[Black "b"]\n\n1. c3c4 *', []
+    decoded = loading.read_stream(io.BytesIO(text.encode("cp932")), "a", warn=heard.append)
+    assert decoded == text or "--encoding" in heard[0]
 
 
 def test_a_file_that_is_no_text(tmp_path):
