@@ -59,6 +59,8 @@ OTHER_KIF_ENDINGS: Words = {
     "待った": (OPEN, ""),
     "エラー": (OPEN, "error"),
 }
+# These name a deed of the side that has just moved.
+DEEDS_OF_THE_LAST_MOVER = ("反則", "王手連続千日手", "連続王手の千日手", "トライ")
 CSA_ENDINGS: Words = {
     "CHUDAN": (OPEN, ""),
     "TORYO": (LOST, "resignation"),

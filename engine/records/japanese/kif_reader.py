@@ -9,7 +9,7 @@ from ...text import quoted
 from ..errors import RecordError
 from ..record import UNFINISHED, WINS, Record
 from .diagram import KINDS, NUMERALS
-from .endings import KIF_ENDINGS, LOST, OTHER_KIF_ENDINGS
+from .endings import DEEDS_OF_THE_LAST_MOVER, KIF_ENDINGS, LOST, OTHER_KIF_ENDINGS
 from .handicaps import EVEN_GAME, starts_named
 from .headers import KIF_TAGS, set_tag
 from .line_reader import LineReader
@@ -45,24 +45,32 @@ _LISTED_MOVE = re.compile(rf"({MOVE.pattern})[\s、,]*+")
 _CELL = re.compile(rf"([vV^]?)([・･*]|{'|'.join(KINDS)})")
 _IN_HAND = re.compile(rf"([歩香桂銀金角飛])(?:(\d\d?)|(十?)([{NUMERALS}]?))")
 _MOVES_BEFORE = re.compile(r"手数[＝=]\s*+(\d{1,6})(.*)")
-_WINNER = re.compile(rf"({_SIDE})の?\w*?(勝|負|敗)")
+_WINNER = re.compile(rf"({_SIDE})(?:(?!{_SIDE})\w)*?(勝|負|敗)")
+_COUNT = re.compile(r"まで\s*+(\d{1,6})\s*+手")
 _FRAME = re.compile(r"\+-+\+$|[9９]\s*[8８]\s*[7７]\s*[6６]\s*[5５]|手数-|盤面[反回]転")
 _LANDMARK = re.compile(
     rf"^[^\S\n]*+(?:(?P<body>\d++[^\S\n]++[^\d\s]|\d++[^\S\n]++\d\S|[{_MARKS}]|まで|変化[：:]|手数-|{_BARE_MOVE})"
     # The lines that follow need no visit of their own.
-    r"(?:.*+(?:\n *+(?:[0-9]++ ++[１-９同]|[▲△*]).*+)++)?"
+    r"(?:.*+(?:\n *+(?:(?!1 )[0-9]++ ++[１-９同]|[▲△*]).*+)++)?"
     rf"|(?P<banner>#KI[F2])|(?P<row>\|)|(?P<key>{KEY.pattern})[：:](?!//))",
     re.MULTILINE,
 )
+_NUMBER_ONE = re.compile(r"\s*+[1１]\s")
+_LATER_NUMBER = re.compile(r"^[^\S\n]*+(?![1１]\s)\d", re.MULTILINE)
 
 
 def split(text: str) -> Iterator[tuple[int, str]]:
-    """Neither format has a separator. A game begins with a banner, or with the headers that follow another's moves."""
-    start, has_body, has_diagram = 0, False, False
+    """Neither format has a separator. A game begins with a banner, or with headers or move 1 after another's moves."""
+    start, has_body, has_diagram, is_past_move_one = 0, False, False, False
     keys: set[str] = set()
     cut = None  # where the next game begins, if what follows turns out to be one
     for found in _LANDMARK.finditer(text):
         kind, key = found.lastgroup, found["key"]
+        if kind == "body":
+            if cut is None and is_past_move_one and _NUMBER_ONE.match(found[0]):
+                cut, keys = found.start(), set()
+            goes_on = is_past_move_one and cut is None and not found["body"].startswith("変化")
+            is_past_move_one = goes_on or bool(_LATER_NUMBER.search(found[0]))
         if kind == "body" and cut is None:
             has_body = True
             continue
@@ -73,6 +81,7 @@ def split(text: str) -> Iterator[tuple[int, str]]:
             yield start, text[start:cut]
             start, cut, has_diagram = cut, None, False
             has_body = kind == "body"
+            is_past_move_one &= has_body
         has_diagram |= kind == "row"
         keys.add(key or "")
         keys.discard("")
@@ -208,10 +217,10 @@ class _Reader(LineReader):
             self._first_number = int(number) if self._diagram_line else 1
         if fork:
             game.mark_fork(game.length)
+        # A number that is too low is a slip in real files, but one that is too high means lost moves.
+        if int(number) > (expected := game.length + self._first_number) and game.latest is not game.line.ending:
+            raise ValueError(f"move {number} stands where move {expected} should")
         if wording:
-            # A number that is too low is a slip in real files, but one that is too high means lost moves.
-            if int(number) > (expected := game.length + self._first_number) and game.latest is not game.line.ending:
-                raise ValueError(f"move {number} stands where move {expected} should")
             game.attempt(wording, self.number)
         elif not game.has_ended:
             self._end(game, words or "中断", game.board.turn)
@@ -252,16 +261,30 @@ class _Reader(LineReader):
         game = self._begun()
         ending = game.line.ending
         result, reason = ending.result, ending.reason
-        if not reason and (words := [word for word in _LONGEST_FIRST if word in line and word != "中断"]):
-            verdict, reason = _ENDINGS[words[0]]
-            result = verdict.result(game.board.turn)
+        if word := next((word for word in _LONGEST_FIRST if word in line and word != "中断"), ""):
+            verdict, its_reason = _ENDINGS[word]
+            # 先手の詰み may be a mate by Sente or of Sente.
+            if its_reason != "checkmate" and (doer := re.search(_SIDE, line)):
+                side = _SIDES[doer[0][0]]
+                result = verdict.result(side.opponent if word in DEEDS_OF_THE_LAST_MOVER else side)
+            elif not reason:
+                result = verdict.result(game.board.turn)
+            reason = reason or its_reason
         if named := _WINNER.search(line[:80]):
             side = _SIDES[named[1][0]]
             winner = side if named[2] == "勝" else side.opponent
             if result == UNFINISHED and not reason and winner != game.board.turn:
                 reason = "resignation"
             result = WINS[winner]
+        if count := _COUNT.match(line):
+            self._check_count(game, int(count[1]), game.holds_a_foul or reason == "illegal-move")
         game.end(result, reason)
+
+    def _check_count(self, game: Referee, count: int, ends_in_a_foul: bool) -> None:
+        """A count may take in the moves before a diagram, and an illegal move."""
+        moves_before = (0, self._diagram.plies_before, (self._first_number or 1) - 1)
+        if not any(0 <= count - before - game.length <= ends_in_a_foul for before in moves_before):
+            raise ValueError(f"the summary ends at move {count}, and the moves at {game.length + max(moves_before)}")
 
     def _take_variation(self, text: str) -> None:
         game = self._begun()

@@ -70,7 +70,8 @@ class Referee(Builder):
     def close_line(self) -> None:
         _, remarks = self._comments.get(id(self.latest), (None, []))
         if remarks and not self.has_ended:
-            if told := ending_in_comment(remarks[-1].strip(), self.board.turn):
+            endings = (ending_in_comment(remark.strip(), self.board.turn) for remark in reversed(remarks))
+            if told := next(filter(None, endings), None):
                 self.end(*told)
         elif remarks and not self._foul and remarks[0].startswith("[%"):
             self._restore(remarks)

@@ -82,6 +82,19 @@ def test_a_diagram_in_mid_game_goes_on_with_its_numbers():
     assert (record.start.split()[1:], tree(record)) == (["w", "12P", "42"], "5a5h+ (5a5b)")
 
 
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "手数＝40\n▲９六歩\nまで1手",
+        "手数＝40\n▲９六歩\nまで41手",
+        "41 ９六歩(97)\nまで41手",
+        "1 ９六歩(97)\n1 中断",
+    ],
+)
+def test_counts_that_real_files_have(moves):
+    assert read(FOUL_DIAGRAM + moves).moves == ["9g9f"]
+
+
 @pytest.mark.parametrize("format", ["kif", "ki2", "csa", "pgn", "usi"])
 def test_a_problem_with_pawns_that_no_game_could_have(format):
     text = "P-11OU21FU22FU29FU\nP+00KY00KI\n+\n+0013KY\n-1112OU\n"
@@ -112,6 +125,17 @@ def test_a_problem_with_pawns_that_no_game_could_have(format):
         ("まで2手で後手の反則負け", "1-0", "illegal-move"),
         ("まで2手で後手の時間切れ負け", "1-0", "time"),
         ("まで2手で不詰", "*", "no-mate"),
+        ("3 投了\nまで2手で先手の投了により後手の勝ち", "0-1", "resignation"),
+        ("まで2手で先手の時間切れにより後手の勝ち", "0-1", "time"),
+        ("まで2手で先手の反則により後手の勝ち", "0-1", "illegal-move"),
+        ("まで2手で先手の反則", "0-1", "illegal-move"),
+        ("3 反則\nまで2手で先手の反則", "0-1", "illegal-move"),
+        ("まで2手で後手の反則", "1-0", "illegal-move"),
+        ("まで2手で後手の投了", "1-0", "resignation"),
+        ("まで2手で後手の入玉宣言", "0-1", "declaration"),
+        ("まで2手で先手のトライ", "1-0", "try"),
+        ("まで2手で先手の連続王手の千日手", "0-1", "perpetual-check"),
+        ("まで３手で先手の反則負け", "0-1", "illegal-move"),
         ("%TIME_UP", "0-1", "time"),
         ("%-ILLEGAL_ACTION", "1-0", "illegal-move"),
         ("%KACHI\n%KACHI", "1-0", "declaration"),
@@ -148,6 +172,10 @@ def test_a_game_that_ends_in_a_foul_loads_up_to_it(text, cause):
         (f"{TWO_MOVES}3 ２六金(27)", "line 3: move 3: illegal move '２六金(27)': Sente has no 金 on ２七"),
         (f"{TWO_MOVES}3 ２六象(27)", "line 3: '２六象(27)' is not a move"),
         (f"{TWO_MOVES}5 ２六歩(27)", "line 3: move 5 stands where move 3 should"),
+        ("手合割：香落ち\n1 ３四歩(33)\n2 ７六歩(77)\n1 ８四歩(83)", "line 4: move 1: "),
+        (f"{TWO_MOVES}77 投了", "line 3: move 77 stands where move 3 should"),
+        (f"{TWO_MOVES}まで76手で後手の勝ち", "line 3: the summary ends at move 76, and the moves at 2"),
+        ("▲７六歩 △３四歩 まで１手で中断", "line 1: the summary ends at move 1, and the moves at 2"),
         (f"{TWO_MOVES}3 ２六歩(27) (soon/)", "line 3: 'soon' is not a time"),
         (f"{TWO_MOVES}なにか", "line 3: 'なにか' is no move, comment or header"),
         (f"{TWO_MOVES}3 投了\n4 ２六歩(27)", "line 4: a move follows the end"),
@@ -176,7 +204,20 @@ def test_a_fault_is_named_with_its_line(text, message):
     assert message in str(raised.value)
 
 
-@pytest.mark.parametrize("text", [KIF, KI2, CSA, CSA + "/\n", FOUL_DIAGRAM, f"作者：私\n{FOUL_DIAGRAM}"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        KIF,
+        KI2,
+        CSA,
+        CSA + "/\n",
+        FOUL_DIAGRAM,
+        f"作者：私\n{FOUL_DIAGRAM}",
+        TWO_MOVES,
+        f"{TWO_MOVES}3 投了\nまで2手",
+        f"{TWO_MOVES}変化：1手\n*a\n{TWO_MOVES}",
+    ],
+)
 def test_several_games_in_a_file(text):
     games = list(parse_records(f"{text}\n{text}\n{text}"))
     assert games == [read(text)] * 3
