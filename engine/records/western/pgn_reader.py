@@ -10,6 +10,7 @@ from ...text import quoted
 from ...variant import VARIANTS, get_variant, likeliest_variants
 from ..builder import Plus
 from ..errors import RecordError
+from ..japanese.handicaps import starts_named
 from ..movement import SHOGI
 from ..record import RESULTS, UNFINISHED, Record
 from .movetext import RESULT, Attempt, first_that_fits, lift_continuations, read_movetext
@@ -43,6 +44,9 @@ _REASONS = {
     "abandoned": "crash",
     "stalled connection": "stall",
 }
+_NUMBERS = {"two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8", "ten": "10"}
+_HANDICAP_SYNONYMS = {"left-lance": "lance", "rook-bishop": "2", "right-5": "5"}
+_NO_HANDICAP = ("", "even", "none", "no", "0", "hirate")
 
 # The lone quote is for programs that do not escape one.
 _TAG = r"""\[[^\S\n]*+(\w++)[^\S\n]*+["“]((?:[^"”\\\n]++|\\.|["”](?![^\S\n]*+\]))*+)["”][^\S\n]*+\]"""
@@ -55,16 +59,21 @@ _LANDMARK = re.compile(
     rf"|(?P<open>\()|(?P<close>\))|(?P<result>(?<![^\s}})])(?:{RESULT})(?![^\s\[])))",
     re.MULTILINE,
 )
-_BARE_LINE = re.compile(r"^[^\S\n]*+(?!moves\s*$)\+?\w[^\n.]*+$", re.MULTILINE | re.IGNORECASE)
+# Outside a remark, a dot follows a move's number.
+_BARE_LINE = re.compile(
+    r'^(?:[^\S\n]|["“]|\{[^}\n]*+\})*+(?!moves\s*(?:[#;]|$))\+?\w(?:[^\n.#;{]++|\{[^}\n]*+\})*+(?:[#;].*+)?$',
+    re.MULTILINE | re.IGNORECASE,
+)
 _LISTED_LINES = 10
 _XBOARD_EVENT = re.compile("computer (?:chess|shogi) game|edited game")
 _CONTENT = re.compile(r"(?:\s++|[;#%].*+|\{[^}]*+\})*+(?=\S)")
 
 
 def split(text: str) -> Iterator[tuple[int, str]]:
-    """A game ends with its result or, if that is missing, where tags follow its moves."""
-    start = depth = 0
+    """A game ends with its result or, if that is missing, where tags follow its moves or come again after a gap."""
+    start = depth = gap = 0
     heading_end = None
+    named_at: dict[str, int] = {}
     for found in _LANDMARK.finditer(text):
         kind = found.lastgroup
         if kind == "tag":
@@ -72,7 +81,12 @@ def split(text: str) -> Iterator[tuple[int, str]]:
                 if heading_end is not None:
                     yield start, text[start : found.start()]
                 start, depth = found.start(), 0
-            heading_end = found.end()
+            elif text.count("\n", heading_end, found.start()) > 1:
+                gap = found.start()
+            if start <= named_at.get(found[2], -1) < gap:
+                yield start, text[start:gap]
+                start = gap
+            named_at[found[2]], heading_end = found.start(), found.end()
         elif kind == "result" and depth <= 0:
             yield start, text[start : found.end()]
             start, heading_end = found.end(), None
@@ -95,9 +109,9 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
             tags |= _other_tags(value)
         elif name not in STRUCTURAL_TAGS:
             tags[_KNOWN_TAGS.get(name, tag[1])] = value
-        elif name not in given:
+        if (name in STRUCTURAL_TAGS or name == "handicap") and name not in given:
             given[name], lines[name] = value, text.count("\n", 0, offset) + 1
-    start, reason = _first_position(given, tags), _reason(given)
+    start, reason = _first_position(given, lines.get("handicap", 1)), _reason(given)
     play = functools.partial(read_movetext, text, offset, reason)
     line = lines.get("sfen", lines.get("fen", 1))
     variants = _variants(given, start, variant, lines.get("variant", 1))
@@ -112,8 +126,10 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     record.second = given.get("gote", given.get("white" if is_psn else "black", ""))
     record.tags = tags
     ending = record.ending
-    if ending.result == UNFINISHED and given.get("result") in RESULTS:
-        ending.result = given["result"]
+    if (tagged := given.get("result", UNFINISHED)) in RESULTS and tagged != UNFINISHED:
+        if ending.result not in (UNFINISHED, tagged):
+            raise RecordError(f"the Result tag says {tagged}, and the moves end in {ending.result}", lines["result"])
+        ending.result = tagged
     ending.reason = reason or ending.reason
     lift_continuations(record)
     return record
@@ -149,11 +165,19 @@ def _writers_plus(given: dict[str, str], tags: dict[str, str]) -> Plus:
     return Plus.PROMOTION if is_cutechess or _XBOARD_EVENT.match(origin) else Plus.UNKNOWN
 
 
-def _first_position(given: dict[str, str], tags: dict[str, str]) -> str:
+def _first_position(given: dict[str, str], handicap_line: int) -> str:
     if start := given.get("sfen") or given.get("fen"):
         return start if " " in start or start == "startpos" else f"{start} b - 1"  # PSN may give the board alone
-    handicap = tags.get("Handicap", "").lower().replace(" ", "-").replace("two", "2").replace("four", "4")
-    return get_variant(SHOGI).handicaps.get(handicap.removesuffix("s"), "startpos")
+    handicap = given.get("handicap", "")
+    words = re.findall(r"[^\W_]+", re.sub(r"pieces?|handicap|\band\b", " ", handicap.lower()))
+    name = "-".join(_NUMBERS.get(word, word) for word in words)
+    if name in _NO_HANDICAP:
+        return "startpos"
+    name, known = _HANDICAP_SYNONYMS.get(name, name), get_variant(SHOGI).handicaps
+    starts = [known[key] for key in (name, f"{name}-piece") if key in known] or starts_named(handicap, False)
+    if len(starts) != 1:
+        raise RecordError(f"the handicap {quoted(handicap)} is unknown, and there is no SFEN tag", handicap_line)
+    return starts[0]
 
 
 def _variants(given: dict[str, str], start: str, preferred: str, line: int) -> list[str]:

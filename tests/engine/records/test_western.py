@@ -53,6 +53,9 @@ def test_all_of_a_pgn():
         f"https://lishogi.org/analysis/standard/{SHOGI.replace(' ', '_')}?moves=7g7f_3c3d",
         json.dumps({"start": SHOGI, "moves": ["7g7f", "3c3d"]}, indent=2),
         '[Sente "a"] [Gote "b"]\n1. P7g-7f P-3d',
+        '[Handicap "Even"]\n\n[Result "*"]\nP76 P34 1-0',
+        f'[Handicap "Queen"]\n[SFEN "{SHOGI}"]\n[Result "1-0"]\nP76 P34 *',
+        "7g7f # no. 1\n3c3d # no. 2",
         f'[SFEN "{SHOGI.split()[0]}"]\nP76 P34 Resigns',
         '[white “a”]\n[Variant "Standard"]\n1. Pc4 g6 *',
     ],
@@ -157,6 +160,16 @@ def test_a_game_of_a_match():
 )
 def test_several_games_in_a_file(text):
     assert [record.moves for record in parse_records(text)] == [["7g7f"], ["2g2f"]]
+
+
+@pytest.mark.parametrize("event", ["", '[Event "x"]\n'])
+def test_a_game_of_tags_alone_keeps_its_players(event):
+    games = parse_records(f'[White "a"]\n\n[White "b"]\n\n{event}[White "c"]\n\n[Black "d"]\n\n1. c3c4 *')
+    assert [(game.first, game.second, game.moves) for game in games] == [
+        ("a", "", []),
+        ("b", "", []),
+        ("c", "d", ["7g7f"]),
+    ]
 
 
 def test_splitting_reads_nothing_and_reading_may_stop_early():
