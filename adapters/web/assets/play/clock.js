@@ -31,7 +31,7 @@ export function forgetOldClocks() {
  * @typedef {object} Owner
  * @property {() => string | null} id The game's among those kept.
  * @property {(side: number) => void} onFlag
- * @property {() => void} onBehind Another tab has a newer state of the game.
+ * @property {() => Promise<void>} catchUp Closes this clock if another tab has kept a newer state of the game.
  * @property {() => void} onHeld The clock has begun or ceased to wait for the player.
  */
 
@@ -146,11 +146,13 @@ export class GameClock {
     const { time } = this;
     if (this.#isAsking) return;
     this.#askedAt = Date.now();
-    if (time.isBehind) this.#owner.onBehind();
+    if (time.isBehind) this.#owner.catchUp();
     if (time.mode === "held") return;
     const confirm = time.vouch();
     this.#isAsking = true;
     const isThere = await reachServer();
+    // A loss on time yields to any change that this tab has not seen, even a new name.
+    if (isThere && time.isOut) await this.#owner.catchUp();
     this.#isAsking = false;
     if (!isThere || this.#closing.signal.aborted || this.#game.ending || time !== this.time) return;
     confirm();

@@ -41,7 +41,7 @@ export class PlayView {
     const controls = (this.#controls = {
       resume: button("Back to the game", () => stage.jump(this.#game.end), { class: "primary" }),
       retry: button("Ask again", () => this.#retry(), { class: "primary" }),
-      start: button("Start the clock", () => this.#clock.time.resume(), { class: "primary" }),
+      start: button("Start the clock", () => this.#startClock(), { class: "primary" }),
       declare: button("Declare a win", () => this.#end(stage.position.turn, "declaration"), { class: "primary" }),
       rematch: button("Rematch", () => this.#rematch(), { class: "primary" }),
       review: button("Review", () => this.#analyse({ reviews: true })),
@@ -140,7 +140,7 @@ export class PlayView {
       new GameClock(this.#game, {
         id: () => this.#keeper.id,
         onFlag: (side) => this.#end(1 - side, "time", { yields: true }),
-        onBehind: () => this.#keeper.catchUp(),
+        catchUp: () => this.#keeper.catchUp(),
         onHeld: () => this.#stage.position && this.#drawControls(),
       });
     return this.#goOn();
@@ -197,12 +197,18 @@ export class PlayView {
     Object.assign(game.end.remarks, timing);
     this.#clock?.moved();
     this.#goOn({ wasDragged });
-    // A game is not worth keeping before its person has moved.
-    if (this.#keeper.id || this.#lastOwnMove()) return this.#keeper.save({ yields });
+    // A game is not worth keeping before its person has moved or started the clock.
+    if (this.#keeper.isKept() || this.#lastOwnMove()) return this.#keeper.save({ yields });
+  }
+
+  #startClock() {
+    this.#clock.time.resume();
+    // The time is stored under the game's id.
+    if (!this.#keeper.isKept()) this.#keeper.save();
   }
 
   #retry() {
-    this.#clock?.time.resume();
+    if (this.#clock) this.#startClock();
     this.#askReply();
   }
 
@@ -235,6 +241,7 @@ export class PlayView {
     const timing = this.#clock?.time.timing;
     retract("reply");
     await shortest;
+    await this.#keeper.catchUp();
     if (signal.aborted) return;
     if (answer.declares) await this.#end(side, "declaration", { yields: true });
     else if (answer.resigns) await this.#end(1 - side, "resignation", { yields: true });

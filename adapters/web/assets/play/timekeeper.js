@@ -6,7 +6,9 @@
 export const LONGEST_TICK = 2000;
 /** After a longer break the player may not be at the board, so the clock waits to be started. */
 export const LONGEST_BREAK = 60_000;
-const OVER = "over";
+
+/** @param {string} line */
+const endedAfter = (line) => `${line} over`;
 
 /**
  * The move in hand. Times are in milliseconds.
@@ -61,7 +63,8 @@ export class Timekeeper {
   get #time() {
     const [latest, { line }] = [this.#latest, this.#turn];
     if (latest?.line === line) return latest;
-    return { line, serial: (latest?.serial ?? 0) + 1, spent: 0, sure: 0, at: 0, mode: "held" };
+    const spent = latest?.line === endedAfter(line) ? latest.spent : 0;
+    return { line, serial: (latest?.serial ?? 0) + 1, spent, sure: spent, at: 0, mode: "held" };
   }
 
   get spent() {
@@ -162,12 +165,13 @@ export class Timekeeper {
   }
 
   /**
-   * Only a person's move starts a clock that is held. Another tab may have had the engine's move first.
+   * Only a person's move starts a clock that is held. An engine's move yields to what another tab has done.
    * @param {Turn} next
    */
   move(next) {
-    const mode = this.isBehind ? this.#latest?.mode : this.mode;
-    this.#begin(next, this.#turn.isEngines && mode === "held" ? "held" : "running");
+    const { isEngines } = this.#turn;
+    if (isEngines && this.isBehind) this.#turn = next;
+    else this.#begin(next, isEngines && this.mode === "held" ? "held" : "running");
   }
 
   /**
@@ -180,8 +184,10 @@ export class Timekeeper {
   }
 
   end() {
+    const { isBehind } = this;
     this.#own = { ...this.#time, mode: "held" };
-    this.#shelf.write({ ...this.#own, line: OVER, serial: this.#own.serial + 1, at: this.#now() });
+    const { line, serial } = this.#own;
+    if (!isBehind) this.#shelf.write({ ...this.#own, line: endedAfter(line), serial: serial + 1, at: this.#now() });
     this.#shelf = { read: () => null, write: () => {} };
   }
 }

@@ -224,3 +224,25 @@ test("the end of a game stops the clock of every tab", () => {
   world.pass(5000);
   assert.deepEqual([world.tabs[0].spent, world.tabs[1].isOut, world.tabs[1].isBehind], [500, false, true]);
 });
+
+test("a finished game keeps its time through a reload", () => {
+  const world = begun({ main: 60_000 });
+  world.pass(4000);
+  world.tabs[0].end();
+  world.tabs = [world.open()];
+  world.pass(5000);
+  assert.equal(world.tabs[0].spent, 4000);
+});
+
+test("an engine's move or resignation leaves the clock alone, if another tab has taken the game back", () => {
+  for (const reply of [(tab, next) => tab.move(next), (tab) => tab.end()]) {
+    const world = begun({ main: 60_000, engine: 1 });
+    const [asking, next] = [world.open(), { ...world.turn, line: "2", isEngines: false }];
+    world.ply = 0;
+    world.tabs[0].takeBack(world.turn, 56_000);
+    reply(asking, next);
+    asking.tick();
+    world.pass(1000);
+    assert.deepEqual([world.tabs[0].mode, world.tabs[0].spent], ["running", 5000]);
+  }
+});
