@@ -136,5 +136,9 @@ document.addEventListener("drop", (event) => {
 window.addEventListener("hashchange", route);
 window.addEventListener("unhandledrejection", ({ reason }) => notify(String(reason?.message ?? reason)));
 connection.addEventListener("change", () => (document.querySelector(".outage").hidden = !isServerAway()));
+connection.addEventListener("ping", ({ detail: status }) => {
+  const [silence, refusal] = document.querySelector(".outage").children;
+  [silence.hidden, refusal.hidden] = [status === 403, status !== 403];
+});
 applyTheme();
 route();

@@ -19,16 +19,17 @@ export class Refusal extends Error {
 
 class BrokenConnection extends Error {}
 
-/** Has a `change` event whenever the server goes or comes back. */
+/** Has a `change` event whenever the server goes or comes back, and a `ping` with the status of each ping. */
 export const connection = new EventTarget();
 
 export const isServerAway = () => outage !== null;
 
-const isAnswering = () =>
-  host.send("api/ping", { method: "POST", signal: AbortSignal.timeout(PING_PATIENCE) }).then(
-    (response) => response.ok,
-    () => false,
-  );
+async function isAnswering() {
+  const request = { method: "POST", signal: AbortSignal.timeout(PING_PATIENCE) };
+  const { ok = false, status } = await host.send("api/ping", request).catch(() => ({}));
+  connection.dispatchEvent(new CustomEvent("ping", { detail: status }));
+  return ok;
+}
 
 async function awaitReturn() {
   do await pause(PING_INTERVAL);

@@ -123,7 +123,9 @@ export class EditorView {
     await this.#changed();
   }
 
-  close() {}
+  close() {
+    this.#latest = null;
+  }
 
   press(key) {
     if (key.toLowerCase() !== "f" || !this.#parts) return false;

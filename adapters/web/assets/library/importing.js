@@ -5,11 +5,12 @@ import { button, buttonRow, field, html } from "../common/dom.js";
 import { notify, openDialog } from "../common/notices.js";
 import { counted, resultText, sentence, titleOf } from "../common/words.js";
 import { isArchive, openArchive } from "./archive.js";
+import { Game } from "./game.js";
 import { openIn } from "./keeper.js";
 import { readShared } from "./sharing.js";
 
 function analyseRead({ game, notes }) {
-  openIn("analyse", game.variant, { draft: game, keeps: true, notes });
+  openIn("analyse", game.variant, { draft: new Game(game).toJSON(), keeps: true, notes });
 }
 
 function chooseGame(headings, count, read) {

@@ -66,12 +66,14 @@ export class Keeper {
       // The tab's own game may have been deleted since, which is no fault.
       if (id || error.status !== 404) notify(error.message);
     }
-    this.#place = this.game ? { moves: bookmark.moves, flipped: bookmark.flipped } : {};
-    this.game ??= createGame();
-    if (bookmark?.keeps) this.save();
-    if (bookmark?.notes?.length) notify(bookmark.notes.map(sentence).join(" "));
-    if (!this.#isClosed) for (const type of ["focus", "visibilitychange"]) window.addEventListener(type, this.#onFocus);
-    return { ...this.#place, reviews: bookmark?.reviews };
+    if (!this.game) [this.game, bookmark] = [createGame(), {}];
+    this.#place = { moves: bookmark.moves, flipped: bookmark.flipped };
+    if (bookmark.keeps) this.save();
+    if (bookmark.notes?.length) notify(bookmark.notes.map(sentence).join(" "));
+    // This ends the view's opening too. The failure of a view that has been left is not shown.
+    if (this.#isClosed) throw new Error("the view has been left");
+    for (const type of ["focus", "visibilitychange"]) window.addEventListener(type, this.#onFocus);
+    return { ...this.#place, reviews: bookmark.reviews };
   }
 
   async #load({ id, draft, writer }) {

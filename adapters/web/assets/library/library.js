@@ -10,6 +10,7 @@ import { clockText, counted, playersText, resultText, sentence, titleOf } from "
 import { allVariants, variantOf } from "../games/index.js";
 import { downloadAll } from "./archive.js";
 import { exportDialog } from "./exporting.js";
+import { Game } from "./game.js";
 import { importDialog } from "./importing.js";
 import { allUnsent, discardUnsent, enqueue, sendUnsent } from "./outbox.js";
 import { renameDialog } from "./renaming.js";
@@ -69,6 +70,8 @@ export class LibraryView {
 
   constructor(variant) {
     this.variant = variant;
+    // By a double-click's second click, another game may have moved under the pointer.
+    this.#list.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
     const title = html(
       "div",
       { class: "page-title" },
@@ -160,7 +163,9 @@ export class LibraryView {
     if (this.#inBin) return entry(variantOf(variant), html("strong", {}, title), facts(heading), action);
     const view = kind === "game" && !ending ? "play" : "analyse";
     const renaming = iconButton("rename", "Rename", () => renameDialog(heading, () => this.#turnTo(1)));
-    const exporting = iconButton("download", "Export", async () => exportDialog((await ask("kept", { id })).game));
+    const exporting = iconButton("download", "Export", async () =>
+      exportDialog(new Game((await ask("kept", { id })).game).toJSON()),
+    );
     const link = html("a", { href: `#${view}/${variant}/${id}` }, title);
     return entry(variantOf(variant), link, facts(heading), [renaming, exporting, action]);
   }

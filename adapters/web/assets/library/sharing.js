@@ -9,6 +9,7 @@ import { openDialog } from "../common/notices.js";
 import { preference } from "../common/storage.js";
 import { sentence } from "../common/words.js";
 import { copyable, download } from "./exporting.js";
+import { Game } from "./game.js";
 import { openIn } from "./keeper.js";
 
 /** @import { StageData } from "../common/types.js" */
@@ -80,8 +81,9 @@ export async function share({ game, node, position, flipped }) {
 export async function readShared(variant, address) {
   const [, code = ""] = address.slice(address.indexOf("#")).split("/");
   const { game, notes } = await ask("shared", { variant, code });
-  const bookmark = { draft: game, keeps: true, notes };
-  const toPlay = { ...bookmark, draft: { ...game, kind: "game" }, flipped: (game.turn + game.end) % 2 === 1 };
+  const draft = new Game(game).toJSON();
+  const bookmark = { draft, keeps: true, notes };
+  const toPlay = { ...bookmark, draft: { ...draft, kind: "game" }, flipped: (game.turn + game.end) % 2 === 1 };
   const goesOn = address.endsWith(TO_PLAY) && !game.ending;
   const view = goesOn ? "play" : "analyse";
   return { place: `#${view}/${game.variant}`, open: () => openIn(view, game.variant, goesOn ? toPlay : bookmark) };

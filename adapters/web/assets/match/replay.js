@@ -34,6 +34,7 @@ export class ReplayView {
 
   async open() {
     const record = (this.#record = await ask("game", { game: this.#number }));
+    if (this.#search.signal.aborted) return;
     const { variant, start, notes, first, second, result, reason, times, clocks } = record;
     const stage = (this.#stage = new Stage((this.variant = variantOf(variant)), this));
     const nodes = notes.map((note, index) => ({

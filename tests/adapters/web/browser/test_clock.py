@@ -1,5 +1,6 @@
 """The clock on the page. The tests move the page's time by hand; scripts/timekeeper.test.js has the rules."""
 
+import re
 from datetime import datetime, timedelta
 
 import pytest
@@ -86,6 +87,54 @@ def test_a_flag_falls_after_the_byoyomi_and_undo_gives_the_move_to_the_loser(hos
     expect(page.locator(".top .clock")).to_have_text("0:03byoyomi")
     page.clock.run_for(500)
     person.await_kept(host, [(1, "time"), (1, "")], lambda game: (len(game.plies), game.ending.reason))
+
+
+def test_a_clock_that_is_started_before_the_first_move_survives_a_reload(server, person):
+    stop_time(person)
+    person.open(server, "#play/shogi")
+    person.press("New game")
+    person.choose("Clock", "3 min + 2 s")
+    person.press_on("Start")
+    person.press("Start the clock")
+    run_for(person, 1000)
+    expect(person.page).to_have_url(re.compile("#play/shogi/."))
+    run_for(person, 1050)
+    person.navigate(person.page.reload)
+    expect(person.page.locator(".bottom .clock")).to_have_text("2:58paused")
+
+
+@pytest.mark.parametrize("view", ["play/shogi", "analyse/bario"])
+def test_a_view_that_is_left_before_it_has_opened_runs_no_clock_and_leads_nowhere(server, person, view):
+    page, held = person.page, []
+    stop_time(person)
+    address = person.keep(server, timed(main=60))
+    person.open(server, address)
+    person.press("Start the clock")
+    person.go_to("Games")
+    page.route("**/api/kept", lambda route: held.append(route), times=1)
+    page.goto(server.url + address.replace("play/shogi", view))
+    while not held:
+        page.wait_for_timeout(20)
+    person.go_to("Games")
+    with page.expect_response("**/api/kept"):
+        held[0].continue_()
+    run_for(person, 3000)
+    assert page.url.endswith("#games")
+    person.open(server, address)
+    expect(page.locator(".bottom .clock")).to_have_text("1:00paused")
+
+
+def test_a_new_name_from_elsewhere_does_not_cancel_a_loss_on_time(server, person):
+    stop_time(person)
+    address = person.keep(server, timed(byoyomi=1))
+    person.open(server, address)
+    person.press("Start the clock")
+    kept = person.ask(server, "kept", id=address.split("/")[-1])
+    kept["game"]["tags"]["Title"] = "Renamed"
+    person.ask(server, "keep", writer="elsewhere", count=1, **kept)
+    run_until(person, person.page.locator(".status.over"))
+    person.page.clock.run_for(500)
+    person.await_kept(server, [("Renamed", "time")], lambda game: (game.tags["Title"], game.ending.reason))
 
 
 def test_nobody_loses_on_time_while_the_server_is_away(person, tmp_path):

@@ -7,8 +7,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from henka.adapters.web.library.sharing import LONGEST_CODE
+from henka.adapters.web.library.sharing import LONGEST_CODE, share
 from henka.engine.records import read_records
+from tests.adapters.web.browser.person import API
 from tests.adapters.web.browser.static_site import Site
 from tests.adapters.web.support import MARKUP_NAME, RELEASED_STORAGE, game_of, serving
 
@@ -72,6 +73,39 @@ def test_a_deleted_game_comes_back_until_the_bin_is_emptied(host, person):
     expect(person.page.locator(".entries")).to_have_text("The bin is empty.")
     assert len(person.kept_texts(host)) == 1
     assert person.ask(host, "library", variant="", kinds=[], page=1, size=1)["bin"]["count"] == 0
+
+
+def test_a_double_click_deletes_one_game(server, person):
+    page, rows = person.page, person.page.locator(".entries strong, .entries a")
+    for move in ("7g7f", "2g2f", "5g5f"):
+        person.keep(server, game_of("shogi", move))
+    person.open(server, "#games")
+    page.get_by_role("button", name="Delete").first.click()
+    expect(rows).to_have_count(2)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    person.press("Bin (1)")
+    expect(page.locator("h1")).to_have_text("Bin")
+    expect(rows).to_have_count(1)
+
+
+def test_a_game_goes_back_to_the_server_without_its_notes_and_a_refused_one_keeps_nothing(server, person):
+    """With the notes on its moves, a game of a few thousand would be too large for a request."""
+    page, game = person.page, game_of("shogi", "7g7f")
+    bare = [{"parent": 0, "usi": "7g7f", "remarks": {}}]
+    person.keep(server, game)
+    person.open(server, "#analyse/shogi")
+    page.route("**/api/describe", lambda route: route.fulfill(status=413, json={"error": "too large"}))
+    for text in ("7g7f", f"#share/{share({'game': game})['code']}"):
+        with page.expect_request("**/api/describe") as sent:
+            person.navigate(lambda text=text: person.paste(text))
+        assert sent.value.post_data_json["game"]["nodes"] == bare
+        expect(person.notice).to_contain_text("Too large")
+    person.go_to("Games")
+    expect(page.locator(".entries a")).to_have_count(1)
+    with page.expect_request("**/api/export") as sent:
+        person.press("Export")
+    assert sent.value.post_data_json["game"]["nodes"] == bare
 
 
 def test_a_game_is_searched_for_and_renamed_and_back_keeps_the_filters(host, person):
@@ -176,7 +210,7 @@ def test_the_page_outlasts_a_dead_engine_and_a_suspended_or_stopped_server(perso
 
         person.set_up(server, game_of("bario", levels=(0, 1)))
     person.click_move("7g7f")
-    expect(outage).to_contain_text("is henka play still running?")
+    expect(outage).to_contain_text("is henka play still running?", use_inner_text=True)
     expect(person.place("7f")).to_have_attribute("aria-label", "7f, Sente pawn")
     expect(person.button("Undo")).to_be_disabled()
     person.page.keyboard.press("ArrowLeft")
@@ -195,6 +229,16 @@ def test_the_page_outlasts_a_dead_engine_and_a_suspended_or_stopped_server(perso
             [("bario", 2, "0-1"), ("shogi", 2, "*")],
             lambda game: (game.variant, len(game.plies), game.ending.result),
         )
+
+
+def test_a_server_that_comes_back_with_another_secret_is_not_called_silent(person, tmp_path):
+    outage = person.page.locator(".outage")
+    with serving(home=tmp_path) as server:
+        person.open(server, "#games")
+    assert not person.page.evaluate(f"async () => {API}.reachServer()")
+    expect(outage).to_have_text(re.compile("^The server does not answer.*again…$"), use_inner_text=True)
+    with serving(home=tmp_path / "other", port=server.port):
+        expect(outage).to_have_text(re.compile("^The secret has changed"), use_inner_text=True)
 
 
 def test_a_full_folder_is_told_and_the_game_waits_for_room(server, person):
