@@ -10,7 +10,7 @@ from henka.engine.records.writing import FORMAT_OF_SUFFIX
 
 from ..answers import Json, RequestError
 from ..questions import field
-from .games import describe_game, describe_heading, record_of
+from .games import describe_game, describe_heading, losses_outside_the_store, record_of
 from .store import LARGEST_GAME
 
 _MOST_LISTED = 200
@@ -62,8 +62,8 @@ def _heading(text: RecordText, variant: str) -> Json:
 
 def export(asked: Json) -> Json:
     """Return a record as text, and as the name and content of a file. `losses` are what its format cannot hold."""
-    record, suffix = record_of(field(asked, "game", dict), is_kept=False), f".{field(asked, 'format', str)}"
-    losses: list[str] = []
+    game, suffix = field(asked, "game", dict), f".{field(asked, 'format', str)}"
+    record, losses = record_of(game, is_kept=False), losses_outside_the_store(game)
     try:
         content = encode_records([record], suffix, warn=losses.append)
         text = format_record(record, FORMAT_OF_SUFFIX[suffix], warn=lambda _: None)

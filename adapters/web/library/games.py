@@ -86,6 +86,11 @@ def record_of(game: Json, is_kept: bool) -> Record:
     return record
 
 
+def losses_outside_the_store(game: Json) -> list[str]:
+    """Name what only a kept file's own tags hold."""
+    return ["the time control is left out"] if field(game, "clock", dict, {}) else []
+
+
 def _own_tags(game: Json) -> dict[str, str]:
     tags = {"HenkaFormat": str(FORMAT), "HenkaKind": game["kind"]}
     if any(levels := pair(game, "levels", int)):

@@ -26,12 +26,12 @@ def read_comment(text: str, mover: Side, nags: tuple[int, ...] = ()) -> Json:
     `written` is the whole comment, if its parts would not give it back.
     """
     remarks = _parts(text, mover, nags)
-    return remarks if _joined(remarks, mover) == text else remarks | {"written": text}
+    return remarks if _joined(remarks) == text else remarks | {"written": text}
 
 
 def write_comment(remarks: Json, mover: Side) -> str:
-    text, written = _joined(remarks, mover), field(remarks, "written", str, "")
-    return written if written and _joined(_parts(written, mover, _all_nags(remarks)), mover) == text else text
+    text, written = _joined(remarks), field(remarks, "written", str, "")
+    return written if written and _joined(_parts(written, mover, _all_nags(remarks))) == text else text
 
 
 def read_remarks(ply: Ply, mover: Side) -> Json:
@@ -64,15 +64,11 @@ def _parts(text: str, mover: Side, nags: tuple[int, ...]) -> Json:
     return {name: part for name, part in parts.items() if part} | ({"score": values[0]} if values else {})
 
 
-def _joined(remarks: Json, mover: Side) -> str:
+def _joined(remarks: Json) -> str:
     commands = [str(spelling) for spelling in field(remarks, "scores", list, [])]
     best = field(remarks, "best", str, "")
-    if "score" in remarks:
-        score = max(-MATE, min(field(remarks, "score", int), MATE))
-        if best:
-            commands.append(eval_command(score))
-        elif score not in split_scores(" ".join(commands), mover)[0][:1]:  # the first position's, by a review
-            commands = [eval_command(score)]
+    if "score" in remarks and (best or not commands):
+        commands.append(eval_command(max(-MATE, min(field(remarks, "score", int), MATE))))
     if best:
         own = "own" if _VERDICTS.intersection(_own_nags(remarks)) else ""
         commands.append(f"[%best {' '.join(filter(None, [best, field(remarks, 'verdict', str, ''), own]))}]")

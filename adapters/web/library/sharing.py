@@ -8,7 +8,7 @@ from henka.engine.records import format_record
 from ..answers import Json, RequestError
 from ..questions import field, variant_of
 from .exchange import read_text
-from .games import record_of
+from .games import losses_outside_the_store, record_of
 from .store import LARGEST_GAME
 
 LONGEST_CODE = 200_000
@@ -17,8 +17,9 @@ _DAMAGED = "the shared address is damaged or cut short"
 
 
 def share(asked: Json) -> Json:
-    losses: list[str] = []
-    content = format_record(record_of(field(asked, "game", dict), is_kept=False), "pgn", losses.append).encode()
+    game = field(asked, "game", dict)
+    losses = losses_outside_the_store(game)
+    content = format_record(record_of(game, is_kept=False), "pgn", losses.append).encode()
     code = f"{_FORMAT}.{base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip('=')}"
     if len(code) > LONGEST_CODE or len(content) > LARGEST_GAME:
         raise RequestError("this game is too large for an address; export it as a file", 413)

@@ -64,7 +64,8 @@ export class Review {
     const note = ({ ply, before, score, verdict, best, line: better }) => {
       if (game !== this.#stage.game) return this.#control.abort();
       const node = line[ply - 1];
-      if (ply === 1) game.root.remarks.score = before;
+      // A score with a `best` is the review's, and is kept beside the record's own.
+      if (ply === 1) Object.assign(game.root.remarks, { score: before, best: "none" });
       Object.assign(node.remarks, { score, best, verdict: verdict ?? undefined });
       retract("review");
       if (verdict) game.addLine(node.parent, better.slice(0, LONGEST_LINE));

@@ -126,7 +126,7 @@ def test_a_partial_review_says_so_and_the_records_marks_stay(server, person):
     report = {"ply": 1, "before": 0, "score": 9, "verdict": None, "best": "7g7f", "line": []}
     page.route("**/api/review", lambda route: route.fulfill(body=json.dumps(report) + '\n{"done": true}\n'), times=1)
     person.open(server, "#analyse/shogi")
-    person.navigate(lambda: person.paste("7g7f?? {+0.25/9 0.061s} 3c3d?! {-0.20/9 0.050s}"))
+    person.navigate(lambda: person.paste("{[%eval 7.77]} 1. c3c4?? {+0.25/9 0.061s} g7g6?! {-0.20/9 0.050s} *"))
     expect(page.locator(".moves .icon")).to_have_count(0)
     person.press("Review the game")
     expect(page.locator(".reviewed")).to_contain_text("Partial: 1 of 2 moves")
@@ -139,6 +139,7 @@ def test_a_partial_review_says_so_and_the_records_marks_stay(server, person):
     person.await_kept(
         server, [[((4,), True), ((6,), True)]], lambda game: [(ply.nags, "[%best" in ply.comment) for ply in game.plies]
     )
+    person.await_kept(server, [(True, 2)], lambda game: ("[%eval 7.77]" in game.comment, game.comment.count("%eval")))
 
 
 def test_the_editor_takes_a_pasted_position(host, person):

@@ -82,14 +82,22 @@ def test_a_review_leaves_the_records_own_notes_and_survives_an_export(kept, form
     review = [[-500, "2g2f", "??"], [7, "8c8d", "??"], [40, "2g2f", None]]
     for node, (score, best, verdict) in zip(game["nodes"], review, strict=False):
         node["remarks"] |= {"score": score, "best": best, "verdict": verdict}
+    game["remarks"] |= {"score": 30, "best": "none"}
     content, losses = exported(kept(game), format)
     again = read_file(content, "shogi", None)["game"]
+    assert (again["remarks"]["score"], len(again["remarks"]["scores"])) == (30, 1)
+    assert again["remarks"]["scores"][0] in ("[%eval 0.10,7]", "-0.10/7")  # the second is for the side that moved last
     assert remarks_of(again, "score", "best", "verdict") == review
     assert remarks_of(again, "scores") == [[["+0.25/9"]], [["[%eval #-3]"]], [None]]
     if format == "pgn":
         assert (remarks_of(again, "mark"), losses) == ([["?"], ["??"], ["?!"]], [])
     else:
         assert f"{format.upper()} cannot hold move marks" in losses
+
+
+def test_the_loss_of_the_time_control_is_named():
+    game = game_of("shogi", "7g7f", clock={"main": 60, "increment": 0, "byoyomi": 0})
+    assert share({"game": game})["losses"] == exported(game, "pgn")[1] == ["the time control is left out"]
 
 
 def test_a_promoted_variation_keeps_its_comment_and_its_ending(kept):
