@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from henka.engine.games.more10.tablebase import Tablebase
 
 DEFAULT_LINES = 3
-_MOVETIME_WITHOUT_NODES = 1000
 _MAX_LINES = 100
 _MAX_THREADS = 256
 _MAX_DEPTH = 100
@@ -115,15 +114,14 @@ def _limits(arguments: argparse.Namespace) -> Limits:
 
 def _suited(given: Limits, engines: list[EngineSearcher]) -> Limits:
     """Return the user's limits, or else a default that the engine takes."""
-    limits = given if any(given) else Limits(nodes=DEFAULT_NODES)
     if not engines:
-        return limits
+        return given if any(given) else Limits(nodes=DEFAULT_NODES)
     dialect, engine = engines[0].dialect, f"engine {engines[0].name!r}"
+    limits = given if any(given) else engines[0].nodes_or_time(DEFAULT_NODES)
     if cause := dialect.unsupported(limits):
-        if any(given):
-            raise EngineError(f"{engine} {cause}; give --depth or --movetime in place of --nodes")
-        limits = Limits(movetime=_MOVETIME_WITHOUT_NODES)
-        warn_user(f"{engine} takes no limit on nodes, so it gets --movetime {_MOVETIME_WITHOUT_NODES}")
+        raise EngineError(f"{engine} {cause}; give --depth or --movetime in place of --nodes")
+    if limits.movetime != given.movetime:
+        warn_user(f"{engine} takes no limit on nodes, so it gets --movetime {limits.movetime}")
     if caveat := dialect.caveat(limits):
         warn_user(f"{engine} {caveat}")
     return limits

@@ -25,6 +25,7 @@ from henka.engine.variant import get_variant
 from .entrant import Entrant, find_command
 
 _QUIT_PATIENCE = 1.0  # seconds
+_MOVETIME_WITHOUT_NODES = 1000
 
 
 class EngineError(CommandError):
@@ -69,6 +70,11 @@ class EngineSearcher:
         with self._busy:
             self._drop(_QUIT_PATIENCE)
             self._end()
+
+    def nodes_or_time(self, nodes: int) -> Limits:
+        """Return a limit of so many nodes, or one of time if the engine takes none on nodes."""
+        limits = Limits(nodes=nodes)
+        return Limits(movetime=_MOVETIME_WITHOUT_NODES) if self.dialect.unsupported(limits) else limits
 
     def plays(self, variant: str) -> bool:
         """Tell whether the engine offers a game. It may be asked during a search."""

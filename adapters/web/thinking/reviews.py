@@ -38,12 +38,12 @@ class Reviews:
 
 @contextlib.contextmanager
 def _reviewer(guest: Guest | None) -> Iterator[Reviewer]:
-    usual = Limits(nodes=DEFAULT_NODES)
     if not guest:
-        yield Reviewer(usual, max(1, usable_cores() - 1))
+        yield Reviewer(Limits(nodes=DEFAULT_NODES), max(1, usable_cores() - 1))
         return
     with guest.engines.lend() as engine:
-        yield Reviewer(usual if guest.limits == Limits() else guest.limits, engines=[engine.searcher])
+        limits = guest.limits if any(guest.limits) else engine.searcher.nodes_or_time(DEFAULT_NODES)
+        yield Reviewer(limits, engines=[engine.searcher])
 
 
 @contextlib.contextmanager

@@ -276,15 +276,10 @@ class _Reader(LineReader):
             if result == UNFINISHED and not reason and winner != game.board.turn:
                 reason = "resignation"
             result = WINS[winner]
-        if count := _COUNT.match(line):
-            self._check_count(game, int(count[1]), game.holds_a_foul or reason == "illegal-move")
+        # A count may take in the ending or a foul, and the untold moves before a diagram. More means lost moves.
+        if (count := _COUNT.match(line)) and not self._diagram_line and int(count[1]) > game.length + 1:
+            raise ValueError(f"the summary ends at move {int(count[1])}, and the moves at {game.length}")
         game.end(result, reason)
-
-    def _check_count(self, game: Referee, count: int, ends_in_a_foul: bool) -> None:
-        """A count may take in the moves before a diagram, and an illegal move."""
-        moves_before = (0, self._diagram.plies_before, (self._first_number or 1) - 1)
-        if not any(0 <= count - before - game.length <= ends_in_a_foul for before in moves_before):
-            raise ValueError(f"the summary ends at move {count}, and the moves at {game.length + max(moves_before)}")
 
     def _take_variation(self, text: str) -> None:
         game = self._begun()
