@@ -24,6 +24,9 @@ DEFAULT_HASH_MEGABYTES = 32
 MAX_THREADS = 256
 # Preparing a thread takes milliseconds. Any further ones find their memory as they search.
 _PREPARED_THREADS = 8
+# A smaller search, as at every skill level, takes one thread. Sharing its nodes would leave the leader too few.
+_LEAST_NODES_PER_THREAD = 30_000
+_LEAST_SHARED_DEPTH = 10
 
 
 class Searcher:
@@ -180,20 +183,26 @@ class Searcher:
         if self._variant is not None and (self._variant != board.variant or self._network_in_use is not network):
             self._clear()
         self._variant, self._network_in_use = board.variant, network
-        count = len(self._resize_workers(self.threads))
+        workers = self._resize_workers(self.threads)[: _useful_threads(limits)]
         self._tt.begin_search()
-        nodes = node_limit(limits, count)
+        nodes = node_limit(limits, len(workers))
         # A game that is already past its limit is being played on, so the limit no longer counts.
         plies_left = self.max_plies - board.ply()
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
         bonuses = board._variant.declaration_bonuses(board._game, self._rule())
         weights, policy = network and network.weights, policy_for(board.variant, network)
-        for index, worker in enumerate(self._workers):
+        for index, worker in enumerate(workers):
             signals = helpers if index else main
             worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, weights, policy)
             if self.breaks_stand_offs and self.multipv == 1 and limits._replace(moves=()) != Limits():
                 discourage_waiting(worker)
-        return self._workers
+        return workers
+
+
+def _useful_threads(limits: Limits) -> int:
+    if limits.depth is not None and limits.depth < _LEAST_SHARED_DEPTH:
+        return 1
+    return MAX_THREADS if limits.nodes is None else max(1, limits.nodes // _LEAST_NODES_PER_THREAD)
 
 
 def _require_type(value: object, expected: type) -> None:

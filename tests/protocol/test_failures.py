@@ -84,9 +84,9 @@ def test_without_a_position_an_error_comes_before_the_answer(greeting, go, answe
 @pytest.mark.parametrize("kilobytes", [700_000, 2_000_000])
 def test_more_threads_than_memory_holds_become_fewer(kilobytes):
     program = ["sh", "-c", f'ulimit -v {kilobytes} && exec "$0" -P -m henka.adapters.cli', sys.executable]
-    commands = "setoption name Threads value 256\nisready\ngo depth 3\ngo depth 3\n"
+    commands = "setoption name Threads value 256\nisready\ngo depth 10\ngo depth 10\n"
     lines = subprocess.run(
         program, input=commands, capture_output=True, text=True, timeout=PATIENCE
     ).stdout.splitlines()
     assert [Board().parse_move(move).usi() for move in best_moves(lines)][1:] == [field(last_info(lines), "pv")]
-    assert (field(last_info(lines), "depth"), errors(lines)) == ("3", [])
+    assert (field(last_info(lines), "depth"), errors(lines)) == ("10", [])

@@ -105,6 +105,16 @@ def test_a_seed_makes_a_skill_level_reproducible():
     assert len(set(moves(7))) > 3
 
 
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_threads_change_no_skill_level_and_no_small_search(variant):
+    def searches(threads):
+        commands = [command for level in range(20) for command in (*options(SkillLevel=level), "go")]
+        lines = script([*options(Threads=threads, Seed=1), "go nodes 1000", "go depth 3", *commands], variant)
+        return [(field(line, "nodes"), score(line), field(line, "pv")) for line in starting("info depth", lines)]
+
+    assert searches(4) == searches(1)
+
+
 def test_even_the_lowest_level_takes_a_mate_in_one():
     commands = [*options(SkillLevel=0), "position sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1", *["go"] * 5]
     assert best_moves(script(commands)) == ["G*5b"] * 5
