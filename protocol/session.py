@@ -90,6 +90,7 @@ class Session:
 
         try:
             engine.entering_king_rule = self.chosen_rule or self.default_rule
+            engine.breaks_stand_offs = not is_analysis
             if not is_analysis and (line := self._book_line(limits)):
                 self.tell("book move")
                 note(line)

@@ -157,7 +157,7 @@ class Searcher:
         allowed = {board.parse_move(str(move))._code for move in limits.moves}
         control._plan(limits.movetime, limits.clock, self.move_overhead)
         helpers_signals = Signals()
-        workers = self._loaded_workers(board, limits, control._signals, helpers_signals)
+        workers = self._loaded_workers(board, limits, control, helpers_signals)
         moves = [code for code in workers[0].ordered_moves() if code in allowed or not allowed]
         lines, network = max(1, self.multipv), self._network_in_use
         request = Request(board, moves, limits, lines, self.max_plies, control, report, self._tt, network)
@@ -178,7 +178,7 @@ class Searcher:
             return Analysis(Score(mate=1), depth=1, seldepth=1, declares=True)
         return None
 
-    def _loaded_workers(self, board: Board, limits: Limits, main: Signals, helpers: Signals) -> list[Worker]:
+    def _loaded_workers(self, board: Board, limits: Limits, control: SearchControl, helpers: Signals) -> list[Worker]:
         network = self._loaded_network(board.variant)
         if self._variant is not None and (self._variant != board.variant or self._network_in_use is not network):
             self._clear()
@@ -191,10 +191,12 @@ class Searcher:
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
         bonuses = board._variant.declaration_bonuses(board._game, self._rule())
         weights, policy = network and network.weights, policy_for(board.variant, network)
+        # A player that ponders may get its clock only with the ponderhit.
+        is_playing = control._began_pondering or limits._replace(moves=()) != Limits()
         for index, worker in enumerate(workers):
-            signals = helpers if index else main
+            signals = helpers if index else control._signals
             worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, weights, policy)
-            if self.breaks_stand_offs and self.multipv == 1 and limits._replace(moves=()) != Limits():
+            if self.breaks_stand_offs and self.multipv == 1 and is_playing:
                 discourage_waiting(worker)
         return workers
 

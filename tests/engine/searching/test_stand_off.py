@@ -1,9 +1,13 @@
 import pytest
 
-from henka.engine import Board, Limits, Searcher
+from henka.engine import Board, Limits, SearchControl, Searcher
 from henka.engine.core import Signals, TranspositionTable, Worker
 from henka.engine.core.constants import MATE
 from henka.engine.facade import Engine
+from henka.protocol.dialects import get_dialect
+from henka.protocol.handler import Handler
+from henka.protocol.session import Session
+from henka.protocol.streams import Output
 
 KINGS_WALK = "5i5h 5a5b 5h4h 5b4b 4h3h 4b3b 3h4h 3b4b 4h5h 4b5b 5h6h 5b6b"
 
@@ -63,3 +67,16 @@ def test_a_player_prefers_progress_to_a_draw_that_an_analyst_would_take():
 def test_a_score_is_reported_without_the_toll():
     board = stand_off()
     assert Engine().search(board, Limits(depth=6, moves=("1i1h",))).score.cp == 0
+
+
+@pytest.mark.parametrize("depth_limit", [0, 4])
+@pytest.mark.parametrize("is_analysis", [False, True], ids=["pondering without a clock", "analysis"])
+def test_a_player_pays_and_an_analyst_does_not_whatever_the_limits(is_analysis, depth_limit):
+    session = Session("bario", Output(1))
+    session.voice = Handler(session, get_dialect("usi"))
+    session.engine.most_depth = depth_limit
+    session.set_position("startpos", KINGS_WALK.split())
+    control = SearchControl(pondering=not is_analysis)
+    session.search(Limits(), lambda _: control.stop(), control, is_analysis=is_analysis)
+    toll = session.engine._workers[0].with_toll(0, session.board.parse_move("6h5h")._code, 1)
+    assert (toll == 0) == is_analysis
