@@ -36,7 +36,7 @@ class Handler:
             "go": self._read_go,
             "bench": self._read_bench,
             "stop": lambda _: self._scheduler.latest_ticket().stop(),
-            "gameover": lambda _: self._scheduler.latest_ticket().stop(),
+            "gameover": self._read_gameover,
             "ponderhit": self._read_ponderhit,
             "isready": lambda _: self._scheduler.submit_ping(self._ready),
             "debug": lambda _: None,
@@ -120,6 +120,11 @@ class Handler:
             self._refuse(fault)
         if self._latest_go:
             self._latest_go.ponderhit(clocks)
+
+    def _read_gameover(self, _: str) -> None:
+        self._scheduler.latest_ticket().stop()
+        # No `isready` follows `usinewgame`, so clearing a large table there would cost the first move's time.
+        self._scheduler.submit(self._session.engine.clear)
 
     def _read_bench(self, text: str) -> None:
         ticket = Ticket(is_tool=True)

@@ -108,6 +108,12 @@ def test_the_clock_starts_when_go_is_read():
     assert int(field(last_info(lines), "nodes")) < 300
 
 
+def test_gameover_clears_the_table_before_the_next_games_clock_runs(start_engine):
+    engine = start_engine(greeting="usi")
+    first, second = (last_info(engine.ask(f"{before}go depth 6", "bestmove")) for before in ("", "gameover win\n"))
+    assert field(first, "nodes") == field(second, "nodes")
+
+
 def test_queued_fixed_time_searches_each_get_their_time():
     assert int(field(last_info(script(["go movetime 600", "usinewgame", "go movetime 500"])), "nodes")) > 1000
 
