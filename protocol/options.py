@@ -60,6 +60,10 @@ def _check(name: str, default: bool, apply: Callable[[bool], None], usi_name: st
     return Option(name, "check", str(default).lower(), parse_and_apply, usi_name)
 
 
+def _file_named(text: str) -> str:
+    return "" if text == EMPTY else os.path.expanduser(text)
+
+
 def options_of(session: Session) -> list[Option]:
     engine = session.engine
 
@@ -93,7 +97,7 @@ def options_of(session: Session) -> list[Option]:
         session.book.prepare(session.variant)
 
     def set_book(path: str) -> None:
-        session.book.choose_file("" if path == EMPTY else path, session.variant)
+        session.book.choose_file(_file_named(path), session.variant)
 
     def set_network(path: str) -> None:
         session.choose_network(None if path in (EMPTY, "") else path)
@@ -121,7 +125,7 @@ def options_of(session: Session) -> list[Option]:
         Option("EvalFile", "file", EMPTY, set_network),
         Option("More10Table", "string", "auto", set_table),
         Option("Clear Hash", "button", "", lambda _: engine.clear(), "ClearHash"),
-        Option("DebugLog", "file", EMPTY, lambda path: session.output.log_to("" if path == EMPTY else path)),
+        Option("DebugLog", "file", EMPTY, lambda path: session.output.log_to(_file_named(path))),
         *(
             _spin(name, parameter.default, (parameter.least, parameter.most), partial(set_parameter, name))
             for name, parameter in tunable_parameters().items()

@@ -1,5 +1,6 @@
 """The options that people set in a GUI."""
 
+import os
 import subprocess
 
 import pytest
@@ -162,6 +163,12 @@ def test_the_book_is_played_with_variety_and_only_when_asked(book):
     assert moves(*games) == moves(*games) != moves(*games, seed=6)
     assert moves(games[0], "go searchmoves 1g1f 7g7f depth 2") == ["1g1f"]
     assert starting("info string book", script([*options(BookFile=book), "go depth 1", games[0], "go infinite"])) == []
+
+
+def test_a_path_may_begin_at_home(book):
+    at_home = os.environ | dict.fromkeys(("HOME", "USERPROFILE"), str(book.parent))
+    assert not errors(script(options(BookFile=f"~/{book.name}", DebugLog="~/dialogue.log"), env=at_home))
+    assert book.with_name("dialogue.log").exists()
 
 
 def test_the_game_may_be_named_after_its_book(book):
