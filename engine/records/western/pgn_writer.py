@@ -26,7 +26,8 @@ _TERMINATIONS = {
     "adjudication": "adjudication",
     "max-plies": "adjudication",
 }
-_BREAKS_BRACES = re.compile(r"[{}]|\n\s*[\[%]|\A\s")
+# A line must not look like a tag. A command such as `[%eval` does not, and is found only within braces.
+_BREAKS_BRACES = re.compile(r"[{}]|\n\s*(?:%|\[(?!%))|\A\s")
 
 
 class FirstPosition(NamedTuple):

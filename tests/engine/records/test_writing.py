@@ -140,6 +140,14 @@ def test_other_programs_scores_reach_pgn(comment):
     assert "[%eval 2.78]" in write(read(f"▲７六歩\n{comment}"), "pgn")[0]
 
 
+@pytest.mark.parametrize("note", ["book", "+0.25/9", "良い手"])
+def test_a_score_below_a_comment_stays_within_braces(note):
+    record = game(Ply("7g7f", comment=f"{note}\n[%eval 0.30]", time=61, clock=1000))
+    text, _ = write(record, "pgn")
+    assert f"{{{note}\n[%eval 0.30] [%emt 0:00:00.061] [%clk 0:00:01.000]}}" in text
+    assert read(text) == record
+
+
 @pytest.mark.parametrize("format", NOTED)
 def test_perpetual_check(format):
     record = read("4k4/9/9/9/9/9/9/9/K4R3 b - 1 moves" + " 4i5i 5a4a 5i4i 4a5a" * 3)
