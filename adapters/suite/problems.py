@@ -16,6 +16,7 @@ from henka.engine.records.loading import Warn, load_text, read_stream
 from henka.engine.text import quoted
 
 _LONGEST_MATE = 1000
+_MOVE = re.compile(r"(?:同\s*|[^\s,])+")  # 同　銀 is one move
 _COUNT = re.compile(r"[0-9]{1,20}|[0-9]{1,3}(?:,[0-9]{3}){1,6}")
 
 
@@ -91,7 +92,7 @@ def _problem(record: Record, source: str, line: int) -> Problem:
 def _moves(board: Board, opcode: str, operations: dict[str, str]) -> tuple[Move, ...]:
     if opcode not in operations:
         return ()
-    words = operations[opcode].replace(",", " ").split()
+    words = _MOVE.findall(operations[opcode])
     if not words:
         raise ValueError(f"{opcode} names no move")
     try:

@@ -40,6 +40,8 @@ _COMMAND = re.compile(r"\bposition\s", re.IGNORECASE)
 # Only a semicolon tells perft's d4 from a pawn's move, so the numbered opcodes have one letter case here.
 _OPCODE = r"(?ai:ac[dns]|[abdps]m|ce|eco|fmvn|hmvc|id|nic|noop|pv|rc|plies)|[cv]\d|D\d++"
 _FIRST_OPERATION = re.compile(rf"\s(?=(?:{_OPCODE})(?:[\s;]|$))")
+# After a move, c4 may be the next.
+_FIRST_OPERATION_AFTER_MOVES = re.compile(rf"(?!\sc\d){_FIRST_OPERATION.pattern}")
 _OPERATION = re.compile(r'\s*+(#.*|[^\s;]*+)((?:"[^"]*+"|[^;#]|(?<=\S)#(?![^\s;,!?]))*+);?')
 _SHOGI_IN_ADDRESS = re.compile(
     r"((?:[+A-Za-z0-9]{1,18}/){8}[+A-Za-z0-9]{1,18})[_+ ]([bw])[_+ ]([-A-Za-z0-9]++)(?:[_+ ](\d++)(?![a-z]))?"
@@ -109,9 +111,7 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     if (position := _find_position(line)) is None:
         raise RecordError("expected a position or `startpos`")
     line = _spell_address(address[0]) if (address := _FIND_ADDRESS.match(line, position)) else line[position:]
-    end = _end_of(_BEFORE_REMARK, line)
-    if not re.search(r"\b(?:startpos|moves)\b", line[:end], re.IGNORECASE):
-        end = found.start() if (found := _FIRST_OPERATION.search(line, 0, end)) else end
+    end = _start_of_operations(line)
     operations = _read_operations(line[end:]) if end < len(line) else {}
     text = f"{line[:end]}\n{rest}"
     ways = _ways_to_split(text, operations.get("fmvn", ""))
@@ -123,6 +123,14 @@ def read(text: str, variant: str, wanted_plies: int | None) -> Record:
     record = first_that_fits(attempts, wanted_plies)
     record.operations = operations
     return record
+
+
+def _start_of_operations(line: str) -> int:
+    end = _end_of(_BEFORE_REMARK, line)
+    found = _FIRST_OPERATION.search(line, 0, end)
+    if found and re.search(r"\b(?:startpos|moves)\b", line[: found.start()], re.IGNORECASE):
+        found = _FIRST_OPERATION_AFTER_MOVES.search(line[:end].partition("{")[0])
+    return found.start() if found else end
 
 
 def _ways_to_split(text: str, move_number: str) -> list[tuple[str, int]]:

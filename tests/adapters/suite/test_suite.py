@@ -191,6 +191,11 @@ def test_no_operation_is_dropped(file):
     assert (problem.mate, problem.counts) == (1, {1: 85})
 
 
+def test_a_recapture_may_be_spelled_as_in_ki2(file):
+    (problem,) = read_suite(file("startpos moves 7g7f 3c3d 8h2b+ bm △同　銀 △同　飛;"), "shogi", None, print)
+    assert list(map(str, problem.best)) == ["3a2b", "8b2b"]
+
+
 def test_an_empty_or_missing_file_is_no_pass(file, tmp_path):
     with pytest.raises(UsageError, match="holds no position"):
         main([file("# nothing")])

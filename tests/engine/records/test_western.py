@@ -129,11 +129,27 @@ def test_western_moves(texts, move):
         (f'"{SHOGI} ; id ""x"""', SHOGI, {"id": "x"}),
         (f"{RESET} ;D1 20 ;D2 536 ; a remark", RESET, {"D1": "20", "D2": "536"}),
         ("dk/ut/2/TU/KD w - - dm 3;", "dk/ut/2/TU/KD w - - 0 1", {"dm": "3"}),
+        (f'{SHOGI} id "mate in 3 moves"; dm 3;', SHOGI, {"id": "mate in 3 moves", "dm": "3"}),
+        (f'{SHOGI} c0 "from startpos"; dm 3;', SHOGI, {"c0": "from startpos", "dm": "3"}),
     ],
 )
 def test_epd(line, start, operations):
     record = read(line)
     assert (record.start, record.moves, record.operations) == (start, [], operations)
+
+
+@pytest.mark.parametrize(
+    ("line", "moves", "operations"),
+    [
+        ("startpos bm 7g7f;", [], {"bm": "7g7f"}),
+        ("startpos D1 30; D2 900", [], {"D1": "30", "D2": "900"}),
+        ('startpos moves c4 am 9c9d; id "x";', ["7g7f"], {"am": "9c9d", "id": "x"}),
+        ("startpos moves 7g7f {the pv goes on} 3c3d", ["7g7f", "3c3d"], {}),
+    ],
+)
+def test_operations_may_follow_moves(line, moves, operations):
+    record = read(line, "shogi")
+    assert (record.moves, record.operations) == (moves, operations)
 
 
 def test_a_game_of_a_match():
