@@ -104,7 +104,7 @@ class _Writer:
                 self._write_line(variation)
 
     def _entry(self, words: str, time: int | None, forks: bool) -> str:
-        seconds = (time + 500) // 1000 if time else 0
+        seconds = int(time + 500) // 1000 if time else 0
         self._totals.append(self._totals[-2] + seconds)
         if time is not None:
             if time % 1000:

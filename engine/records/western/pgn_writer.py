@@ -148,8 +148,8 @@ def _uci_spelling(variant: str, move: str) -> str:
     return get_variant(variant).uci_spelling(move)
 
 
-def _duration(milliseconds: int) -> str:
-    minutes, rest = divmod(max(0, milliseconds), 60_000)
+def _duration(milliseconds: float) -> str:
+    minutes, rest = divmod(max(0, round(milliseconds)), 60_000)
     return f"{minutes // 60}:{minutes % 60:02}:{rest / 1000:06.3f}"
 
 

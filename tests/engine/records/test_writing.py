@@ -148,6 +148,14 @@ def test_a_score_below_a_comment_stays_within_braces(note):
     assert read(text) == record
 
 
+@pytest.mark.parametrize(
+    ("format", "time", "clock"), [("kif", 62_000, None), ("csa", 61_500, None), ("pgn", 61_500, 900)]
+)
+def test_times_may_be_floats_as_a_search_gives_them(format, time, clock):
+    text, _ = write(game(Ply("7g7f", comment="good", time=61_500.25, clock=899.75)), format)
+    assert read(text).plies == [Ply("7g7f", comment="good", time=time, clock=clock)]
+
+
 @pytest.mark.parametrize("format", NOTED)
 def test_perpetual_check(format):
     record = read("4k4/9/9/9/9/9/9/9/K4R3 b - 1 moves" + " 4i5i 5a4a 5i4i 4a5a" * 3)
