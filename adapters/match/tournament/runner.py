@@ -52,9 +52,9 @@ class Runner:
         """Play to the end, or until the pairs only repeat. `keep` must add each game to the standings."""
         self._fill()
         while self._running:
-            self._signals.check()
             tick()
             done, _ = wait(self._running, TICK, FIRST_COMPLETED)
+            self._signals.check()  # before any result, since a shutdown ends the engines too
             # A game that failed raises, so the good ones go first.
             for future in sorted(done, key=lambda future: future.exception() is not None):
                 attempt = self._running.pop(future)

@@ -49,6 +49,9 @@ def misbehave(fault):
         sys.exit("out of luck")
     if fault == "signal":
         os.kill(os.getpid(), signal.SIGKILL)
+    if fault == "shutdown":
+        os.kill(os.getppid(), signal.SIGTERM)
+        os.kill(os.getpid(), signal.SIGTERM)
     if fault == "close":
         os.close(1)
     if fault == "garbage":

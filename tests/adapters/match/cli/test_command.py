@@ -89,6 +89,11 @@ def test_no_process_outlives_a_signal(tmp_path, ending):
         assert "the same command resumes" in errors
 
 
+def test_an_engine_that_the_same_signal_ends_has_not_lost(tmp_path):
+    assert run(*fake("a", fault="shutdown"), *fake("b"), *quick(tmp_path), status=128 + signal.SIGTERM).stdout == ""
+    assert games(tmp_path) == []
+
+
 def test_a_game_under_way_during_a_suspension_is_played_again(tmp_path):
     log, hung, pids = tmp_path / "log", tmp_path / "hung", tmp_path / "pids"
     engines = [*fake("a", fault="hang", once=hung, pids=pids), *fake("b")]
