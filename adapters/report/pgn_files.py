@@ -5,8 +5,10 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
+from operator import itemgetter
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.output import STDIN
@@ -51,6 +53,7 @@ def read_pgn(name: str, encoding: str | None, line_of: LineOf, progress: Progres
     source, broken_at = Source(name), None
     engines: dict[str, None] = {}
     headings: set[tuple[str | None, ...]] = set()
+    rounds: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
     for game, line_number in _games(name, encoding, progress):
         if broken_at:
             cause = "the game breaks off, or leaves a { or ( open; mend or delete it"
@@ -75,6 +78,8 @@ def read_pgn(name: str, encoding: str | None, line_of: LineOf, progress: Progres
         source.is_henkas &= is_henkas
         # Other managers give many games one round, so that only the time tells a repeat from a copy.
         identity = identity_of(counted) if is_henkas else identity_of(counted, tags.get("gamestarttime"))
+        if started := tags.get("gamestarttime"):
+            rounds[counted.game].append((started, counted.first))
         slot = (counted.game + 1) // 2 if is_henkas else counted.game
         line = line_of(movetext.moves, len(counted.moves.opening.split()))
         source.games.append(SourceGame(counted, identity, slot, line))
@@ -83,9 +88,15 @@ def read_pgn(name: str, encoding: str | None, line_of: LineOf, progress: Progres
     if source.games:
         # Games are written as they finish, and the first engine is White in the first to begin.
         leader = min(source.games, key=lambda game: game.counted.game).counted
-        source.engines = list({leader.first: None, leader.second: None} | engines)
+        source.engines = list(dict.fromkeys([*_usual_opener(rounds.values()), leader.first, leader.second, *engines]))
     source.note_start()
     return source
+
+
+def _usual_opener(rounds: Iterable[list[tuple[str, str]]]) -> list[str]:
+    """Return who is most often White in a round's first game, if the times at which the games began tell."""
+    openers = Counter(min(games, key=itemgetter(0))[1] for games in rounds if min(games)[0] != max(games)[0])
+    return [name for name, _ in openers.most_common(1)]
 
 
 def _games(name: str, encoding: str | None, progress: Progress) -> Iterator[tuple[PgnGame, int]]:

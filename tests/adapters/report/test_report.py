@@ -231,6 +231,25 @@ def test_games_of_one_round_that_repeat_are_no_evidence(tmp_path, report):
     assert (figures["games"], figures["repeated_pairs"], figures["sprt"]["verdict"]) == (200, 99, None)
 
 
+@pytest.mark.parametrize(
+    "finished",
+    [
+        [(1, "base", 0), (1, "new", 0), (2, "base", 9), (2, "new", 7)],
+        [(1, "new", 0), (1, "base", 0), (1, "new", 7), (1, "base", 9)],
+        [(2, "base", 0), (1, "new", 0), (4, "base", 7), (3, "new", 7)],
+    ],
+    ids=["a round for each pair", "one round", "a round for each game"],
+)
+def test_the_first_engine_is_known_whichever_game_ends_first(tmp_path, report, finished):
+    black = {"new": "base", "base": "new"}
+    written = [
+        chess(number, white, black[white], "1-0", f"1. {file}4", GameStartTime=f"2026-01-01T12:00:0{second} +0000")
+        for file, (number, white, second) in zip("abcd", finished, strict=True)
+    ]
+    (tmp_path / "games.pgn").write_text("".join(written))
+    assert [engine["name"] for engine in report(tmp_path / "games.pgn")["engines"]] == ["new", "base"]
+
+
 def test_xboard_tells_a_forfeit_in_a_comment(tmp_path, report):
     (tmp_path / "games.pgn").write_text(chess("-", "a", "b", "1-0", "1. e4 {+0.1/9 2}\n{White wins on time}"))
     assert report(tmp_path / "games.pgn")["engines"][1]["forfeit_reasons"] == {"time": 1}
