@@ -86,7 +86,9 @@ class Match:
             settings, self._supervisor, display.say, functools.partial(dialogue_listener, self._log)
         )
         self._enter_players()
-        self._prepare()
+        self._prepare()  # first, so that a wrong call does not bind the folder to these builds
+        if folder:
+            self._bind(folder)
         for line in heading(settings, self._players.identities):
             display.say(line)
         if not resumed:
@@ -202,11 +204,14 @@ class Match:
             with scratch_folder() as scratch:
                 players.create(scratch)
                 players.keep(folder.path.absolute() / BUILDS)
-            folder.create(self._description, players.identities, self._uses_table)
         else:
             players.create(self._cleanup.enter_context(scratch_folder()))
-        if folder:
-            drop_unused(folder.path / BUILDS, [identity.get("build", "") for identity in players.identities])
+
+    def _bind(self, folder: MatchFolder) -> None:
+        identities = self._players.identities
+        if self._is_new:
+            folder.create(self._description, identities, self._uses_table)
+        drop_unused(folder.path / BUILDS, [identity.get("build", "") for identity in identities])
 
     def _take_up(self, folder: MatchFolder) -> None:
         """Go on from the games and the openings that the folder holds."""

@@ -58,12 +58,14 @@ def _read_command_line(argv: list[str]) -> tuple[Settings, Plan]:
     if len(flags.engine) > 1:
         raise UsageError("henka tune takes one --engine, which plays itself")
     others += [f"--{name}={value}" for name in ("games", "out") if (value := getattr(flags, name)) is not None]
-    names_engine = flags.engine or any(word.lstrip("-").partition("=")[0] == "each" for word in others)
+    given = {word.lstrip("-").partition("=")[0] for word in others}
+    names_engine = flags.engine or "each" in given
     plan = recorded_plan(Path(os.path.expanduser(flags.out))) if flags.out and not names_engine else None
     if plan is None:
         plan, engine = Plan([], DEFAULT_RATE), [word for words in flags.engine for word in words]
         sides = [word for name in (PLUS, MINUS) for word in ("--engine", *engine, f"name={name}")]
-        others = [*sides, "--games", str(DEFAULT_GAMES), "--ratinginterval", "0", *others]
+        games = [] if "rounds" in given else ["--games", str(DEFAULT_GAMES)]
+        others = [*sides, *games, "--ratinginterval", "0", *others]
     settings = read_command_line(others)
     if settings.sprt:
         raise UsageError("--sprt compares two engines; a tuning run plays all its --games")

@@ -16,10 +16,14 @@ _STEPS_IN_RANGE = 20
 _LARGEST = 10**18
 
 
-def choose_parameters(requests: Sequence[Sequence[str]], option_types: Mapping[str, str]) -> list[Parameter]:
+def choose_parameters(
+    requests: Sequence[Sequence[str]], option_types: Mapping[str, str], options: Sequence[tuple[str, str]] = ()
+) -> list[Parameter]:
     """`requests` are the words of each `--parameter`. With none, every search parameter of a tuning build is tuned."""
     spins = {name: found for name, declared in option_types.items() if (found := _SPIN.match(declared))}
     declared = {name: _declared(name, *map(int, found.groups())) for name, found in spins.items()}
+    starts = {option_key(name): int(value) for name, value in options if re.fullmatch(r"-?\d{1,18}", value)}
+    declared = {name: each._replace(start=starts.get(option_key(name), each.start)) for name, each in declared.items()}
     if not requests:
         if own := [parameter for name, parameter in declared.items() if name in search_parameters()]:
             return own

@@ -66,7 +66,9 @@ class Tuning(Match):
         settings, plan = self._settings, self._plan
         client = self._players.entered[0].start(self._supervisor, settings.rules, settings.timeouts)
         client.process.close(patience=1)
-        parameters = choose_parameters(plan.requests, client.option_types)
+        # Before format 3, an engine's options gave no parameter its start.
+        options = settings.engines[0].options if settings.rules.format > 2 else ()
+        parameters = choose_parameters(plan.requests, client.option_types, options)
         self._spsa = Spsa(parameters, (settings.games or 2) // 2, plan.rate, settings.seed)
         if settings.out:
             tuned = {parameter.name: parameter._asdict() for parameter in parameters}

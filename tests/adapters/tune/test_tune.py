@@ -94,6 +94,15 @@ def test_a_real_engine_is_tuned_and_a_killed_run_ends_with_the_same_values(tmp_p
     assert "tune.json is damaged" in tune("--out", tmp_path, status=1).stderr
 
 
+def test_a_run_that_could_not_begin_binds_nothing_and_the_next_starts_from_its_options(tmp_path):
+    words = ["--rounds", 1, "--openings", "plies=0", "--out", tmp_path]
+    assert "HENKA_TUNING=1" in tune("--engine", HILL, "depth=1", *words, status=2).stderr
+    tune("--engine", HILL, "depth=1", "option.target=60", "--parameter", "*", *words)
+    plan = json.loads((tmp_path / "tune.json").read_bytes())
+    assert (plan["games"], [each["start"] for each in plan["parameters"].values()]) == (2, [60, 5])
+    assert "Values after 2 games" in tune("--out", tmp_path).stdout
+
+
 def test_a_pair_that_repeats_moves_no_value():
     """The sides always have 0 and 4, one way round or the other, so there are two different pairs."""
     words = ["--engine", HILL, "depth=1", "--parameter", "Target", "start=2", "max=4", "step=9", "--rate", 0.001]
