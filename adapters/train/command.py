@@ -1,11 +1,13 @@
 """`henka train`."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError, describe_os_error
 from henka.adapters.common.interruption import Interrupted, Interruption
 from henka.adapters.common.output import Inputs, Output
+from henka.adapters.common.record_paths import expand
 from henka.engine import InvalidNetworkError
 from henka.engine.network import LoadedNetwork, load_network, shipped_network
 from henka.engine.training.game_file import HANDWRITTEN, GameFileError
@@ -77,8 +79,9 @@ def _self_play(flags: Namespace) -> None:
 
 def _fit(flags: Namespace) -> None:
     parent = None if flags.eval in (None, HANDWRITTEN) else load_network(flags.eval)
-    out = Output(flags.out, force=flags.force, reads=Inputs([*flags.files, parent and flags.eval]))
-    report(load_trainer()(flags.files, out.path, _config(flags), parent, out.write))
+    files = [Path(path) for name in flags.files for path in ([name] if Path(name).is_dir() else expand([name]))]
+    out = Output(flags.out, force=flags.force, reads=Inputs([*files, parent and flags.eval]))
+    report(load_trainer()(files, out.path, _config(flags), parent, out.write))
 
 
 def _loop(argv: list[str]) -> None:

@@ -1,5 +1,6 @@
 """The command lines of `henka train` and of its stages."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -31,7 +32,9 @@ def _add_number(parser: CommandParser, flag: str, default: int | None, bounds: t
 
 
 def _add_common(parser: CommandParser, out: str, text: str) -> None:
-    parser.add_argument("--out", type=Path, required=True, metavar=out, help=text)
+    parser.add_argument(
+        "--out", type=lambda name: Path(os.path.expanduser(name)), required=True, metavar=out, help=text
+    )
     _add_number(
         parser, "--seed", None, (0, 10**15), "fixes all that is random (default: games that are new to the network)"
     )
@@ -88,7 +91,7 @@ def fit_parser() -> CommandParser:
         "Train a network on files of games, quantise it, and check it against the engine.\nThe same command resumes.",
         "henka train fit old.bin new.bin --out new.nnue",
     )
-    parser.add_argument("files", type=Path, nargs="+", metavar="GAMES", help="files of games, the newest last")
+    parser.add_argument("files", nargs="+", metavar="GAMES", help="files of games, the newest last")
     _add_common(parser, "FILE", "the network to write")
     add_force_flag(parser)
     parser.add_argument("--eval", metavar="FILE", help="the network to start from (default: random weights)")

@@ -1,5 +1,6 @@
 """The whole loop in one folder: self-play, training, and a match that decides whether the new network leads."""
 
+import contextlib
 import functools
 import json
 import shutil
@@ -93,7 +94,8 @@ class Run:
             home = self._home(number)
             shutil.rmtree(home / MATCH, ignore_errors=True)
             for path in {home / GAMES, home / NETWORK} - {leader}:
-                path.unlink(missing_ok=True)
+                with contextlib.suppress(OSError):  # Windows deletes no open file; the next generation tries again
+                    path.unlink()
 
     def _keep_best(self, leader: Path) -> None:
         replace_file(self._folder / BEST, [load_network(leader).packed])
@@ -139,7 +141,8 @@ class Run:
         if not network.exists():
             plan.config.width_after(teacher)  # refuses now, and not after the games
             say(f"Generation {number}: self-play. {_status(teacher)}")
-            datagen = settle(home / GAMES, plan.variant, plan.nodes, seed, teacher)
+            nodes = None if (home / GAMES).exists() else plan.nodes  # an unfinished file keeps its own
+            datagen = settle(home / GAMES, plan.variant, nodes, seed, teacher)
             say(str(generate(home / GAMES, datagen, teacher, plan.positions, plan.machines)))
             say(f"Generation {number}: training")
             window = [self._home(each) / GAMES for each in range(max(1, number - plan.window + 1), number + 1)]

@@ -7,11 +7,14 @@ import pytest
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.match.storage.folder import MatchFolder
-from henka.adapters.train import generations
+from henka.adapters.train import command, generations
+from henka.adapters.train.config import TrainingConfig
+from henka.adapters.train.flags import loop_parser
 from henka.adapters.train.gate import Gate, judge, play_gate
 from henka.adapters.train.generations import Plan, Run
 from henka.adapters.train.self_play import Machines
 from henka.engine.network import shipped_network
+from henka.engine.training.game_file import DatagenConfig, GameReader, header
 from tests.adapters.match.support import games
 
 MANIFEST = {"format": 1, "variant": "shogi", "seed": 3, "eval": "handwritten"}
@@ -119,6 +122,39 @@ def test_old_generations_lose_all_but_their_results_and_the_leader(tmp_path):
         ["notes", "result"],
         ["games", "match", "network", "notes", "result"],
     ]
+
+
+def test_a_file_that_cannot_be_deleted_now_stops_nothing(tmp_path):
+    (tmp_path / "generation-1" / "games.bin").mkdir(parents=True)  # stands in for one that is open on Windows
+    (tmp_path / "generation-1" / "network.nnue").touch()
+    Run(tmp_path, Plan(**dict.fromkeys(Plan._fields) | {"keep": 1}))._prune(2, None)
+    assert [path.name for path in (tmp_path / "generation-1").iterdir()] == ["games.bin"]
+
+
+def test_other_nodes_begin_with_the_next_file_of_games(tmp_path, monkeypatch):
+    def fit(games, out, config, parent, write):
+        write([shipped_network("shogi").packed])
+
+    monkeypatch.setattr(generations, "load_trainer", lambda: fit)
+    plan = Plan("shogi", 0, None, 2, 0, 50, 1, None, TrainingConfig(), Gate(1, None, 0), Machines(1, None))
+    Run(tmp_path, plan)._open(has_chosen_first=True)
+    files = [tmp_path / f"generation-{number}" / "games.bin" for number in (1, 2)]
+    files[0].parent.mkdir()
+    files[0].write_bytes(header(DatagenConfig("shogi", 30, 1, "handwritten")))
+    Run(tmp_path, plan).complete(has_chosen_first=True)
+    assert [GameReader(path).config.nodes for path in files] == [30, 50]
+
+
+def test_paths_that_the_shell_leaves_alone_are_expanded(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    assert loop_parser().parse_args(["--out", "~/run"]).out == tmp_path / "run"
+    files, learned = [tmp_path / "9.bin", tmp_path / "10.bin"], []
+    for path in files:
+        path.touch()
+    monkeypatch.setattr(command, "load_trainer", lambda: lambda games, *_: learned.extend(games))
+    assert command.main(["fit", "~/*.bin", "--out", "~/new.nnue"]) == 0
+    assert learned == files
 
 
 def test_without_games_the_new_network_leads_and_nothing_is_played(tmp_path):
