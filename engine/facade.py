@@ -49,6 +49,7 @@ class Engine(Searcher):
         skill_level: from 0 to FULL_STRENGTH.
         most_depth, most_nodes: cap every search; 0 for no cap.
         omits_futile: whether a mating line leaves out futile interpositions.
+        best_drawn_from: the best score among the moves from which the last search drew its own, if it drew one.
     """
 
     def __init__(self, hash_megabytes: int = DEFAULT_HASH_MEGABYTES) -> None:
@@ -60,6 +61,7 @@ class Engine(Searcher):
         self.most_depth = 0
         self.most_nodes = 0
         self.omits_futile = False
+        self.best_drawn_from: Score | None = None
         self.use_tablebase("")
         self.seed(0)
 
@@ -128,7 +130,7 @@ class Engine(Searcher):
     def _search(
         self, board: Board, limits: Limits, report: Callable[[Analysis], None], control: SearchControl
     ) -> Analysis:
-        limits = _capped(limits, self.most_depth, self.most_nodes)
+        limits, self.best_drawn_from = _capped(limits, self.most_depth, self.most_nodes), None
         if self.skill_level < FULL_STRENGTH:
             skill = board._variant.skill(self.skill_level)
             limits = _capped(limits, skill.depth, skill.nodes)
@@ -163,6 +165,7 @@ class Engine(Searcher):
         )
         super()._choose(request_for_candidates, workers, helpers_signals)
         chosen = skill.pick(list(found.values()), self.dice())
+        self.best_drawn_from = max((line.score for line in found.values()), key=core_score)
         lines = [chosen, *(line for line in found.values() if line is not chosen)]
         for rank, line in enumerate(lines[: request.multipv], 1):
             request.report(line._replace(multipv=rank))

@@ -113,7 +113,8 @@ class Session:
         return None
 
     def would_resign(self, best: Analysis) -> bool:
-        return bool(self.resign_value and best.nodes) and core_score(best.score) <= -self.resign_value
+        score = self.engine.best_drawn_from or best.score
+        return bool(self.resign_value and best.nodes) and core_score(score) <= -self.resign_value
 
     def _tell_of_evaluation(self) -> None:
         if not get_variant(self.variant).has_network:

@@ -57,7 +57,7 @@ class Output:
                 raise UsageError(f"{flag} {path} is one of the files to read; choose another name")
             if owner := _owner_of(path):
                 raise UsageError(f"{flag} {path} is one of the files of {owner}; choose another name")
-            if self.existed and not path.is_file():
+            if str(path) == STDIN or (self.existed and not path.is_file()):
                 raise UsageError(f"{flag} must name a file, and {path} is not one")
             if self.existed and not force:
                 raise UsageError(self._refusal)

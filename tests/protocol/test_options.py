@@ -88,6 +88,13 @@ def test_resigning(greeting, value, resigns):
     assert (best_moves(lines) == ["resign"]) == resigns
 
 
+def test_a_low_level_does_not_resign_over_a_bad_move_that_it_has_drawn():
+    settings = [*options(ResignValue=300, Seed=1, UseNNUE="false"), "setoption name Skill Level value 0"]
+    lines = script(["usi", *settings, "position startpos moves 7g7f 3c3d", *["go"] * 100])
+    assert any(int(field(line, "cp")) <= -300 for line in lines if " cp " in line)
+    assert "resign" not in best_moves(lines)
+
+
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_every_skill_level_reports_the_legal_move_that_it_plays(variant):
     commands = [command for level in range(20) for command in (*options(SkillLevel=level), "go")]

@@ -90,6 +90,7 @@ def test_running_out_of_openings_fails_and_keeps_the_old_file(book, tmp_path):
         ("openings --shipped --position startpos", "--position does not go with --shipped"),
         ("openings --position rook", "--position: .* bario has no handicaps"),
         ("openings --out .", "must name a file"),
+        ("openings --out -", "must name a file"),
         ("make", "--out"),
         ("make --out b --variant more10", "henka solve"),
         ("make --out b --variant shogi --position rock", "the handicaps are lance"),
