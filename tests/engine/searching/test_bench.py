@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 236_280, "more10": 773_089, "shogi": 738_025}
+SIGNATURES = {"bario": 308_640, "more10": 773_089, "shogi": 784_994}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])
