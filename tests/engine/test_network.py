@@ -2,7 +2,10 @@ import json
 import os
 import re
 import struct
+from itertools import islice
+from operator import truediv
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -28,7 +31,7 @@ from henka.engine.network import (
     unpack_network,
 )
 from henka.engine.variant import get_variant
-from tests.cases import DATA, known_positions, random_game
+from tests.cases import DATA, known_positions, random_game, varied_boards
 from tests.driver import posix_only
 from tests.networks import random_network, random_numbers, released_network, with_content
 
@@ -168,12 +171,15 @@ def searcher_with(folder, **extras):
 
 
 def test_a_search_prunes_less_the_more_volatile_its_network_finds_the_positions(tmp_path):
+    """One tree's size is a matter of luck, so this takes the middle of many."""
+    boards = [board.copy() for board in islice(varied_boards("shogi"), 100) if not board.outcome()]
+
     def nodes(steps):
         volatility = bytes(4 * shipped_network("shogi").width) + struct.pack("<h", 64 * steps)
         searcher = searcher_with(tmp_path, volatility=volatility)
-        return sum(searcher.search(Board("shogi", each), Limits(depth=8)).nodes for each in SHOGI.bench_positions)
+        return [searcher.search(board, Limits(depth=6)).nodes for board in boards]
 
-    assert nodes(-500) < nodes(0) < nodes(500)
+    assert median(map(truediv, nodes(500), nodes(-500))) > 1.2
 
 
 def test_a_lead_changes_the_scores_that_are_reported_and_nothing_else(tmp_path):
