@@ -56,7 +56,6 @@ class Engine(Searcher):
         super().__init__(hash_megabytes)
         self.on_tablebase_fault: Callable[[TablebaseError], None] = lambda _: None
         """Hears why a tablebase cannot serve, each time that the ordinary search stands in for it."""
-        self.breaks_stand_offs = True
         self.skill_level = FULL_STRENGTH
         self.most_depth = 0
         self.most_nodes = 0

@@ -17,7 +17,6 @@ class SearchControl:
         """The clock starts now, or under `pondering` at `ponderhit`."""
         self._signals = Signals()
         self._lock = threading.Lock()
-        self._began_pondering = pondering
         self._created = time.perf_counter()
         self._clock_started = None if pondering else self._created
         self._clock: Clock | None = None

@@ -191,12 +191,10 @@ class Searcher:
         plies_left = plies_left if 0 < plies_left < 2 * MAX_PLY else 1_000_000
         bonuses = board._variant.declaration_bonuses(board._game, self._rule())
         weights, policy = network and network.weights, policy_for(board.variant, network)
-        # A player that ponders may get its clock only with the ponderhit.
-        is_playing = control._began_pondering or limits._replace(moves=()) != Limits()
         for index, worker in enumerate(workers):
             signals = helpers if index else control._signals
             worker.load(board._game, self._tt, signals, nodes, plies_left, bonuses, weights, policy)
-            if self.breaks_stand_offs and self.multipv == 1 and is_playing:
+            if self.breaks_stand_offs and self.multipv == 1:
                 discourage_waiting(worker)
         return workers
 

@@ -68,7 +68,7 @@ class ServerApi(Api):
         guest = self._guest_for(asked)
         if (player := field(asked, "player", str)) != guest.name:  # or the record would name the wrong player
             raise RequestError(f"this game is against {player}, but --engine is {guest.name}; its name= sets that")
-        return guest.engines.run, usual if guest.limits == Limits() else guest.limits
+        return guest.engines.run, guest.limits if any(guest.limits) else usual
 
     def _analyst(self, asked: Json) -> Run:
         guest = self._chosen_guest(asked)

@@ -53,6 +53,7 @@ class InlineHenka:
             engine.clear()  # or a weak level would remember what a hint has found
         engine.skill_level = self._skill = search.level.skill
         engine.multipv = search.lines
+        engine.breaks_stand_offs = any(search.limits)
         engine.prepare(search.board.variant, is_idle=False)
         control.restart_clock()
         board = search.board.copy()

@@ -3,7 +3,6 @@ import pytest
 from henka.engine import Board, Limits, SearchControl, Searcher
 from henka.engine.core import Signals, TranspositionTable, Worker
 from henka.engine.core.constants import MATE
-from henka.engine.facade import Engine
 from henka.protocol.dialects import get_dialect
 from henka.protocol.handler import Handler
 from henka.protocol.session import Session
@@ -57,7 +56,8 @@ def test_only_a_move_that_waits_pays_and_no_win_does():
 def test_a_player_prefers_progress_to_a_draw_that_an_analyst_would_take():
     board = stand_off()
     moves = ("1i1h", "5f5e")
-    analyst, player = Searcher(), Engine()
+    analyst, player = Searcher(), Searcher()
+    player.breaks_stand_offs = True
     analyst.use_network = player.use_network = False
     waits, breaks = (each.search(board, Limits(depth=4, moves=moves)) for each in (analyst, player))
     assert (waits.move.usi(), waits.score.cp) == ("1i1h", 0)
@@ -65,8 +65,9 @@ def test_a_player_prefers_progress_to_a_draw_that_an_analyst_would_take():
 
 
 def test_a_score_is_reported_without_the_toll():
-    board = stand_off()
-    assert Engine().search(board, Limits(depth=6, moves=("1i1h",))).score.cp == 0
+    player = Searcher()
+    player.breaks_stand_offs = True
+    assert player.search(stand_off(), Limits(depth=6, moves=("1i1h",))).score.cp == 0
 
 
 @pytest.mark.parametrize("depth_limit", [0, 4])
