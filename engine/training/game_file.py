@@ -19,6 +19,8 @@ PREAMBLE = _PREAMBLE.pack(MAGIC, FORMAT)
 # A block is its length, a checksum of that length, a checksum of its content, and the content.
 _BLOCK = struct.Struct("<III")
 _BATCH = struct.Struct("<IIII")
+# A drawn game ends in some scores of zero, so a few do not show that a block was never written.
+_FEWEST_ZEROS = 64
 
 
 class GameFileError(ValueError):
@@ -70,7 +72,7 @@ def batch_block(batch: Batch) -> bytes:
 
 
 class GameReader:
-    """A last block that was cut short, as by a kill, is passed over. Any other damage is refused."""
+    """A last block that a kill cut short, or a power cut left as zeros, is passed over. Other damage is refused."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -112,13 +114,20 @@ class GameReader:
             return None
         length, length_checksum, checksum = _BLOCK.unpack(head)
         if zlib.crc32(head[:4]) != length_checksum:
-            raise self._damaged(start)
+            self._require_zeros(file, start)
+            return None
         if file.tell() + length > os.fstat(file.fileno()).st_size:
             return None
         content = file.read(length)
         if zlib.crc32(content) != checksum:
-            raise self._damaged(start)
+            file.seek(-min(length, _FEWEST_ZEROS), os.SEEK_CUR)
+            self._require_zeros(file, start)
+            return None
         return content
+
+    def _require_zeros(self, file: BinaryIO, block: int) -> None:
+        if any(file.read()):
+            raise self._damaged(block)
 
     def _damaged(self, offset: int) -> GameFileError:
         return GameFileError(f"{self.path} is damaged in the block at byte {offset}; the bytes before it are sound")

@@ -205,6 +205,20 @@ def test_a_file_cut_in_its_last_batch_keeps_the_others(game_file):
         assert list(GameReader(path).batches()) == batches[:1]
 
 
+@pytest.mark.parametrize("written", [0, 5, 12, 100])
+@pytest.mark.parametrize("beyond", [0, 4096])
+def test_a_last_batch_that_a_power_cut_left_as_zeros_is_passed_over(game_file, written, beyond):
+    path, batches = game_file
+    whole, lost = path.read_bytes(), len(batch_block(batches[1])) - written
+    path.write_bytes(whole[:-lost] + bytes(lost + beyond))
+    reader = GameReader(path)
+    assert list(reader.batches()) == batches[:1]
+    assert reader.intact_bytes == len(whole) - lost - written
+    path.write_bytes(whole[:-lost] + bytes(lost + beyond) + batch_block(batches[0]))
+    with pytest.raises(GameFileError, match="damaged in the block"):
+        list(GameReader(path).batches())
+
+
 def test_any_changed_byte_is_noticed(game_file):
     path, _ = game_file
     whole = path.read_bytes()
