@@ -41,6 +41,7 @@ class ExtraFiles:
         named = {"--log": settings.log, "--pgnout": None if is_own_pgn else pgn, "--epdout": settings.epd}
         self._named = {flag: file for flag, file in named.items() if file}
         self._outputs = {flag: self._check(flag, file.path) for flag, file in self._named.items()}
+        _refuse_options_on_own_files(settings)
         self._formats = {
             "--pgnout": _Format(as_pgn, _pgn_key, _pgn_keys, "\n\n"),
             "--epdout": _Format(_as_epd, _as_epd, lambda text: text.splitlines(keepends=True), "\n"),
@@ -85,6 +86,15 @@ class ExtraFiles:
             return self._cleanup.enter_context(AppendedFile(file.path))
         except OSError as error:
             raise UsageError(f"cannot write {flag} {file.path}: {error.strerror}") from None
+
+
+def _refuse_options_on_own_files(settings: Settings) -> None:
+    """Any option may be an engine's log."""
+    own = {(settings.out / name).resolve() for name in OWN_FILES} if settings.out else set()
+    for engine in settings.engines:
+        for name, value in engine.options:
+            if Path(os.path.realpath(Path(engine.directory or "", os.path.expanduser(value)))) in own:
+                raise UsageError(f"option.{name}={value} is one of the match's own files")
 
 
 def _complete(file: AppendedFile, format: _Format, resumed: MatchFolder | None) -> None:

@@ -75,6 +75,7 @@ def test_append_false_empties_a_file_only_for_a_new_match_that_starts(tmp_path):
         ("--pgnout out/games.jsonl append=false", "files of the match in"),
         ("--log out/games.pgn", "files of the match in"),
         ("--epdout new/summary.json", "the match's own files"),
+        ("--each option.DebugLog=new/games.jsonl", "the match's own files"),
         ("--epdout all.epd append=false --openings all.epd plies=0", "files to read"),
         ("--log all.pgn append=false --each option.BookFile=all.pgn", "files to read"),
         ("--log engine.py --engine cmd=./engine.py", "files to read"),
