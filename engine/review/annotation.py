@@ -23,21 +23,26 @@ def annotate(record: Record, judgements: Sequence[Judgement], *, with_nags: bool
     decisive = decisive_move(judgements)
     for judgement in judgements:
         ply = plies[judgement.ply]
-        notes = [ply.comment, _score_note(judgement)]
+        notes = [_score_note(judgement)]
         nags, variations = ply.nags, list(ply.variations)
         if mark := judgement.mark:
             notes.append(describe(judgement) + (" This threw the game away." if judgement is decisive else ""))
             nags = nags or ((NAGS[MARKS[mark].symbol],) if with_nags else ())
             if judgement.best_move != DECLARATION and list(judgement.line) not in [each.moves for each in variations]:
                 variations.append(Line([Ply(move) for move in judgement.line]))
-        plies[judgement.ply] = replace(ply, comment="\n".join(filter(None, notes)), nags=nags, variations=variations)
+        plies[judgement.ply] = replace(ply, comment=_with_notes(ply.comment, notes), nags=nags, variations=variations)
     return replace(record, plies=plies)
 
 
 def annotate_position(record: Record, lines: Sequence[BestLine]) -> Record:
     """The lines become a comment, since PGN and CSA hold no variation of a game without moves."""
     notes = [f"Score {format_score(line.prospect, line.side)}: {' '.join(line.moves)}" for line in lines]
-    return replace(record, comment="\n".join(filter(None, [record.comment, *notes])))
+    return replace(record, comment=_with_notes(record.comment, notes))
+
+
+def _with_notes(comment: str, notes: list[str]) -> str:
+    """A second review repeats nothing. A score that differs stays, since it may be a player's own."""
+    return "\n".join(filter(None, [comment, *(note for note in notes if note not in comment)]))
 
 
 def _score_note(judgement: Judgement) -> str:

@@ -129,6 +129,12 @@ def test_only_the_last_turn_of_the_game_is_decisive(chances, decisive):
     assert decisive_move(judgements) == (None if decisive is None else judgements[decisive])
 
 
+def test_the_same_review_twice_adds_nothing_more():
+    judgements = review(GIFT)
+    once = annotate(read(GIFT), judgements)
+    assert annotate(once, judgements) == once
+
+
 def test_annotation_adds_to_a_copy():
     text = "7g7f! {mine} 3c3d (8c8d) 8h3c+ 2b3c"
     record, judgements = read(text), review(GIFT)
