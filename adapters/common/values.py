@@ -1,8 +1,10 @@
 """Reading the `key=value` words of a command line."""
 
 import math
+import os
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from pathlib import Path
 
 from .arguments import UsageError
 
@@ -58,3 +60,9 @@ def choice(name: str, text: str, choices: Collection[str]) -> str:
     if text.lower() not in choices:
         raise UsageError(f"{name} must be one of {', '.join(choices)}, not {text!r}")
     return text.lower()
+
+
+def named_path(flag: str, text: str) -> Path:
+    if not text:
+        raise UsageError(f"{flag} is empty")
+    return Path(os.path.expanduser(text))

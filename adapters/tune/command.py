@@ -1,14 +1,12 @@
 """`henka tune`."""
 
 import functools
-import os
 import sys
-from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.progress import write_lines
-from henka.adapters.common.values import number
+from henka.adapters.common.values import named_path, number
 from henka.adapters.match.cli.command import run
 from henka.adapters.match.cli.flags import read_command_line
 from henka.adapters.match.settings import Settings
@@ -60,7 +58,7 @@ def _read_command_line(argv: list[str]) -> tuple[Settings, Plan]:
     others += [f"--{name}={value}" for name in ("games", "out") if (value := getattr(flags, name)) is not None]
     given = {word.lstrip("-").partition("=")[0] for word in others}
     names_engine = flags.engine or "each" in given
-    plan = recorded_plan(Path(os.path.expanduser(flags.out))) if flags.out and not names_engine else None
+    plan = recorded_plan(named_path("--out", flags.out)) if flags.out and not names_engine else None
     if plan is None:
         plan, engine = Plan([], DEFAULT_RATE), [word for words in flags.engine for word in words]
         sides = [word for name in (PLUS, MINUS) for word in ("--engine", *engine, f"name={name}")]

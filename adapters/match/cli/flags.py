@@ -1,7 +1,6 @@
 """The command line of `henka match`, which also reads lines written for fastchess and cutechess."""
 
 import argparse
-import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from henka.adapters.common.arguments import UsageError
-from henka.adapters.common.values import choice, number, read_settings, whole_number
+from henka.adapters.common.values import choice, named_path, number, read_settings, whole_number
 from henka.adapters.match.settings import (
     DrawRule,
     EngineSettings,
@@ -44,7 +43,7 @@ def read_command_line(argv: list[str]) -> Settings:
     for flag, instead in UNSUPPORTED.items():
         if vars(flags)[flag] is not None:
             raise UsageError(f"{flag} is not supported: {instead}")
-    out = None if flags.out is None else _path("--out", flags.out)
+    out = None if flags.out is None else named_path("--out", flags.out)
     given = {word.partition("=")[0] for word in words}
     if out and not (flags.engine or flags.each) and (recalled := recall(out, given)):
         engines = recalled.engines
@@ -197,7 +196,7 @@ def _openings(words: list[str], variant: str, notes: list[str]) -> OpeningSettin
     if "file" not in given:
         notes += [f"--openings {key}= has no effect without file=" for key in ("order", "start") if key in given]
     return OpeningSettings(
-        file=_path("--openings file=", given["file"]) if "file" in given else None,
+        file=named_path("--openings file=", given["file"]) if "file" in given else None,
         shuffled=choice("--openings order=", given.get("order", "sequential"), ("sequential", "random")) == "random",
         start=whole_number("--openings start=", given.get("start", "1"), least=1),
         plies=whole_number("--openings plies=", given["plies"], most=1000) if "plies" in given else None,
@@ -229,10 +228,4 @@ def _output_file(flag: str, words: list[str] | None, notes: list[str]) -> Output
             appends = choice(f"{flag} append=", word.removeprefix("append="), ("true", "false")) == "true"
         elif word not in (named, "notation=uci", "engine=true"):
             notes.append(f"{flag} {word} has no effect here")
-    return OutputFile(_path(flag, named.removeprefix("file=")), appends)
-
-
-def _path(flag: str, text: str) -> Path:
-    if not text:
-        raise UsageError(f"{flag} is empty")
-    return Path(os.path.expanduser(text))
+    return OutputFile(named_path(flag, named.removeprefix("file=")), appends)

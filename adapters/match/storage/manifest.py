@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from henka.adapters.common.errors import CommandError
+from henka.adapters.common.output import MATCH_MANIFEST
 from henka.adapters.match.game.clock import Limit
 from henka.adapters.match.openings.book import Book
 from henka.adapters.match.settings import FORMAT, EngineSettings, Settings
 from henka.engine.system import open_replaceable
 from henka.engine.variant import DEFAULT_ENTERING_KING_RULE
 
-MANIFEST = "match.json"
+MANIFEST = MATCH_MANIFEST
 SUMMARY = "summary.json"
 TUNING_MANIFEST = "tune.json"
 
