@@ -24,6 +24,7 @@ from henka.engine.core.native import (
     native_class,
     native_inline,
     prefer_huge_pages,
+    prefetch,
     unmap_pages,
     weigh_squares,
 )
@@ -33,7 +34,6 @@ from henka.engine.core.rules.dispatch import (
     AttackMaps,
     Position,
     list_incremental_features,
-    list_move_changes,
     list_per_node_features,
     output_bucket,
     side_to_move,
@@ -86,22 +86,12 @@ def add_change(
     )
 
 
-@native
-def update_accumulator(
-    weights: pointer[Weights],
-    values: pointer[i16],
-    old_values: pointer[i16],
-    before: pointer[Position],
-    after: pointer[Position],
-    side: i32,
-) -> void:
-    """Follow one move or pass, of which `can_follow_move` approves."""
-    added = declare(FeatureList)
-    removed = declare(FeatureList)
-    added.count = 0
-    removed.count = 0
-    list_move_changes(address(added), address(removed), before, after, side)
-    add_change(weights, values, old_values, address(added), address(removed))
+@native_inline
+def prefetch_rows(weights: pointer[Weights], features: pointer[FeatureList]) -> void:
+    """The processor fetches the rest of a row by itself. Asking for all of it is no quicker."""
+    index: i32
+    for index in range(features.count):
+        prefetch(weights.rows + features.indices[index] * weights.width)
 
 
 @native_inline

@@ -46,7 +46,7 @@ from henka.engine.core.native import (
 )
 from henka.engine.core.native.memory import require, resized
 from henka.engine.core.native.stop_flag import Signals
-from henka.engine.core.nnue.evaluation import Path, begin_path, evaluate
+from henka.engine.core.nnue.evaluation import Path, begin_path, evaluate, note_position
 from henka.engine.core.nnue.network import Network
 
 from .dispatch import (
@@ -330,7 +330,7 @@ class Game:
         ply: i32
         for ply in range(1, plies + 1):
             path.positions[ply] = self.current()[ply - plies]
-            path.computed[ply] = 0
+            note_position(path, ply)
         if plies:
             score = evaluate(path, plies)
         free(path)

@@ -16,6 +16,7 @@ from henka.engine.core.constants import (
 )
 from henka.engine.core.native import Move, native_inline
 from henka.engine.core.nnue.constants import USUAL_VOLATILITY
+from henka.engine.core.nnue.evaluation import note_position
 from henka.engine.core.rules.dispatch import (
     Position,
     compare_hands,
@@ -70,7 +71,7 @@ def null_move_search(state: pointer[SearchState], ply: i32, depth: i32, beta: i3
     frame.reduction = 0
     frame.promise = 0
     play_null_move(frame[1].position, frame.position)
-    state.path.computed[ply + 1] = 0
+    note_position(address(state.path), ply + 1)
     outer_null_index: i32 = state.last_null_index
     state.last_null_index = state.keys.length
     push_position(address(state.keys), frame[1].position)

@@ -28,7 +28,7 @@ from henka.engine.core.constants import (
 from henka.engine.core.native import Key, Move, int64_t, memcpy, native, native_inline, prefetch, store_shared
 from henka.engine.core.native.stop_flag import StopFlag, should_stop
 from henka.engine.core.nnue.constants import USUAL_VOLATILITY
-from henka.engine.core.nnue.evaluation import Path, update_accumulators
+from henka.engine.core.nnue.evaluation import Path, note_position
 from henka.engine.core.rules.dispatch import (
     Position,
     find_attack_maps,
@@ -123,8 +123,8 @@ def make_move(state: pointer[SearchState], ply: i32, move: Move) -> void:
     state.frames[ply].reduction = 0
     state.frames[ply].promise = 0
     play(after, state.frames[ply].position, move)
-    state.path.computed[ply + 1] = 0
     prefetch(cluster_for(state.tt, key_of(after) ^ state.salt))
+    note_position(address(state.path), ply + 1)
     push_position(address(state.keys), after)
     store_shared(address(state.nodes), state.nodes + 1)
     if state.nodes >= state.node_limit or (state.nodes & 255 == 0 and should_stop(state.stop_flag)):
@@ -138,13 +138,12 @@ def unmake_move(state: pointer[SearchState]) -> void:
 
 @native_inline
 def enter_node(state: pointer[SearchState], ply: i32, tt_entry: pointer[TTEntry]) -> void:
-    """Find the accumulators and the attack maps, which most nodes need, while the TT entry comes from memory."""
+    """Find the attack maps, which most nodes need, while the TT entry comes from memory."""
     frame: pointer[Frame] = state.frames + ply
     frame.static_eval = NO_SCORE
     frame.raw_eval = NO_SCORE
     frame.volatility = state.frames[ply - 1].volatility if ply else USUAL_VOLATILITY
     if not in_check(frame.position):
-        update_accumulators(address(state.path), ply)
         find_attack_maps(frame.position, address(frame.picker.maps))
     tt_probe(state.tt, tt_key(state), ply, tt_entry)
 
