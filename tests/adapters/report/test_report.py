@@ -21,7 +21,8 @@ def played(tmp_path_factory):
     home = tmp_path_factory.mktemp("played")
     done = run(*MATCH, *quick(home / "one", 12), "--concurrency", 2)
     (home / "said").write_text(done.stdout)
-    run(*MATCH, *quick(home / "two", 4), "--seed", 1)
+    # Longer openings, so that no pair repeats one of the first run.
+    run(*MATCH, *quick(home / "two", 4), "--seed", 1, "--openings", "plies=3")
     return home
 
 
