@@ -20,7 +20,7 @@ from .variant import VARIANTS, get_variant
 __all__: list[str] = []
 
 MAGIC = b"HENKANET"
-FORMAT = 3
+FORMAT = 4
 MOST_SOURCES = 100_000
 # The centipawns that win 73% of the points, as GUIs and tournament managers assume.
 USUAL_LEAD = 600
@@ -77,16 +77,33 @@ class LoadedNetwork(NamedTuple):
         return max((source.seed for source in self.extras.sources), default=0)
 
 
+def _deflated(numbers: bytes) -> bytes:
+    """The high bytes are nearly all signs, so they shrink best apart. Looking for repeats gains little."""
+    deflater = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+    return deflater.compress(numbers[0::2] + numbers[1::2]) + deflater.flush()
+
+
+def _inflated(stream: bytes) -> bytes:
+    inflater = zlib.decompressobj()
+    halves = inflater.decompress(stream, _LARGEST)
+    if not inflater.eof or inflater.unused_data:
+        raise ValueError
+    numbers, count = bytearray(len(halves)), len(halves) // 2
+    numbers[0::2], numbers[1::2] = halves[:count], halves[count:]
+    return bytes(numbers)
+
+
 def _parts_of(packed: bytes) -> tuple[bytes, Extras]:
     """Return the numbers as today's format holds them."""
     version, start = _PREAMBLE.unpack_from(packed)[1], _PREAMBLE.size + _SHAPE.size
-    if version == FORMAT:
+    if version >= 3:
         lead, *sizes = _EXTRAS.unpack_from(packed, start)
         ends = [start + _EXTRAS.size, *accumulate(sizes, initial=len(packed) - sum(sizes))]
         numbers, volatility, policy, listed = (packed[first:end] for first, end in pairwise(ends))
         if len(policy) not in (0, POLICY_FEATURES) or ends[1] < ends[0]:
             raise ValueError
-        return numbers, Extras(lead, volatility, policy, tuple(map(Source._make, _SOURCE.iter_unpack(listed))))
+        sources = tuple(map(Source._make, _SOURCE.iter_unpack(listed)))
+        return numbers if version == 3 else _inflated(numbers), Extras(lead, volatility, policy, sources)
     # With zeros for the features that it lacks and the same weights in every bucket, it scores as it always has.
     row = 2 * min(_SHAPE.unpack_from(packed, _PREAMBLE.size)[1], MAX_WIDTH)
     features = FORMAT_1_FEATURES if version == 1 else FEATURES
@@ -102,7 +119,7 @@ def network_variants() -> list[str]:
 def pack_network(variant: str, width: int, numbers: bytes, extras: Extras = NO_EXTRAS) -> bytes:
     parts = extras.volatility, extras.policy, b"".join(_SOURCE.pack(*source) for source in extras.sources)
     head = _SHAPE.pack(variant.encode(), width) + _EXTRAS.pack(extras.lead, *map(len, parts))
-    content = b"".join((head, numbers, *parts))
+    content = b"".join((head, _deflated(numbers), *parts))
     return _PREAMBLE.pack(MAGIC, FORMAT, zlib.crc32(content)) + content
 
 
@@ -122,7 +139,7 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
     try:
         numbers, extras = _parts_of(packed)
         weights = Network(width, numbers, extras.volatility)
-    except (ValueError, OverflowError, struct.error):
+    except (ValueError, OverflowError, struct.error, zlib.error):
         raise InvalidNetworkError(f"{name} is damaged: its size does not fit its width") from None
     return LoadedNetwork(name, variant, f"{checksum:08x}", weights, width, extras, packed)
 

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import struct
+import zlib
 from itertools import islice
 from operator import truediv
 from pathlib import Path
@@ -240,21 +241,33 @@ BAD_FILES = {
     "longer": (GOOD + b"\n", "is damaged: its checksum"),
     "flipped": (GOOD[:5000] + bytes([GOOD[5000] ^ 1]) + GOOD[5001:], "is damaged: its checksum"),
     "newer": (
-        GOOD[:8] + struct.pack("<I", 4) + GOOD[12:],
-        "format 4, and this Henka reads formats up to 3",
+        GOOD[:8] + struct.pack("<I", 5) + GOOD[12:],
+        "format 5, and this Henka reads formats up to 4",
     ),
     "other game": (pack_network("chess", 64, random_numbers()), "is a network for an unknown game"),
     "wider": (pack_network("shogi", 128, random_numbers()), MISFIT),
     "vast": (pack_network("shogi", 2**32 - 64, b""), MISFIT),
     "format 2 marked as 1": (with_content(released_network("shogi", 2)[16:], 1), MISFIT),
-    "format 3 marked as 2": (with_content(GOOD[16:], 2), MISFIT),
+    "format 4 marked as 3": (with_content(GOOD[16:], 3), MISFIT),
+    "format 4 marked as 2": (with_content(GOOD[16:], 2), MISFIT),
+    "not deflated": (with_content(GOOD[16:48] + random_numbers(), 4), MISFIT),
+    "stream cut": (with_content(GOOD[16:-1], 4), MISFIT),
+    "stream too long": (with_content(GOOD[16:] + b"0", 4), MISFIT),
+    "inflates without end": (with_content(GOOD[16:48] + zlib.compress(bytes(20_000_000)), 4), MISFIT),
     "short policy": (pack_network("shogi", 64, random_numbers(), Extras(policy=bytes(100))), MISFIT),
     "short volatility": (pack_network("shogi", 64, random_numbers(), Extras(0, bytes(256))), MISFIT),
-    "too much volatility": (with_content(GOOD[16:36] + bytes([255] * 4) + GOOD[40:], 3), MISFIT),
-    "too many sources": (with_content(GOOD[16:44] + bytes([255] * 4) + GOOD[48:], 3), MISFIT),
-    "no extras": (with_content(GOOD[16:32], 3), MISFIT),
+    "too much volatility": (with_content(GOOD[16:36] + bytes([255] * 4) + GOOD[40:], 4), MISFIT),
+    "too many sources": (with_content(GOOD[16:44] + bytes([255] * 4) + GOOD[48:], 4), MISFIT),
+    "no extras": (with_content(GOOD[16:32], 4), MISFIT),
     "no shape": (with_content(b"shogi", 1), "is damaged"),
 }
+
+
+def test_format_3_holds_the_same_numbers_undeflated():
+    numbers = random_numbers()
+    packed = pack_network("shogi", 64, numbers)
+    older = with_content(packed[16:48] + numbers, 3)
+    assert unpack_network(older, "").numbers() == unpack_network(packed, "").numbers() == numbers
 
 
 @pytest.mark.parametrize("fault", BAD_FILES)

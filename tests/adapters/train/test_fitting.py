@@ -158,7 +158,8 @@ def test_a_network_begins_as_its_parent(fitting, model, games):
     parent = shipped_network("shogi")
     child = model.Model(parent.width, model.Quantised.of(parent.width, parent.numbers()))
     packed, _ = fitting.checked_file(child, "shogi", Dataset([games]).held_out, parent.extras)
-    assert packed == parent.packed
+    rewritten = unpack_network(packed, "the child")
+    assert (rewritten.numbers(), rewritten.extras) == (parent.numbers(), parent.extras)
 
 
 def test_a_network_keeps_its_parents_scale_whatever_that_of_the_games(fit, games, tmp_path):
