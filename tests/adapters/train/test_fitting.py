@@ -102,14 +102,16 @@ def test_the_groups_learn_what_their_rows_do(torch, model, games):
 
 @pytest.mark.parametrize("width", [128, 192])
 def test_preconditioning_keeps_the_parent_and_calms_a_step(torch, model, games, width):
-    parent, batch = shipped_network("shogi"), Dataset([games]).held_out
+    shipped, batch = shipped_network("shogi"), Dataset([games]).held_out
+    rows, outputs, tempos = model.Quantised.of(shipped.width, shipped.numbers())
+    parent = model.Quantised(rows[:, :128], outputs[:, :, :128], tempos)  # with room to grow
     shakes = []
     for is_preconditioned in (False, True):
         torch.manual_seed(1)
-        network = model.Model(width, model.Quantised.of(parent.width, parent.numbers()))
+        network = model.Model(width, parent)
         if is_preconditioned:
             network.precondition(batch)
-        assert torch.allclose(network.rows()[:, : parent.width], network.inherited[:, : parent.width], atol=1e-4)
+        assert torch.allclose(network.rows()[:, :128], network.inherited[:, :128], atol=1e-4)
         before = network(batch)
         before.mean().backward()
         torch.optim.Adam([network.own, network.shared], lr=1e-4).step()
