@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.output import Inputs, Output, add_force_flag
+from henka.adapters.common.values import named_path
 from henka.adapters.record_files import Game, Source, warn_user
 from henka.engine.records import FORMATS, Record
 from henka.engine.records.writing import FORMAT_OF_SUFFIX, encoded_games, once_each
@@ -41,9 +42,7 @@ def add_output_flags(parser: CommandParser, more_formats: Iterable[str] = ()) ->
 
 
 def target_of(arguments: argparse.Namespace, default_format: str | None = None) -> Target:
-    if arguments.out == "":
-        raise UsageError("--out needs a name")
-    path = None if arguments.out in (None, _STDOUT) else Path(os.path.expanduser(arguments.out))
+    path = None if arguments.out in (None, _STDOUT) else named_path("--out", arguments.out)
     is_folder = path is not None and (
         path.is_dir() or arguments.out.endswith(("/", os.sep)) or not (path.suffix or path.exists())
     )

@@ -1,13 +1,13 @@
 """`henka solve`: builds the MORE10 tablebase and answers from it."""
 
 import argparse
-import os
 import sys
 import time
-from pathlib import Path
+from functools import partial
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.progress import progress_display
+from henka.adapters.common.values import named_path
 from henka.engine import Board, InvalidPositionError
 from henka.engine.errors import TablebaseError
 from henka.engine.games.more10.tablebase import Tablebase, Totals, Value, winning_candidates
@@ -28,7 +28,12 @@ def _parser() -> CommandParser:
     parser.add_argument("fen", nargs="*", metavar="FEN", help="a position, or startpos")
     parser.add_argument("--stats", action="store_true", help="count the tablebase's wins, losses and open positions")
     parser.add_argument("--repetition", action="store_true", help="also say what is proven of open positions")
-    parser.add_argument("--folder", metavar="DIR", help="where the tablebase is kept (default: Henka's cache)")
+    parser.add_argument(
+        "--folder",
+        type=partial(named_path, "--folder"),
+        metavar="DIR",
+        help="where the tablebase is kept (default: Henka's cache)",
+    )
     parser.add_argument("--threads", type=int, metavar="N", help="threads for the build (default: one for each core)")
     return parser
 
@@ -39,8 +44,6 @@ def main(argv: list[str]) -> int:
         raise UsageError(f"--threads is from 1 to {_MAX_THREADS}, not {arguments.threads}")
     if arguments.fen and arguments.stats:
         raise UsageError("give a position or --stats, not both")
-    if arguments.folder == "":
-        raise UsageError("--folder needs a name")
     if arguments.repetition and not (arguments.fen or arguments.stats):
         raise UsageError("--repetition needs a position or --stats")
     try:
@@ -59,7 +62,7 @@ def main(argv: list[str]) -> int:
 
 
 def _answer(board: Board | None, arguments: argparse.Namespace) -> list[str]:
-    table = Tablebase(None if arguments.folder is None else Path(os.path.expanduser(arguments.folder)))
+    table = Tablebase(arguments.folder)
     started = time.monotonic()
     with progress_display("Solving MORE10") as progress:
         built = table.build(board, progress=progress, notify=_notify, threads=arguments.threads)

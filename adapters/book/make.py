@@ -7,7 +7,6 @@ from henka.adapters.common.arguments import UsageError
 from henka.adapters.common.errors import CommandError
 from henka.adapters.common.output import Inputs, Output
 from henka.adapters.common.progress import progress_display
-from henka.adapters.common.values import named_path
 from henka.adapters.record_files import Source
 from henka.engine import Board
 from henka.engine.books.book_format import HEADER, MARGIN_TAG, BookMove, book_lines
@@ -39,9 +38,8 @@ def _from_search(flags: Namespace) -> int:
         raise UsageError(f"--position: {error}") from None
     given = {name: value for name in SEARCH_DEFAULTS if (value := getattr(flags, name)) is not None}
     plan = Plan(root, plies=flags.plies, concurrency=flags.concurrency or usable_cores(), **SEARCH_DEFAULTS | given)
-    path = named_path("--out", flags.out)
-    journal = Path(f"{path}.journal")
-    output = Output(path, force=flags.force or (journal.is_file() and _was_searched(path, root)))
+    journal = Path(f"{flags.out}.journal")
+    output = Output(flags.out, force=flags.force or (journal.is_file() and _was_searched(flags.out, root)))
     _write(output, book_from_search(plan, journal), plan.margin)
     return 0
 

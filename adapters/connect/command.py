@@ -7,6 +7,7 @@ import re
 import sys
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
@@ -15,7 +16,7 @@ from henka.adapters.common.journal import AppendedFile
 from henka.adapters.common.output import Output
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.text import excerpt
-from henka.adapters.common.values import number, whole_number
+from henka.adapters.common.values import named_path, number, whole_number
 from henka.adapters.engines.log import Log, log_listener
 from henka.adapters.entrants.entrant import Entrant, examine, remark
 from henka.adapters.entrants.flags import ENGINE_KEYS, add_engine_flags, names_a_limit, read_engine, read_timeouts
@@ -49,7 +50,8 @@ def _parser() -> CommandParser:
     add("address", metavar="HOST:PORT", help=f"the server (default port: {DEFAULT_PORT})")
     add("--user", required=True, metavar="NAME", help="the name to log in with")
     add("--games", metavar="N", default="1", help="how many to play; 0 is no end (default: %(default)s)")
-    add("--out", metavar="DIR", type=Path, help="the folder for the records (default: one in Henka's data folder)")
+    folder = partial(named_path, "--out")
+    add("--out", metavar="DIR", type=folder, help="the folder for the records (default: one in Henka's data folder)")
     add("--floodgate", action="store_true", help="send the score and the line with each move")
     add("--margin", metavar="MS", default="200", help="kept back beyond the measured delay (default: %(default)s)")
     add("--timeout", metavar="SECONDS", default="15", help="wait for an answer that is due (default: %(default)s)")

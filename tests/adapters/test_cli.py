@@ -54,6 +54,17 @@ def test_a_wrong_call_exits_2_with_one_line(arguments, cause):
     assert cause in done.stderr
 
 
+@pytest.mark.parametrize(
+    "command",
+    ["match", "train", "train selfplay", "book make", "connect", "convert - --to kif", "analyse -"],
+)
+def test_an_empty_out_as_from_an_unset_variable_is_not_the_current_folder(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = run(HENKA, *command.split(), "--out", "")
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "--out is empty" in done.stderr
+
+
 def test_bench_is_the_same_by_every_route():
     routes = [
         [HENKA, "bench", "--variant", "more10"],
