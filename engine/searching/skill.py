@@ -26,7 +26,7 @@ class Skill(NamedTuple):
 
 # By level, below full strength. A temperature under about 85 costs little, so from there on the nodes make the steps.
 SKILLS = (
-    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (910, 690, 525, 405, 315, 240, 180, 130)),
-    Skill(2, None, 12, 90),
-    *(Skill(None, round(900 * 1.5**step), 3 - step // 6, 42 * 0.85**step) for step in range(11)),
+    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (910, 720, 570, 450, 355, 280, 215, 160)),
+    Skill(2, None, 12, 115),
+    *(Skill(None, round(800 * 1.4**step), 3 - step // 6, 44 * 0.85**step) for step in range(11)),
 )
