@@ -48,8 +48,12 @@ def test_henka_plays_itself_in_both_dialects(variant, tmp_path):
 def test_fairy_stockfish_over_both_protocols(tmp_path):
     cshogi = pytest.importorskip("cshogi")
     engines = ["--engine", "name=usi", "--engine", "name=uci", "proto=uci", "--each", f"cmd={FAIRY_STOCKFISH}"]
-    run("--variant", "shogi", *engines, "nodes=300", "--games", 2, "--out", tmp_path)
-    for game in games(tmp_path):
+    # A drawn opening would change with the network, and some lead to a game without a promotion or a drop.
+    opening, out = tmp_path / "opening.txt", tmp_path / "match"
+    opening.write_text("startpos moves 7g7f 3c3d\n")
+    run("--variant", "shogi", *engines, "nodes=300", "--openings", f"file={opening}", "--games", 2, "--out", out)
+    assert len(games(out)) == 2
+    for game in games(out):
         board = cshogi.Board(game["start"])
         for move in game["moves"]:
             assert move in map(cshogi.move_to_usi, board.legal_moves)
