@@ -21,13 +21,14 @@ __all__: list[str] = []
 
 MAGIC = b"HENKANET"
 FORMAT = 4
+_FORMATS = (1, 2, FORMAT)
 MOST_SOURCES = 100_000
 # The centipawns that win 73% of the points, as GUIs and tournament managers assume.
 USUAL_LEAD = 600
 # The checksum covers all that follows it.
 _PREAMBLE = struct.Struct("<8sII")
 _SHAPE = struct.Struct("<12sI")
-# From format 3 on: the fields of Extras, of which the last three give only their sizes in bytes.
+# In format 4: the fields of Extras, of which the last three give only their sizes in bytes.
 _EXTRAS = struct.Struct("<IIII")
 _SOURCE = struct.Struct("<QIIQ")
 _LARGEST = 2 * (FEATURES + 4 * OUTPUT_BUCKETS) * MAX_WIDTH + POLICY_FEATURES + MOST_SOURCES * _SOURCE.size
@@ -96,14 +97,14 @@ def _inflated(stream: bytes) -> bytes:
 def _parts_of(packed: bytes) -> tuple[bytes, Extras]:
     """Return the numbers as today's format holds them."""
     version, start = _PREAMBLE.unpack_from(packed)[1], _PREAMBLE.size + _SHAPE.size
-    if version >= 3:
+    if version == FORMAT:
         lead, *sizes = _EXTRAS.unpack_from(packed, start)
         ends = [start + _EXTRAS.size, *accumulate(sizes, initial=len(packed) - sum(sizes))]
         numbers, volatility, policy, listed = (packed[first:end] for first, end in pairwise(ends))
         if len(policy) not in (0, POLICY_FEATURES) or ends[1] < ends[0]:
             raise ValueError
         sources = tuple(map(Source._make, _SOURCE.iter_unpack(listed)))
-        return numbers if version == 3 else _inflated(numbers), Extras(lead, volatility, policy, sources)
+        return _inflated(numbers), Extras(lead, volatility, policy, sources)
     # With zeros for the features that it lacks and the same weights in every bucket, it scores as it always has.
     row = 2 * min(_SHAPE.unpack_from(packed, _PREAMBLE.size)[1], MAX_WIDTH)
     features = FORMAT_1_FEATURES if version == 1 else FEATURES
@@ -127,8 +128,9 @@ def unpack_network(packed: bytes, name: str) -> LoadedNetwork:
     magic, version, checksum = _PREAMBLE.unpack(packed[: _PREAMBLE.size].ljust(_PREAMBLE.size))
     if magic != MAGIC:
         raise InvalidNetworkError(f"{name} is not a Henka network")
-    if not 1 <= version <= FORMAT:
-        raise InvalidNetworkError(f"{name} has network format {version}, and this Henka reads formats up to {FORMAT}")
+    if version not in _FORMATS:
+        known = ", ".join(map(str, _FORMATS))
+        raise InvalidNetworkError(f"{name} has network format {version}, and this Henka reads formats {known}")
     content = memoryview(packed)[_PREAMBLE.size :]
     if len(content) < _SHAPE.size or zlib.crc32(content) != checksum:
         raise InvalidNetworkError(f"{name} is damaged: its checksum does not match")

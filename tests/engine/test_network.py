@@ -242,13 +242,13 @@ BAD_FILES = {
     "flipped": (GOOD[:5000] + bytes([GOOD[5000] ^ 1]) + GOOD[5001:], "is damaged: its checksum"),
     "newer": (
         GOOD[:8] + struct.pack("<I", 5) + GOOD[12:],
-        "format 5, and this Henka reads formats up to 4",
+        "format 5, and this Henka reads formats 1, 2, 4",
     ),
     "other game": (pack_network("chess", 64, random_numbers()), "is a network for an unknown game"),
     "wider": (pack_network("shogi", 128, random_numbers()), MISFIT),
     "vast": (pack_network("shogi", 2**32 - 64, b""), MISFIT),
     "format 2 marked as 1": (with_content(released_network("shogi", 2)[16:], 1), MISFIT),
-    "format 4 marked as 3": (with_content(GOOD[16:], 3), MISFIT),
+    "unreleased": (with_content(GOOD[16:], 3), "has network format 3"),
     "format 4 marked as 2": (with_content(GOOD[16:], 2), MISFIT),
     "not deflated": (with_content(GOOD[16:48] + random_numbers(), 4), MISFIT),
     "stream cut": (with_content(GOOD[16:-1], 4), MISFIT),
@@ -261,13 +261,6 @@ BAD_FILES = {
     "no extras": (with_content(GOOD[16:32], 4), MISFIT),
     "no shape": (with_content(b"shogi", 1), "is damaged"),
 }
-
-
-def test_format_3_holds_the_same_numbers_undeflated():
-    numbers = random_numbers()
-    packed = pack_network("shogi", 64, numbers)
-    older = with_content(packed[16:48] + numbers, 3)
-    assert unpack_network(older, "").numbers() == unpack_network(packed, "").numbers() == numbers
 
 
 @pytest.mark.parametrize("fault", BAD_FILES)
