@@ -5,11 +5,10 @@ from functools import partial
 from henka.adapters.common.arguments import CommandParser
 from henka.adapters.common.output import add_force_flag
 from henka.adapters.common.record_paths import add_encoding_flag
-from henka.adapters.common.values import named_path, whole_number
+from henka.adapters.common.values import out_path, whole_number
 from henka.engine.books.openings import DEFAULT_NODES, MAX_PLIES
 from henka.engine.variant import DEFAULT_VARIANT, VARIANTS
 
-_OUT = partial(named_path, "--out")
 DEFAULT_COUNT = 100
 SEARCH_DEFAULTS = {"positions": 1000, "nodes": 200_000, "margin": 100}
 
@@ -39,7 +38,7 @@ def openings_parser() -> CommandParser:
         default="usi",
         help="`startpos moves ...` (the default), `sfen POSITION`, or a FEN",
     )
-    parser.add_argument("--out", type=_OUT, metavar="FILE", help="write a file instead of printing")
+    parser.add_argument("--out", type=out_path, metavar="FILE", help="write a file instead of printing")
     add_force_flag(parser)
     parser.add_argument("--position", metavar="TEXT", help="where they start: an SFEN, a FEN or a handicap's name")
     _add_number(parser, "--seed", (0, 10**18), "chooses the series (default: 0)")
@@ -56,7 +55,7 @@ def make_parser() -> CommandParser:
         "henka book make --variant shogi --positions 5000 --out book.db",
     )
     parser.add_argument("files", nargs="*", metavar="RECORDS", help="files, folders, patterns, matches, - for stdin")
-    parser.add_argument("--out", type=_OUT, required=True, metavar="FILE", help="the book to write")
+    parser.add_argument("--out", type=out_path, required=True, metavar="FILE", help="the book to write")
     add_force_flag(parser)
     _add_common(parser)
     _add_number(parser, "--plies", (1, 1000), "the book ends after so many (default: 32)", default=32)

@@ -48,7 +48,7 @@ class Output:
     """
 
     def __init__(self, path: Path, *, force: bool, reads: Inputs | None = None, flag: str = "--out") -> None:
-        self.path = path = Path(os.path.expanduser(path))
+        self.path = path
         self._force = force
         self._refusal = f"{flag} {path} exists; choose another name, or replace it with --force"
         try:

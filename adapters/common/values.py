@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 from .arguments import UsageError
@@ -66,3 +67,6 @@ def named_path(flag: str, text: str) -> Path:
     if not text:
         raise UsageError(f"{flag} is empty")
     return Path(os.path.expanduser(text))
+
+
+out_path = partial(named_path, "--out")

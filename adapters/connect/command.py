@@ -8,7 +8,6 @@ import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.errors import CommandError
@@ -16,7 +15,7 @@ from henka.adapters.common.journal import AppendedFile
 from henka.adapters.common.output import Output
 from henka.adapters.common.progress import write_lines
 from henka.adapters.common.text import excerpt
-from henka.adapters.common.values import named_path, number, whole_number
+from henka.adapters.common.values import named_path, number, out_path, whole_number
 from henka.adapters.engines.log import Log, log_listener
 from henka.adapters.entrants.entrant import Entrant, examine, remark
 from henka.adapters.entrants.flags import ENGINE_KEYS, add_engine_flags, names_a_limit, read_engine, read_timeouts
@@ -50,13 +49,13 @@ def _parser() -> CommandParser:
     add("address", metavar="HOST:PORT", help=f"the server (default port: {DEFAULT_PORT})")
     add("--user", required=True, metavar="NAME", help="the name to log in with")
     add("--games", metavar="N", default="1", help="how many to play; 0 is no end (default: %(default)s)")
-    folder = partial(named_path, "--out")
-    add("--out", metavar="DIR", type=folder, help="the folder for the records (default: one in Henka's data folder)")
+    add("--out", metavar="DIR", type=out_path, help="the folder for the records (default: one in Henka's data folder)")
     add("--floodgate", action="store_true", help="send the score and the line with each move")
     add("--margin", metavar="MS", default="200", help="kept back beyond the measured delay (default: %(default)s)")
     add("--timeout", metavar="SECONDS", default="15", help="wait for an answer that is due (default: %(default)s)")
     add("--retries", metavar="N", default="6", help="new logins in a row before giving up (default: %(default)s)")
-    add("--log", metavar="FILE", type=Path, help="append the dialogue with the server and the engine")
+    log = partial(named_path, "--log")
+    add("--log", metavar="FILE", type=log, help="append the dialogue with the server and the engine")
     add("--variant", type=str.lower, choices=[SHOGI], help=argparse.SUPPRESS)  # `henka-shogi` passes it
     add_engine_flags(parser, Timeouts.silence, "in a game without a clock, a move may take 20 times this")
     return parser

@@ -1,11 +1,10 @@
 """The command lines of `henka train` and of its stages."""
 
 from collections.abc import Callable
-from functools import partial
 
 from henka.adapters.common.arguments import CommandParser
 from henka.adapters.common.output import add_force_flag
-from henka.adapters.common.values import named_path, whole_number
+from henka.adapters.common.values import out_path, whole_number
 from henka.engine.network import network_variants
 from henka.engine.training import MAX_WIDTH, WIDTH_STEP
 from henka.engine.variant import DEFAULT_VARIANT
@@ -31,7 +30,7 @@ def _add_number(parser: CommandParser, flag: str, default: int | None, bounds: t
 
 
 def _add_common(parser: CommandParser, out: str, text: str) -> None:
-    parser.add_argument("--out", type=partial(named_path, "--out"), required=True, metavar=out, help=text)
+    parser.add_argument("--out", type=out_path, required=True, metavar=out, help=text)
     _add_number(
         parser, "--seed", None, (0, 10**15), "fixes all that is random (default: games that are new to the network)"
     )

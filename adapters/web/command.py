@@ -8,10 +8,11 @@ import socket
 import sys
 import threading
 import webbrowser
-from pathlib import Path
+from functools import partial
 
 from henka.adapters.common.arguments import CommandParser, UsageError
 from henka.adapters.common.errors import describe_os_error
+from henka.adapters.common.values import named_path
 from henka.adapters.engines.supervisor import Supervisor
 from henka.adapters.entrants.flags import ENGINE_KEYS, add_engine_flags, files_first
 from henka.adapters.match.settings import Timeouts
@@ -38,7 +39,10 @@ def main(argv: list[str]) -> int:
         f"{ENGINE_KEYS}\n  st=SECONDS  nodes=N  depth=N   limit a move, or a position of a review",
         "henka play --variant shogi --engine cmd=./YaneuraOu option.Threads=4",
     )
-    parser.add_argument("folder", nargs="?", type=Path, metavar="DIR", help="a folder of `henka match --out` to watch")
+    folder = partial(named_path, "the folder's name")
+    parser.add_argument(
+        "folder", nargs="?", type=folder, metavar="DIR", help="a folder of `henka match --out` to watch"
+    )
     parser.add_argument("--variant", choices=VARIANTS, help="the game to open (default: the last one played, or bario)")
     parser.add_argument("--port", type=int, help=f"0 for any (default: the first free one from {USUAL_PORT})")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")

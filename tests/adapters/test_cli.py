@@ -65,6 +65,13 @@ def test_an_empty_out_as_from_an_unset_variable_is_not_the_current_folder(comman
     assert "--out is empty" in done.stderr
 
 
+@pytest.mark.parametrize("command", ["play", "connect 127.0.0.1 --user me --log"])
+def test_another_empty_path_is_refused_too(command):
+    done = run(HENKA, *command.split(), "")
+    assert done.returncode == 2
+    assert "is empty" in done.stderr
+
+
 def test_bench_is_the_same_by_every_route():
     routes = [
         [HENKA, "bench", "--variant", "more10"],
