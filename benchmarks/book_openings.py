@@ -1,13 +1,16 @@
 """How level are the balanced openings by a deeper search, and what does one cost?"""
 
 import argparse
+import math
 import statistics
 import time
 
 from henka.engine import VARIANTS, Board, Limits, Searcher
 from henka.engine.books.openings import BalancedOpenings, shipped_suite
+from henka.engine.network import USUAL_LEAD
 
-LEVEL = 150
+# The centipawns that win 54% of the points.
+LEVEL = round(USUAL_LEAD * math.log(54 / 46))
 
 
 def main() -> None:

@@ -44,7 +44,7 @@ class Bario(Shogi):
     handicaps: Mapping[str, str] = {}
     is_usi_default = False
     unscaled_lead = 1190
-    draw_chance = 0.076
+    draw_chance = 0.01
     xboard = XboardSetup(
         letters="PNBRLSU..G.++++++K",
         parent="bughouse",
