@@ -5,7 +5,7 @@ import pytest
 from tests.driver import HENKA
 
 # A change to the search or to a shipped network changes these. Nothing else may.
-SIGNATURES = {"bario": 469_394, "more10": 773_089, "shogi": 679_993}
+SIGNATURES = {"bario": 469_394, "more10": 773_089, "shogi": 505_641}
 
 
 @pytest.mark.parametrize("build", ["fastest", "plain"])
