@@ -1,16 +1,12 @@
 """How level are the balanced openings by a deeper search, and what does one cost?"""
 
 import argparse
-import math
 import statistics
 import time
 
 from henka.engine import VARIANTS, Board, Limits, Searcher
 from henka.engine.books.openings import BalancedOpenings, shipped_suite
-from henka.engine.network import USUAL_LEAD
-
-# The centipawns that win 54% of the points.
-LEVEL = round(USUAL_LEAD * math.log(54 / 46))
+from henka.engine.searching.chances import winning_chance
 
 
 def main() -> None:
@@ -30,18 +26,16 @@ def main() -> None:
         print(f"{1000 * (time.process_time() - started) / flags.count:.0f} ms of processor time for each opening")
 
     searcher = Searcher(hash_megabytes=16)
-    scores = []
+    chances = []
     for moves in games:
         board = Board(flags.variant)
         for move in moves:
             board.push(move)
         searcher.clear()
-        score = searcher.search(board, Limits(nodes=flags.nodes)).score.cp
-        scores.append(float("inf") if score is None else score)
-    sizes = sorted(map(abs, scores))
-    print(f"{sum(size <= LEVEL for size in sizes)} of {len(sizes)} within {LEVEL} cp at {flags.nodes:,} nodes")
-    print(f"median for the mover {statistics.median(scores):+.0f}; ", end="")
-    print(f"median distance from level {statistics.median(sizes):.0f}, greatest {sizes[-1]}")
+        chances.append(100 * winning_chance(searcher.search(board, Limits(nodes=flags.nodes)).score))
+    level = sum(46 <= chance <= 54 for chance in chances)
+    print(f"{level} of {len(chances)} have a winning chance of 46 to 54% at {flags.nodes:,} nodes")
+    print(f"median for the mover {statistics.median(chances):.1f}%; range {min(chances):.1f} to {max(chances):.1f}%")
 
 
 if __name__ == "__main__":

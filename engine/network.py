@@ -97,7 +97,7 @@ def _inflated(stream: bytes) -> bytes:
 def _parts_of(packed: bytes) -> tuple[bytes, Extras]:
     """Return the numbers as today's format holds them."""
     version, start = _PREAMBLE.unpack_from(packed)[1], _PREAMBLE.size + _SHAPE.size
-    if version == FORMAT:
+    if version >= 4:
         lead, *sizes = _EXTRAS.unpack_from(packed, start)
         ends = [start + _EXTRAS.size, *accumulate(sizes, initial=len(packed) - sum(sizes))]
         numbers, volatility, policy, listed = (packed[first:end] for first, end in pairwise(ends))
