@@ -24,9 +24,9 @@ class Skill(NamedTuple):
         return dice.choices(lines, [math.exp((value - best) / self.temperature) for value in values])[0]
 
 
-# By level, below full strength. A temperature under about 85 costs little, so from there on the nodes make the steps.
+# By level, below full strength. A temperature under about 120 costs little, so from there on the nodes make the steps.
 SKILLS = (
-    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (910, 720, 570, 450, 355, 280, 215, 160)),
-    Skill(2, None, 12, 115),
-    *(Skill(None, round(800 * 1.4**step), 3 - step // 6, 44 * 0.85**step) for step in range(11)),
+    *(Skill(1, None, MAX_MOVES, temperature) for temperature in (1320, 1040, 830, 650, 515, 405, 310, 230)),
+    Skill(2, None, 12, 165),
+    *(Skill(None, round(800 * 1.4**step), 3 - step // 6, 64 * 0.85**step) for step in range(11)),
 )

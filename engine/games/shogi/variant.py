@@ -64,7 +64,7 @@ class Shogi(Variant):
     has_sfen = True
     is_usi_default = True
     unscaled_lead = 1020
-    draw_chance = 0.016
+    draw_chance = 0.01
     has_network = True
     has_mate_solver = True
 
