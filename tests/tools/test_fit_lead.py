@@ -13,7 +13,7 @@ def test_the_lead_is_the_score_that_wins_e_games_for_each_that_it_loses():
 def test_a_match_rescales_the_network_that_played_it(tmp_path):
     match, out = tmp_path / "match", tmp_path / "scaled.nnue"
     flags = ["--variant", "shogi", "--games", "2", "--each", "nodes=2000", "--out", match]
-    flags += ["--openings", "position=6-piece", "plies=0"]  # which the side that is ahead wins
+    flags += ["--openings", "position=rook", "plies=0"]  # which the side that is ahead wins
     subprocess.run([sys.executable, "-m", "henka.adapters.cli", "match", *flags], check=True, capture_output=True)
     command = [sys.executable, "-m", "tools.fit_lead", match, "--eval", shipped_path("shogi"), "--out", out]
     subprocess.run(command, check=True, capture_output=True)
