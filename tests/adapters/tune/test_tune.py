@@ -1,6 +1,7 @@
 import json
 import random
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ import pytest
 from henka.adapters.common.arguments import UsageError
 from henka.adapters.tune.parameters import choose_parameters
 from henka.adapters.tune.spsa import DEFAULT_RATE, Parameter, Spsa
-from tests.adapters.match.support import run
+from tests.adapters.match.support import DATA, run
 from tests.driver import HENKA, PATIENCE
 
 HILL = f"cmd={shlex.join([Path(sys.executable).as_posix(), Path(__file__).with_name('hill.py').as_posix()])}"
@@ -92,6 +93,19 @@ def test_a_real_engine_is_tuned_and_a_killed_run_ends_with_the_same_values(tmp_p
     assert "holds a tuning run" in run("--out", tmp_path, status=2).stderr
     (tmp_path / "tune.json").write_text("{")
     assert "tune.json is damaged" in tune("--out", tmp_path, status=1).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the folder's engine is a shell script")
+def test_a_released_folder_resumes_to_the_values_that_the_release_found(tmp_path, monkeypatch):
+    released = DATA / "release-361f4c3" / "tune"
+    journal = shutil.copytree(released, tmp_path / "tune") / "games.jsonl"
+    journal.write_bytes(b"".join(journal.read_bytes().splitlines(keepends=True)[:5]))
+    monkeypatch.chdir(DATA / "release-0.1.0")  # for its engine.sh
+    monkeypatch.setenv("FAKE_PYTHON", sys.executable)
+    monkeypatch.setenv("FAKE_ENGINE", str(Path(__file__).with_name("hill.py")))
+    done = tune("--out", journal.parent, "--json")
+    assert "Resuming after 5 games" in done.stderr
+    assert json.loads(done.stdout)["values"] == json.loads((released / "summary.json").read_bytes())["values"]
 
 
 def test_a_run_that_could_not_begin_binds_nothing_and_the_next_starts_from_its_options(tmp_path):
