@@ -42,12 +42,14 @@ test-platforms-short: build .venv/test-tools .venv/dist-tools  ## The part of th
 	$(BIN)/pytest -m 'platforms and not slow' tests/platforms
 
 # A second copy of the package, built with the sanitizers, comes first on the path. CPython itself leaks by design.
+# AddressSanitizer reserves terabytes of addresses, so nothing starts under the `ulimit -v` of one test.
 sanitize: build .venv/test-tools  ## The engine's tests under AddressSanitizer and UBSan (needs GCC)
 	rm -rf build/sanitize
 	HENKA_SANITIZE=1 $(BIN)/python setup.py --quiet build --build-base build/sanitize --build-lib build/sanitize/lib
 	PYTHONPATH=$(CURDIR)/build/sanitize/lib PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
-	$(BIN)/pytest --capture=sys tests/engine tests/protocol
+	$(BIN)/pytest --capture=sys tests/engine tests/protocol \
+	--deselect tests/protocol/test_failures.py::test_more_threads_than_memory_holds_become_fewer
 
 lint: build .venv/test-tools build/view/henka
 	$(BIN)/ruff check .
