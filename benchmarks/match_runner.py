@@ -53,11 +53,13 @@ def scripted_engine(scratch: Path, plies: int) -> str:
 
 def long_match(folder: Path, games: int, plies: int) -> None:
     """Write a folder and its PGN as a long match would. The moves are shuffled, since no report replays them."""
-    command = [*match_command(ENGINE, 2, plies, folder), "--each", "byoyomi=0", "tc=10+0.1"]
-    subprocess.run(command, check=True, capture_output=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        command = match_command([scripted_engine(Path(scratch), plies)], 2, plies, folder, "--openings", "plies=0")
+        subprocess.run([*command, "--each", "byoyomi=0", "tc=10+0.1"], check=True, capture_output=True)
     pair = [json.loads(line) for line in (folder / "games.jsonl").read_text().splitlines()]
     limits = dict.fromkeys("ab", Limit(base=10, increment=0.1))
     generator, moves = random.Random(1), pair[0]["moves"]
+    assert len(moves) == plies, pair[0]["reason"]
     notes = {
         key: [None] * 8 + [generator.randrange(1, most) for _ in moves[8:]]
         for key, most in {"scores": 900, "depths": 25, "nodes": 500_000, "times": 600, "clocks": 10_000}.items()
