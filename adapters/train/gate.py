@@ -106,4 +106,4 @@ def judge(summary: dict[str, Any]) -> tuple[bool, str]:
     if summary["elo"] is not None and summary["elo_error"] is not None:
         line += f", Elo {summary['elo']:+.0f} +/- {summary['elo_error']:.0f}"
     line += ": it leads now" if leads else ": the old evaluation stays"
-    return leads, " ".join([*summary["warnings"], line])
+    return leads, ". ".join([*summary["warnings"], line])

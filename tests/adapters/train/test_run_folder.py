@@ -167,5 +167,5 @@ def test_without_games_the_new_network_leads_and_nothing_is_played(tmp_path):
 
 def test_an_undecided_match_goes_by_its_distinct_pairs_and_warns_first():
     summary = {"wins": 30, "losses": 4, "draws": 0, "elo": None, "sprt": {"verdict": None}}
-    leads, line = judge(summary | {"pentanomial": [2, 0, 0, 0, 1], "warnings": ["14 pairs repeat others."]})
+    leads, line = judge(summary | {"pentanomial": [2, 0, 0, 0, 1], "warnings": ["14 pairs repeat others"]})
     assert (leads, line) == (False, "14 pairs repeat others. +30 -4 =0: the old evaluation stays")
