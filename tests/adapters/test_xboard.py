@@ -178,6 +178,7 @@ def test_a_person_is_shown_targets_and_types_in_more10():
 def test_an_error_has_no_words_at_which_xboard_drops_an_engine(option, name):
     error, pong = xboard([f"option {option}={name}", "ping 1"])
     assert (error[:7], pong) == ("Error (", "pong 1")
-    assert "does not exist" in error or sys.platform == "win32"  # which gives the cause in its own language
+    if (sys.platform, option) != ("win32", "BookFile"):  # where the system words the cause, in its own language
+        assert "does not exist" in error
     for fatal in ("No such file", "Permission denied", "not found", "unknown host", "can't alloc"):
         assert fatal not in error
